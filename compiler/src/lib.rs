@@ -1,1 +1,5 @@
 //! The Brook compiler.
+
+mod diagnostics;
+mod source;
+mod syntax;

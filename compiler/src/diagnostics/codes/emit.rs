@@ -1,0 +1,3 @@
+//! Codes 06xx: writing Rust and shaders.
+
+codes! {}

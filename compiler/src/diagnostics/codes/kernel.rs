@@ -1,0 +1,3 @@
+//! Codes 04xx and 05xx: kernels.
+
+codes! {}

@@ -1,0 +1,127 @@
+//! Errors and warnings: what every stage reports, and the list that collects them.
+
+pub mod codes;
+
+use std::collections::HashSet;
+
+use crate::source::Span;
+pub use codes::Code;
+
+/// Whether a diagnostic stops compilation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Severity {
+    /// The program compiles, but may not mean what its author thinks.
+    Warning,
+    /// The program does not compile.
+    Error,
+}
+
+/// A place in the source, with a few words on its part in a diagnostic.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Label {
+    /// The place.
+    pub span: Span,
+    /// What to see there; may be empty.
+    pub message: String,
+}
+
+/// One error or warning.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    /// The kind of fault.
+    pub code: &'static Code,
+    /// The code's severity, unless the user denied a warning.
+    pub severity: Severity,
+    /// What is wrong, in one line of the user's terms.
+    pub title: String,
+    /// Where it is wrong.
+    pub primary: Label,
+    /// Other places that bear on it.
+    pub secondary: Vec<Label>,
+    /// Why it is wrong.
+    pub notes: Vec<String>,
+    /// What to do about it.
+    pub hint: Option<String>,
+}
+
+impl Diagnostic {
+    /// A fault of kind `code` at `span`.
+    pub fn new(code: &'static Code, span: Span, title: impl Into<String>) -> Self {
+        Self {
+            code,
+            severity: code.severity(),
+            title: title.into(),
+            primary: Label { span, message: String::new() },
+            secondary: Vec::new(),
+            notes: Vec::new(),
+            hint: None,
+        }
+    }
+
+    /// Sets the words under the faulty text.
+    #[must_use]
+    pub fn label(mut self, message: impl Into<String>) -> Self {
+        self.primary.message = message.into();
+        self
+    }
+
+    /// Points at another place too.
+    #[must_use]
+    pub fn also(mut self, span: Span, message: impl Into<String>) -> Self {
+        self.secondary.push(Label { span, message: message.into() });
+        self
+    }
+
+    /// Adds a reason.
+    #[must_use]
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    /// Says how to put it right.
+    #[must_use]
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.hint = Some(hint.into());
+        self
+    }
+}
+
+/// The diagnostics of one compilation, in the order they were found.
+#[derive(Debug, Default)]
+pub struct Diagnostics {
+    list: Vec<Diagnostic>,
+    seen: HashSet<(Span, String)>,
+    errors_reported: usize,
+}
+
+impl Diagnostics {
+    /// Records `diagnostic`, unless it repeats one: an inlined body is checked at every call.
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.errors_reported += usize::from(diagnostic.severity == Severity::Error);
+        let place = Span { expansion: None, ..diagnostic.primary.span };
+        if self.seen.insert((place, diagnostic.title.clone())) {
+            self.list.push(diagnostic);
+        }
+    }
+
+    /// How many errors were reported, repeats included: compare two counts to see if a step failed.
+    pub fn error_count(&self) -> usize {
+        self.errors_reported
+    }
+
+    /// Whether any error was reported.
+    pub fn has_errors(&self) -> bool {
+        self.errors_reported > 0
+    }
+
+    /// The diagnostics so far.
+    pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.list.iter()
+    }
+
+    /// Gives up the diagnostics.
+    pub fn into_vec(self) -> Vec<Diagnostic> {
+        self.list
+    }
+}

@@ -1,0 +1,58 @@
+//! The syntax tree, which host code and kernels share.
+//!
+//! The tree says what was written and no more: `streamRead`, `iter(..)`, `push(v)`, `instance()`,
+//! `s.domain(..)` and `f.domainSize(..)` are plain calls, and `true` and `false` plain names.
+//! Where the parser reported an error it leaves an `Invalid` node, which later stages pass over
+//! in silence.
+//!
+//! Stages may recurse over the tree. They run on a large stack, and the parser cuts off
+//! whatever is deeper than [`MAX_NESTING`] or [`MAX_CHAIN`].
+
+mod declaration;
+mod expression;
+mod statement;
+
+use crate::source::Span;
+pub use declaration::*;
+pub use expression::*;
+pub use statement::*;
+
+/// How deep statements, parentheses, calls, initialisers and declarators may nest.
+pub const MAX_NESTING: usize = 256;
+
+/// How many operators one chain such as `a + b + c + ...` may have.
+pub const MAX_CHAIN: usize = 20_000;
+
+/// A name, where it is written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ident {
+    pub name: String,
+    pub span: Span,
+}
+
+/// One source file with all that it includes, built-in headers too.
+#[derive(Clone, Debug, Default)]
+pub struct Unit {
+    pub items: Vec<Item>,
+}
+
+/// Something at file scope. The contents of `extern "C" { }` are items like any other.
+#[derive(Clone, Debug)]
+pub enum Item {
+    Declaration(Declaration),
+    Function(Function),
+}
+
+/// The definition of a host function, a kernel or a reduce function.
+#[derive(Clone, Debug)]
+pub struct Function {
+    /// The comment that stands just before it, without comment marks.
+    pub doc: Option<String>,
+    pub specifiers: Specifiers,
+    /// Has a name, and its last step is [`Derived::Function`].
+    /// An old-style definition is given here as if it had been written with a prototype.
+    pub declarator: Declarator,
+    /// Empty for a host function under `--kernels-only`.
+    pub body: Block,
+    pub span: Span,
+}

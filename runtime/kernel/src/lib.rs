@@ -1,1 +1,6 @@
-//! The kernel IR.
+//! The kernel IR and everything done to it, shared by the Brook compiler and runtime.
+//!
+//! This crate is an implementation detail of `brcc-rs` and `brook-runtime`, which pin its exact
+//! version. Nothing in it is a stable interface.
+
+pub mod ir;

@@ -1,0 +1,258 @@
+//! Writes a function statement by statement. It optimises nothing.
+
+use super::{
+    Array, ArrayInfo, Block, Const, Expr, Format, Function, Location, Op, Space, Stmt, Ty,
+};
+use super::{Value, ValueInfo, Var, VarInfo};
+
+/// A function being written.
+#[derive(Default)]
+pub struct Builder {
+    /// Its `body` is the innermost open block.
+    function: Function,
+    enclosing: Vec<Block>,
+    /// Given to the values that follow.
+    pub location: Location,
+}
+
+macro_rules! binary {
+    ($($name:ident $op:ident),*) => {$(
+        #[doc = concat!("[`Op::", stringify!($op), "`].")]
+        pub fn $name(&mut self, a: impl Operand, b: impl Operand) -> Value {
+            let operands = [a.value(self), b.value(self)];
+            self.op(Op::$op, &operands)
+        }
+    )*};
+}
+
+/// A value, or a Rust number that stands for a literal.
+pub trait Operand: Copy {
+    /// The value, defined now if it is a literal.
+    fn value(self, builder: &mut Builder) -> Value;
+}
+
+impl Operand for Value {
+    fn value(self, _: &mut Builder) -> Value {
+        self
+    }
+}
+
+impl<T: Into<Const> + Copy> Operand for T {
+    fn value(self, builder: &mut Builder) -> Value {
+        builder.constant(self)
+    }
+}
+
+impl Builder {
+    /// The tables so far.
+    pub fn function(&self) -> &Function {
+        &self.function
+    }
+
+    /// The finished function. Every block must have been closed.
+    pub fn finish(self) -> Function {
+        assert!(self.enclosing.is_empty(), "a block is still open");
+        self.function
+    }
+
+    /// A value's type.
+    pub fn ty(&self, value: Value) -> Ty {
+        self.function[value].ty
+    }
+
+    /// Appends a statement to the innermost open block.
+    pub fn push(&mut self, stmt: Stmt) {
+        self.function.body.push(stmt);
+    }
+
+    /// Starts a block, which takes the statements until [`Builder::close`].
+    pub fn open(&mut self) {
+        self.enclosing.push(std::mem::take(&mut self.function.body));
+    }
+
+    /// Ends the innermost block and hands it over.
+    pub fn close(&mut self) -> Block {
+        let outer = self.enclosing.pop().expect("a block is open");
+        std::mem::replace(&mut self.function.body, outer)
+    }
+
+    /// The statements that `fill` writes.
+    pub fn block(&mut self, fill: impl FnOnce(&mut Self)) -> Block {
+        self.open();
+        fill(self);
+        self.close()
+    }
+
+    /// `if (condition) fill`.
+    pub fn when(&mut self, condition: Value, fill: impl FnOnce(&mut Self)) {
+        let then = self.block(fill);
+        self.push(Stmt::If(condition, then, Block::new()));
+    }
+
+    /// Leaves the innermost loop unless the condition holds.
+    pub fn break_unless(&mut self, condition: Value) {
+        self.push(Stmt::If(condition, Block::new(), vec![Stmt::Break]));
+    }
+
+    /// `for (name = from; name < to; name++) fill`, for either integer type.
+    pub fn count(
+        &mut self,
+        name: &str,
+        from: impl Operand,
+        to: impl Operand,
+        fill: impl FnOnce(&mut Self, Value),
+    ) {
+        let (from, to) = (from.value(self), to.value(self));
+        let counter = self.var_holding(name, from);
+        let body = self.block(|b| {
+            let at = b.get(counter);
+            let more = b.lt(at, to);
+            b.break_unless(more);
+            fill(b, at);
+            let next = b.add(at, Const::of(b.ty(at), 1.0));
+            b.set(counter, next);
+        });
+        self.push(Stmt::Loop(body));
+    }
+
+    /// Defines a value.
+    pub fn define(&mut self, ty: Ty, expr: Expr) -> Value {
+        let value = Value(self.function.values.len() as u32);
+        self.function.values.push(ValueInfo { ty, location: self.location });
+        self.push(Stmt::Let(value, expr));
+        value
+    }
+
+    /// A literal.
+    pub fn constant(&mut self, constant: impl Into<Const>) -> Value {
+        let constant = constant.into();
+        self.define(constant.ty(), Expr::Const(constant))
+    }
+
+    /// An operation. The operands must fit it.
+    pub fn op(&mut self, op: Op, operands: &[Value]) -> Value {
+        let ty = self.result(op, operands);
+        self.define(ty, Expr::Op(op, operands.to_vec()))
+    }
+
+    /// The type that an operation gives. The operands must fit it.
+    pub fn result(&self, op: Op, operands: &[Value]) -> Ty {
+        let types: [Ty; 3] =
+            std::array::from_fn(|i| operands.get(i).map_or(Ty::Bool, |&v| self.ty(v)));
+        let types = &types[..operands.len()];
+        op.result(types).unwrap_or_else(|| panic!("{op:?} does not take {types:?}"))
+    }
+
+    binary!(add Add, sub Sub, mul Mul, div Div, rem Rem, min Min, max Max, and And, or Or, xor Xor);
+    binary!(shl Shl, shr Shr, eq Eq, lt Lt, le Le);
+
+    /// [`Op::Not`].
+    pub fn not(&mut self, value: Value) -> Value {
+        self.op(Op::Not, &[value])
+    }
+
+    /// [`Op::Select`].
+    pub fn select(
+        &mut self,
+        condition: Value,
+        if_true: impl Operand,
+        if_false: impl Operand,
+    ) -> Value {
+        let operands = [condition, if_true.value(self), if_false.value(self)];
+        self.op(Op::Select, &operands)
+    }
+
+    /// [`Op::Convert`], unless the value has that type already.
+    pub fn convert(&mut self, value: Value, to: Ty) -> Value {
+        if self.ty(value) == to { value } else { self.op(Op::Convert(to), &[value]) }
+    }
+
+    /// [`Op::Bitcast`], unless the value has that type already.
+    pub fn bitcast(&mut self, value: Value, to: Ty) -> Value {
+        if self.ty(value) == to { value } else { self.op(Op::Bitcast(to), &[value]) }
+    }
+
+    /// A new variable, which starts at zero.
+    pub fn var(&mut self, name: impl Into<String>, ty: Ty) -> Var {
+        self.function.vars.push(VarInfo { name: name.into(), ty });
+        Var(self.function.vars.len() as u32 - 1)
+    }
+
+    /// A new variable, assigned here.
+    pub fn var_holding(&mut self, name: impl Into<String>, value: impl Operand) -> Var {
+        let value = value.value(self);
+        let var = self.var(name, self.ty(value));
+        self.set(var, value);
+        var
+    }
+
+    /// Reads a variable.
+    pub fn get(&mut self, var: Var) -> Value {
+        self.define(self.function[var].ty, Expr::Get(var))
+    }
+
+    /// Assigns a variable.
+    pub fn set(&mut self, var: Var, value: impl Operand) {
+        let value = value.value(self);
+        self.push(Stmt::Set(var, value));
+    }
+
+    /// A new array.
+    pub fn array(&mut self, name: impl Into<String>, ty: Ty, len: u32, space: Space) -> Array {
+        self.function.arrays.push(ArrayInfo { name: name.into(), ty, len, space });
+        Array(self.function.arrays.len() as u32 - 1)
+    }
+
+    /// Reads an item of an array.
+    pub fn item(&mut self, array: Array, index: Value) -> Value {
+        self.define(self.function[array].ty, Expr::Item(array, index))
+    }
+
+    /// The `U32` that a value is stored as, with zeros above it. Not for `F64`.
+    pub fn encode(&mut self, format: Format, value: Value) -> Value {
+        let largest = u32::MAX >> (32 - 8 * format.size());
+        match format {
+            Format::Unorm8 | Format::Unorm16 => {
+                let scaled = self.mul(value, largest as f32);
+                let rounded = self.add(scaled, 0.5f32);
+                let whole = self.convert(rounded, Ty::U32);
+                self.min(whole, largest)
+            }
+            _ => {
+                let bits = self.bitcast(value, Ty::U32);
+                if largest == u32::MAX { bits } else { self.and(bits, largest) }
+            }
+        }
+    }
+
+    /// The value stored in the low bits of a `U32`. Not for `F64`.
+    pub fn decode(&mut self, format: Format, bits: Value) -> Value {
+        let unused = 32 - 8 * format.size();
+        match format {
+            Format::I8 | Format::I16 => {
+                let high = self.shl(bits, unused);
+                let signed = self.bitcast(high, Ty::I32);
+                self.shr(signed, unused as i32)
+            }
+            Format::U8 | Format::U16 => {
+                let low = self.and(bits, u32::MAX >> unused);
+                self.bitcast(low, Ty::I32)
+            }
+            Format::Unorm8 | Format::Unorm16 => {
+                let low = self.and(bits, u32::MAX >> unused);
+                let whole = self.convert(low, Ty::F32);
+                self.div(whole, (u32::MAX >> unused) as f32)
+            }
+            _ => self.bitcast(bits, format.ty()),
+        }
+    }
+
+    /// A value as it would be after a trip through memory: wrapped, or saturated and rounded.
+    pub fn narrow(&mut self, format: Format, value: Value) -> Value {
+        if format.size() >= 4 {
+            return value;
+        }
+        let bits = self.encode(format, value);
+        self.decode(format, bits)
+    }
+}

@@ -1,0 +1,126 @@
+//! A kernel: an element function, and the parameters that a call binds.
+
+use super::{Function, Layout, Location, ParamId};
+use serde::{Deserialize, Serialize};
+
+/// Heads the encoded form, so that code from another release is refused rather than misread.
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The role of a parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Kind {
+    /// One value for the whole call.
+    Constant,
+    /// A stream or iterator, resized to the domain.
+    Input,
+    /// A stream that gets one element from each run.
+    Output,
+    /// A read-only array with this many axes.
+    Gather(u8),
+    /// An array with this many axes, read and written anywhere.
+    Scatter(u8),
+    /// A variable output, with the most pushes that an element may make.
+    Pushed(Option<u32>),
+    /// The `reduce` parameter: it holds earlier elements, and the one input later ones.
+    Accumulator,
+}
+
+/// A parameter of a kernel.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Param {
+    /// The user's name.
+    pub name: String,
+    /// Its role.
+    pub kind: Kind,
+    /// Its element type.
+    pub layout: Layout,
+}
+
+/// A `printf` or a failed `assert`.
+///
+/// A kernel with messages has one more parameter than its source, the last: an unbounded variable
+/// output of `uint`. To print, it pushes the message's index and then the bits of each argument,
+/// an `int`, `uint` or `float` as the conversion asks. A `double` is pushed as three `float`s
+/// whose sum it is, and its conversion is marked with `l`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Message {
+    /// A C format with numeric conversions only, or the text of the assertion.
+    pub text: Vec<u8>,
+    /// How many words follow the index.
+    pub words: u32,
+    /// Whether the call fails.
+    pub is_assertion: bool,
+    /// Where it is.
+    pub location: Location,
+}
+
+/// A kernel or reduce function that the host can call.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Kernel {
+    /// The user's name.
+    pub name: String,
+    /// The source files that locations refer to.
+    pub files: Vec<String>,
+    /// Where it is defined.
+    pub location: Location,
+    /// Its parameters, in the user's order.
+    pub params: Vec<Param>,
+    /// Its `GroupSize`, `.x` first. Groups tile the domain from its corner. Where one overhangs,
+    /// the missing elements run at the nearest position inside, and all their writes are dropped.
+    pub group: Option<[u32; 3]>,
+    /// What it may print.
+    pub messages: Vec<Message>,
+    /// Its body.
+    pub function: Function,
+}
+
+impl Kernel {
+    /// The parameters with their ids.
+    pub fn each_param(&self) -> impl Iterator<Item = (ParamId, &Param)> {
+        (0..).map(ParamId).zip(&self.params)
+    }
+
+    /// The first parameter of a kind.
+    pub fn find(&self, kind: Kind) -> Option<ParamId> {
+        self.each_param().find(|(_, param)| param.kind == kind).map(|(id, _)| id)
+    }
+
+    /// Whether this is a reduce function.
+    pub fn is_reduction(&self) -> bool {
+        self.find(Kind::Accumulator).is_some()
+    }
+
+    /// `file:line`, for a message.
+    pub fn place(&self, location: Location) -> String {
+        match self.files.get(location.file as usize) {
+            Some(file) => format!("{file}:{}", location.line),
+            None => "the runtime".to_owned(),
+        }
+    }
+
+    /// The form that generated Rust carries.
+    pub fn encode(&self) -> Vec<u8> {
+        postcard::to_allocvec(&(VERSION, self)).expect("writing to a vector cannot fail")
+    }
+
+    /// Reads and verifies what [`Kernel::encode`] wrote.
+    pub fn decode(bytes: &[u8]) -> Result<Kernel, String> {
+        let damaged = |error| format!("the kernel's code is damaged: {error}");
+        let (version, rest) = postcard::take_from_bytes::<&str>(bytes).map_err(damaged)?;
+        if version != VERSION {
+            return Err(format!(
+                "it was compiled by brcc-rs {version}, and this runtime is {VERSION}: compile the .br file again"
+            ));
+        }
+        let kernel: Kernel = postcard::from_bytes(rest).map_err(damaged)?;
+        kernel.verify()?;
+        Ok(kernel)
+    }
+}
+
+impl std::ops::Index<ParamId> for Kernel {
+    type Output = Param;
+    fn index(&self, id: ParamId) -> &Param {
+        &self.params[id.index()]
+    }
+}

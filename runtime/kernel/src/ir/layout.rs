@@ -1,0 +1,83 @@
+//! How an element lies in memory: the host's C layout, which devices use too.
+
+use super::Ty;
+use serde::{Deserialize, Serialize};
+
+/// How one scalar is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Format {
+    /// `float`.
+    F32,
+    /// `double`.
+    F64,
+    /// `int`.
+    I32,
+    /// `uint`.
+    U32,
+    /// `char`. The small integers load as `I32`, and store their low bits.
+    I8,
+    /// `uchar`.
+    U8,
+    /// `short`.
+    I16,
+    /// `ushort`.
+    U16,
+    /// `fixed`: loads as `n / 255`, stores `floor(saturate(v) * 255 + 0.5)`, and 0 for NaN.
+    Unorm8,
+    /// `shortfixed`: as `Unorm8`, with 65,535.
+    Unorm16,
+}
+
+impl Format {
+    /// The size in bytes, which is also the alignment.
+    pub const fn size(self) -> u32 {
+        match self {
+            Format::I8 | Format::U8 | Format::Unorm8 => 1,
+            Format::I16 | Format::U16 | Format::Unorm16 => 2,
+            Format::F32 | Format::I32 | Format::U32 => 4,
+            Format::F64 => 8,
+        }
+    }
+
+    /// The type that it loads as and stores from.
+    pub const fn ty(self) -> Ty {
+        match self {
+            Format::F32 | Format::Unorm8 | Format::Unorm16 => Ty::F32,
+            Format::F64 => Ty::F64,
+            Format::U32 => Ty::U32,
+            Format::I32 | Format::I8 | Format::U8 | Format::I16 | Format::U16 => Ty::I32,
+        }
+    }
+}
+
+/// One scalar of an element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Leaf {
+    /// Bytes from the start of the element: a multiple of the format's size.
+    pub offset: u32,
+    /// How it is stored.
+    pub format: Format,
+}
+
+/// An element type, as far as memory can tell.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Layout {
+    /// Bytes from one element to the next, padding included.
+    pub size: u32,
+    /// Its scalars, in order of offset.
+    pub leaves: Vec<Leaf>,
+}
+
+impl Layout {
+    /// A scalar, or a vector of packed lanes.
+    pub fn vector(format: Format, lanes: u32) -> Layout {
+        let leaves = (0..lanes).map(|lane| Leaf { offset: lane * format.size(), format });
+        Layout { size: lanes * format.size(), leaves: leaves.collect() }
+    }
+
+    /// The format of every leaf, if they are all alike.
+    pub fn common_format(&self) -> Option<Format> {
+        let first = self.leaves.first()?.format;
+        self.leaves.iter().all(|leaf| leaf.format == first).then_some(first)
+    }
+}

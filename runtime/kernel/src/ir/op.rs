@@ -1,0 +1,129 @@
+//! The operations on scalars, and their types.
+
+use super::Ty;
+use serde::{Deserialize, Serialize};
+
+/// An operation on scalars. Operands have one type, which is the result's, unless it says otherwise.
+///
+/// [`Const::apply`](super::Const::apply) is the reference for every one. Integers wrap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "the plain ones are as in C")]
+pub enum Op {
+    Neg,
+    Abs,
+    Add,
+    Sub,
+    Mul,
+    /// Integers: `x / 0` and `INT_MIN / -1` are the left operand. Floats: exact where the quotient is whole.
+    Div,
+    /// Integers: 0 wherever `Div` is special. Floats: `fmod`.
+    Rem,
+    /// A NaN loses to a number, here and in `Max`.
+    Min,
+    Max,
+    /// Logical on `Bool`, bitwise on integers, as are `And`, `Or` and `Xor`.
+    Not,
+    And,
+    Or,
+    Xor,
+    /// The count has the type of the left operand, and only its low 5 bits count.
+    Shl,
+    /// Arithmetic for `I32`, logical for `U32`.
+    Shr,
+    CountBits,
+    /// The upper half of the 64-bit product of two `U32`.
+    MulHigh,
+    /// Gives a `Bool`, as do `Lt`, `Le`, `IsNan` and `IsInf`. `!=` is `Not` of this.
+    Eq,
+    Lt,
+    Le,
+    IsNan,
+    IsInf,
+    /// `Select(condition, if_true, if_false)`.
+    Select,
+    /// As a C cast, but floats saturate to integers, and NaN gives 0.
+    Convert(Ty),
+    /// Between the 32-bit types.
+    Bitcast(Ty),
+    /// A float as an `I32` array index: `Convert(floor(x + 0.25))`.
+    Index,
+    /// `ClampIndex(i, last)` keeps an `I32` within `0..=last`; `last` is not negative.
+    ClampIndex,
+    Floor,
+    Ceil,
+    Trunc,
+    /// Halves go away from zero.
+    Round,
+    /// May round once or twice.
+    Fma,
+    Sqrt,
+    Rsqrt,
+    Exp,
+    Exp2,
+    Log,
+    Log2,
+    Log10,
+    Pow,
+    Sin,
+    Cos,
+    Tan,
+    Asin,
+    Acos,
+    Atan,
+    Atan2,
+    Sinh,
+    Cosh,
+    Tanh,
+    /// A float times two to the power of an `I32`.
+    Ldexp,
+    /// The `I32` exponent that `frexp` gives; 0 for zero, infinity and NaN.
+    Exponent,
+}
+
+impl Op {
+    /// The type of the result, or `None` if the operands do not fit.
+    pub fn result(self, operands: &[Ty]) -> Option<Ty> {
+        use Op::*;
+        let is_word = |ty| matches!(ty, Ty::I32 | Ty::U32 | Ty::F32);
+        match (self, operands) {
+            (Convert(to), [_]) => Some(to),
+            (Bitcast(to), &[a]) if is_word(a) && is_word(to) => Some(to),
+            (Select, &[Ty::Bool, a, b]) if a == b => Some(a),
+            (Ldexp, &[a, Ty::I32]) if a.is_float() => Some(a),
+            (Index | Exponent, [a]) if a.is_float() => Some(Ty::I32),
+            (IsNan | IsInf, [a]) if a.is_float() => Some(Ty::Bool),
+            (Neg | Abs, &[a]) if a != Ty::Bool => Some(a),
+            (Not, &[a]) if !a.is_float() => Some(a),
+            (CountBits, &[a]) if a.is_integer() => Some(a),
+            (Floor | Ceil | Trunc | Round | Sqrt | Rsqrt, &[a]) if a.is_float() => Some(a),
+            (Fma, &[a, b, c]) if a.is_float() && a == b && b == c => Some(a),
+            (_, &[a, b]) if a == b => match self {
+                Eq => Some(Ty::Bool),
+                Lt | Le if a != Ty::Bool => Some(Ty::Bool),
+                Add | Sub | Mul | Div | Rem | Min | Max if a != Ty::Bool => Some(a),
+                And | Or | Xor if !a.is_float() => Some(a),
+                Shl | Shr if a.is_integer() => Some(a),
+                MulHigh if a == Ty::U32 => Some(a),
+                ClampIndex if a == Ty::I32 => Some(a),
+                Pow | Atan2 if a.is_float() => Some(a),
+                _ => None,
+            },
+            (Pow | Atan2, _) => None,
+            (_, &[a]) if a.is_float() && self.is_transcendental() => Some(a),
+            _ => None,
+        }
+    }
+
+    /// Whether it is one of the functions that devices only approximate, and only for `F32`.
+    pub fn is_transcendental(self) -> bool {
+        use Op::*;
+        matches!(self, Exp | Exp2 | Log | Log2 | Log10 | Pow | Sinh | Cosh | Tanh)
+            || matches!(self, Sin | Cos | Tan | Asin | Acos | Atan | Atan2)
+    }
+
+    /// Whether its two operands may change places.
+    pub fn is_commutative(self) -> bool {
+        use Op::*;
+        matches!(self, Add | Mul | Min | Max | And | Or | Xor | Eq | MulHigh)
+    }
+}

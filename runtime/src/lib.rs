@@ -1,1 +1,5 @@
 //! The Brook runtime.
+
+mod element;
+
+pub use element::*;

@@ -3,4 +3,8 @@
 //! This crate is an implementation detail of `brcc-rs` and `brook-runtime`, which pin its exact
 //! version. Nothing in it is a stable interface.
 
+pub mod analysis;
 pub mod ir;
+mod optimise;
+
+pub use optimise::optimise;

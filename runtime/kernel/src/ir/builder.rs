@@ -115,12 +115,40 @@ impl Builder {
         self.push(Stmt::Loop(body));
     }
 
+    /// How many blocks are open.
+    pub fn depth(&self) -> usize {
+        self.enclosing.len()
+    }
+
     /// Defines a value.
     pub fn define(&mut self, ty: Ty, expr: Expr) -> Value {
+        self.define_at(self.depth(), ty, expr)
+    }
+
+    /// Defines a value at the end of an enclosing block, and so ahead of the blocks open within it.
+    pub fn define_at(&mut self, depth: usize, ty: Ty, expr: Expr) -> Value {
         let value = Value(self.function.values.len() as u32);
-        self.function.values.push(ValueInfo { ty, location: self.location });
-        self.push(Stmt::Let(value, expr));
+        self.function.values.push(ValueInfo { ty, location: self.location, name: None });
+        self.enclosing
+            .get_mut(depth)
+            .unwrap_or(&mut self.function.body)
+            .push(Stmt::Let(value, expr));
         value
+    }
+
+    /// Calls a value after a variable, unless it has a name already.
+    pub fn name(&mut self, value: Value, var: Var) {
+        self.function.values[value.index()].name.get_or_insert(var);
+    }
+
+    /// An empty function with the variables and arrays of another.
+    pub fn with_tables_of(function: &Function) -> Builder {
+        let function = Function {
+            vars: function.vars.clone(),
+            arrays: function.arrays.clone(),
+            ..Function::default()
+        };
+        Builder { function, ..Builder::default() }
     }
 
     /// A literal.

@@ -30,7 +30,7 @@ pub use constant::Const;
 pub use kernel::{Kernel, Kind, Message, Param};
 pub use layout::{Format, Layout, Leaf};
 pub use op::Op;
-pub use visit::walk;
+pub use visit::{each_assigned, size, walk};
 
 use serde::{Deserialize, Serialize};
 
@@ -121,6 +121,8 @@ pub struct ValueInfo {
     pub ty: Ty,
     /// Where it was computed.
     pub location: Location,
+    /// The variable that it was computed for, which lends it a name once optimised away.
+    pub name: Option<Var>,
 }
 
 /// What is known of a [`Var`].

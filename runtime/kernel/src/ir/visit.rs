@@ -1,7 +1,7 @@
 //! Ways to go through the IR.
 
 use super::device::{Read, Write};
-use super::{Block, Expr, Function, Stmt, Value};
+use super::{Block, Expr, Function, ParamId, Stmt, Value, Var};
 
 /// Calls `visit` on every statement, a block's owner before its contents.
 pub fn walk<'a>(block: &'a [Stmt], visit: &mut impl FnMut(&'a Stmt)) {
@@ -109,6 +109,22 @@ impl Stmt {
     }
 }
 
+/// How many statements a block has, at every depth.
+pub fn size(block: &[Stmt]) -> usize {
+    let mut size = 0;
+    walk(block, &mut |_| size += 1);
+    size
+}
+
+/// Calls `visit` on the variable of every assignment in a block, at every depth.
+pub fn each_assigned(block: &[Stmt], mut visit: impl FnMut(Var)) {
+    walk(block, &mut |stmt| {
+        if let Stmt::Set(var, _) = stmt {
+            visit(*var);
+        }
+    });
+}
+
 impl Function {
     /// Whether any statement, at any depth, passes the test.
     pub fn any(&self, mut test: impl FnMut(&Stmt) -> bool) -> bool {
@@ -120,6 +136,16 @@ impl Function {
     /// Whether it has a loop.
     pub fn has_loop(&self) -> bool {
         self.any(|stmt| matches!(stmt, Stmt::Loop(_)))
+    }
+
+    /// The scatter arrays that it writes.
+    pub fn scattered(&self) -> Vec<ParamId> {
+        let mut params = Vec::new();
+        walk(&self.body, &mut |stmt| match stmt {
+            Stmt::Scatter { param, .. } if !params.contains(param) => params.push(*param),
+            _ => {}
+        });
+        params
     }
 
     /// The expression behind each value, indexed by [`Value`].

@@ -1,0 +1,255 @@
+//! Copies a function, leaving out what is already known.
+
+use super::trips;
+use crate::ir::{
+    Block, Builder, Const, Expr, Function, Op, ParamId, Space, Stmt, Ty, Value, Var, each_assigned,
+    size,
+};
+use rustc_hash::FxHashMap;
+
+/// Statements that unrolling may add to one function.
+const UNROLLING_BUDGET: usize = 12_000;
+/// Statements that one loop may become.
+const LARGEST_UNROLLED: usize = 2_500;
+
+/// How far to go.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Effort {
+    /// Leaves loops and float indices as they are. Constants are still folded, because WGSL refuses
+    /// constant expressions that overflow or divide by zero.
+    Plain,
+    Full,
+}
+
+/// What a variable is known to hold.
+#[derive(Clone, Copy, PartialEq)]
+enum Known {
+    Zero,
+    Is(Value),
+    Nothing,
+}
+
+/// How a block ended.
+#[derive(PartialEq)]
+enum Flow {
+    Next,
+    Break,
+}
+
+/// A block that is being written.
+#[derive(Default)]
+struct Scope {
+    is_loop: bool,
+    /// What it added to `available`.
+    defined: Vec<Expr>,
+}
+
+pub(super) struct Simplifier<'a> {
+    source: &'a Function,
+    pub effort: Effort,
+    pub out: Builder,
+    /// The new value for each old one.
+    renamed: Vec<Value>,
+    /// For each new value: its expression, and the depth of its block.
+    definitions: Vec<(Expr, usize)>,
+    available: FxHashMap<Expr, Value>,
+    scopes: Vec<Scope>,
+    known: Vec<Known>,
+    /// Earlier entries of `known`, to go back to when a block ends.
+    trail: Vec<(Var, Known)>,
+    /// The arrays that the function writes, whose elements must be read afresh each time.
+    scattered: Vec<ParamId>,
+    budget: usize,
+}
+
+pub(super) fn simplify(source: &Function, effort: Effort) -> Function {
+    let mut simplifier = Simplifier {
+        source,
+        effort,
+        out: Builder::with_tables_of(source),
+        renamed: vec![Value(u32::MAX); source.values.len()],
+        definitions: Vec::new(),
+        available: FxHashMap::default(),
+        scopes: vec![Scope::default()],
+        known: vec![Known::Zero; source.vars.len()],
+        trail: Vec::new(),
+        scattered: source.scattered(),
+        budget: if effort == Effort::Full { UNROLLING_BUDGET } else { 0 },
+    };
+    simplifier.statements(&source.body);
+    simplifier.out.finish()
+}
+
+impl Simplifier<'_> {
+    pub fn definition(&self, value: Value) -> &Expr {
+        &self.definitions[value.index()].0
+    }
+
+    pub fn as_constant(&self, value: Value) -> Option<Const> {
+        if let Expr::Const(constant) = self.definition(value) { Some(*constant) } else { None }
+    }
+
+    pub fn constant(&mut self, constant: Const) -> Value {
+        self.define(constant.ty(), Expr::Const(constant))
+    }
+
+    /// The value of an expression over new values: an earlier one if there is one.
+    pub fn define(&mut self, ty: Ty, expr: Expr) -> Value {
+        let is_stable = self.is_stable(&expr);
+        if is_stable && let Some(&value) = self.available.get(&expr) {
+            return value;
+        }
+        let depth = if is_stable { self.home(&expr) } else { self.out.depth() };
+        let value = self.out.define_at(depth, ty, expr.clone());
+        if is_stable {
+            self.available.insert(expr.clone(), value);
+            self.scopes[depth].defined.push(expr.clone());
+        }
+        self.definitions.push((expr, depth));
+        value
+    }
+
+    fn is_stable(&self, expr: &Expr) -> bool {
+        match expr {
+            Expr::Get(_) => false,
+            Expr::Item(array, _) => matches!(self.source[*array].space, Space::Table(_)),
+            Expr::Element { param, .. } => !self.scattered.contains(param),
+            Expr::Device(read) => read.is_stable(),
+            Expr::Const(_) | Expr::Op(..) | Expr::Param(..) | Expr::Position(..) => true,
+        }
+    }
+
+    /// The depth of the block that a stable expression belongs in: outside every loop that it does
+    /// not depend on, if it is cheap enough to compute where it may not be needed.
+    fn home(&self, expr: &Expr) -> usize {
+        let (here, mut needs) = (self.out.depth(), None);
+        expr.each_operand(|operand| needs = needs.max(Some(self.definitions[operand.index()].1)));
+        let Some(needs) = needs else { return 0 };
+        let is_cheap = matches!(expr, Expr::Op(op, _) if !op.is_transcendental());
+        let outermost_loop = (needs + 1..=here).find(|&depth| self.scopes[depth].is_loop);
+        outermost_loop.filter(|_| is_cheap).map_or(here, |depth| depth - 1)
+    }
+
+    fn learn(&mut self, var: Var, known: Known) {
+        self.trail.push((var, std::mem::replace(&mut self.known[var.index()], known)));
+    }
+
+    fn forget_assigned(&mut self, block: &[Stmt]) {
+        each_assigned(block, |var| self.learn(var, Known::Nothing));
+    }
+
+    /// Copies a block on its own. Nothing learnt in it is kept.
+    fn nested(&mut self, block: &[Stmt], is_loop: bool) -> Block {
+        let mark = self.trail.len();
+        self.out.open();
+        self.scopes.push(Scope { is_loop, defined: Vec::new() });
+        if self.statements(block) == Flow::Break {
+            self.out.push(Stmt::Break);
+        }
+        for expr in self.scopes.pop().into_iter().flat_map(|scope| scope.defined) {
+            self.available.remove(&expr);
+        }
+        for (var, known) in self.trail.drain(mark..).rev() {
+            self.known[var.index()] = known;
+        }
+        self.out.close()
+    }
+
+    fn statements(&mut self, block: &[Stmt]) -> Flow {
+        if block.iter().any(|stmt| self.statement(stmt) == Flow::Break) {
+            Flow::Break
+        } else {
+            Flow::Next
+        }
+    }
+
+    fn statement(&mut self, stmt: &Stmt) -> Flow {
+        match stmt {
+            Stmt::Let(old, expr) => {
+                let info = &self.source[*old];
+                self.out.location = info.location;
+                let new = self.expression(info.ty, expr);
+                self.renamed[old.index()] = new;
+                info.name.into_iter().for_each(|var| self.out.name(new, var));
+            }
+            Stmt::Set(var, value) => self.assign(*var, self.renamed[value.index()]),
+            Stmt::If(condition, then, otherwise) => {
+                return self.branch(self.renamed[condition.index()], then, otherwise);
+            }
+            Stmt::Loop(body) => self.repeat(body),
+            Stmt::Break => return Flow::Break,
+            other => self.out.push(other.map_operands(|value| self.renamed[value.index()])),
+        }
+        Flow::Next
+    }
+
+    fn expression(&mut self, ty: Ty, expr: &Expr) -> Value {
+        match expr.map_operands(|value| self.renamed[value.index()]) {
+            Expr::Op(op, operands) => self.op(op, &operands),
+            Expr::Get(var) => match self.known[var.index()] {
+                Known::Zero => self.constant(Const::of(ty, 0.0)),
+                Known::Is(value) => value,
+                Known::Nothing => {
+                    let value = self.define(ty, Expr::Get(var));
+                    self.learn(var, Known::Is(value));
+                    value
+                }
+            },
+            Expr::Item(array, index) => {
+                match (&self.source[array].space, self.as_constant(index)) {
+                    (Space::Table(items), Some(Const::I32(at))) => {
+                        self.constant(items[(at.max(0) as usize).min(items.len() - 1)])
+                    }
+                    _ => self.define(ty, Expr::Item(array, index)),
+                }
+            }
+            expr => self.define(ty, expr),
+        }
+    }
+
+    fn assign(&mut self, var: Var, value: Value) {
+        if self.known[var.index()] != Known::Is(value) {
+            if !matches!(self.definition(value), Expr::Const(_) | Expr::Get(_)) {
+                self.out.name(value, var);
+            }
+            self.out.set(var, value);
+            self.learn(var, Known::Is(value));
+        }
+    }
+
+    fn branch(&mut self, condition: Value, then: &Block, otherwise: &Block) -> Flow {
+        match self.definition(condition) {
+            Expr::Const(holds) => self.statements(if holds.word() != 0 { then } else { otherwise }),
+            Expr::Op(Op::Not, negated) => self.branch(negated[0], otherwise, then),
+            _ => {
+                let (then, otherwise) = (self.nested(then, false), self.nested(otherwise, false));
+                for block in [&then, &otherwise]
+                    .into_iter()
+                    .filter(|block| block.last() != Some(&Stmt::Break))
+                {
+                    self.forget_assigned(block);
+                }
+                self.out.push(Stmt::If(condition, then, otherwise));
+                Flow::Next
+            }
+        }
+    }
+
+    fn repeat(&mut self, body: &Block) {
+        let most = self.budget.min(LARGEST_UNROLLED) / size(body).max(1);
+        let value = |value: Value| self.as_constant(self.renamed[value.index()]);
+        let var = |var: Var| match self.known[var.index()] {
+            Known::Zero => Some(Const::of(self.source[var].ty, 0.0)),
+            Known::Is(value) => self.as_constant(value),
+            Known::Nothing => None,
+        };
+        if let Some(trips) = trips::count(body, most, &value, &var) {
+            self.budget -= trips * size(body);
+            while self.statements(body) == Flow::Next {}
+            return;
+        }
+        self.forget_assigned(body);
+        let body = self.nested(body, true);
+        self.out.push(Stmt::Loop(body));
+    }
+}

@@ -1,0 +1,197 @@
+//! What a back end is asked to do.
+
+use super::Region;
+use crate::raw::Program;
+use crate::shape::Axes;
+use brook_kernel::ir::{Kind, ParamId};
+use smallvec::SmallVec;
+use std::sync::Arc;
+
+/// One operation on the device.
+#[derive(Clone)]
+pub(crate) enum Work {
+    /// Copies between regions of equal extents in different storages.
+    Copy { from: Region, to: Region },
+    /// Runs the nodes, in order, for each element. Only the last may discard, scatter, push, or
+    /// have groups, and if it has groups it is the only one.
+    Map(Launch),
+    /// The last node is a reduce function. Its input has the domain's shape, all of which is
+    /// covered, and its accumulator's argument is the target, whose extents divide the domain's.
+    /// Nodes before it are as in `Map`.
+    Reduce(Launch),
+    /// Running sums of `float`, `int` or `uint`. Both regions are whole storages of one length.
+    Scan { from: Region, to: Region, inclusive: bool },
+    /// A stable ascending sort of `float` (in IEEE total order), `int` or `uint` keys. Each pair is
+    /// a source and a target; values have any type. All are whole storages of one length.
+    Sort { keys: [Region; 2], values: Option<[Region; 2]> },
+    /// `streamScatterOp`, on whole storages; `index` and `source` have one length. The index has
+    /// 32-bit lanes: one (flat), or at least one for each axis of `target`, `.x` first.
+    ScatterOp { target: Region, index: Region, source: Region, combine: Combine },
+    /// `streamGatherOp`, likewise: `index` and `target` have one length, the index addresses
+    /// `source`, and `source` is updated unless `combine` is `Assign`.
+    GatherOp { target: Region, index: Region, source: Region, combine: Combine },
+}
+
+/// How an indirect operation combines elements. `Add` and `Multiply` act on each leaf.
+#[derive(Clone)]
+pub(crate) enum Combine {
+    /// A scatter assigns, and a gather only fetches.
+    Assign,
+    /// A scatter adds, and a gather adds 1.
+    Add,
+    /// Only in a scatter.
+    Multiply,
+    /// A reduce function with no other parameters.
+    Function(Arc<Program>),
+}
+
+/// Kernels that run together over one domain.
+#[derive(Clone)]
+pub(crate) struct Launch {
+    pub extent: Extent,
+    pub nodes: SmallVec<[Node; 1]>,
+}
+
+/// The positions that a launch covers.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Extent {
+    /// The whole domain: inputs are resized to it, and outputs have it as their extents.
+    pub domain: Axes,
+    /// The first position.
+    pub origin: Axes,
+    /// How many positions follow it on each axis.
+    pub size: Axes,
+}
+
+impl Extent {
+    pub fn whole(domain: Axes) -> Extent {
+        Extent { domain, origin: [0; 4], size: domain }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.size == self.domain
+    }
+}
+
+/// One kernel of a launch, with an argument for each of its parameters.
+#[derive(Clone)]
+pub(crate) struct Node {
+    pub program: Arc<Program>,
+    pub args: Vec<Arg>,
+}
+
+/// What a parameter is bound to.
+#[derive(Clone)]
+pub(crate) enum Arg {
+    /// The bytes of a constant.
+    Constant(SmallVec<[u8; 16]>),
+    /// An input of any extents, an output, a reduction's target, or a gather or scatter array, whose
+    /// extents are 1 beyond the axes that its parameter declares.
+    Region(Region),
+    /// An iterator, as an input.
+    Ramp(Box<Ramp>),
+    /// An input that is an output of an earlier node, at the same position. Its value is what
+    /// storing and loading it would give.
+    Fused { node: usize, param: ParamId },
+    /// An output that goes nowhere but to later nodes, or a scatter array with no elements, which
+    /// reads as zero.
+    Unstored,
+    /// A variable output. Only the first `limit` values are kept.
+    Pushed { limit: u32 },
+}
+
+/// An iterator. Lane `l` at position `p` is `start[l] + p[axis[l]] as f32 * span[l] / divisor[l]`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Ramp {
+    pub extents: Axes,
+    pub axis: [u8; 4],
+    pub start: [f32; 4],
+    pub span: [f32; 4],
+    pub divisor: [f32; 4],
+}
+
+impl Ramp {
+    pub fn lane(&self, lane: usize, position: Axes) -> f32 {
+        let steps = position[usize::from(self.axis[lane])] as f32;
+        self.start[lane] + steps * self.span[lane] / self.divisor[lane]
+    }
+}
+
+/// What some work does to a region.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Reads,
+    /// Some or all of it is written, and the rest is kept.
+    Writes,
+}
+
+impl Role {
+    pub fn of(kind: Kind) -> Role {
+        match kind {
+            Kind::Constant | Kind::Input | Kind::Gather(_) => Role::Reads,
+            Kind::Output | Kind::Scatter(_) | Kind::Pushed(_) | Kind::Accumulator => Role::Writes,
+        }
+    }
+}
+
+impl Launch {
+    /// The node that the others were fused into.
+    pub fn last(&self) -> &Node {
+        self.nodes.last().expect("a launch has a kernel")
+    }
+}
+
+impl Work {
+    /// Its kernels, if it is a map or a reduction.
+    pub fn launch(&self) -> Option<&Launch> {
+        match self {
+            Work::Map(launch) | Work::Reduce(launch) => Some(launch),
+            _ => None,
+        }
+    }
+
+    /// What to call it in a message.
+    pub fn name(&self) -> &str {
+        match self {
+            Work::Map(launch) | Work::Reduce(launch) => &launch.last().program.ir.name,
+            Work::Copy { .. } => "copy",
+            Work::Scan { .. } => "scan",
+            Work::Sort { .. } => "sort",
+            Work::ScatterOp { .. } => "streamScatterOp",
+            Work::GatherOp { .. } => "streamGatherOp",
+        }
+    }
+
+    /// Every region that it touches.
+    pub fn regions_mut(&mut self) -> Vec<(&mut Region, Role)> {
+        use Role::{Reads, Writes};
+        match self {
+            Work::Copy { from, to } | Work::Scan { from, to, .. } => {
+                vec![(from, Reads), (to, Writes)]
+            }
+            Work::Map(launch) | Work::Reduce(launch) => {
+                let args = launch
+                    .nodes
+                    .iter_mut()
+                    .flat_map(|node| node.args.iter_mut().zip(&node.program.ir.params));
+                args.filter_map(|(arg, param)| match arg {
+                    Arg::Region(region) => Some((region, Role::of(param.kind))),
+                    _ => None,
+                })
+                .collect()
+            }
+            Work::Sort { keys, values } => [keys]
+                .into_iter()
+                .chain(values)
+                .flat_map(|[from, to]| [(from, Reads), (to, Writes)])
+                .collect(),
+            Work::ScatterOp { target, index, source, .. } => {
+                vec![(target, Writes), (index, Reads), (source, Reads)]
+            }
+            Work::GatherOp { target, index, source, combine } => {
+                let role = if matches!(combine, Combine::Assign) { Reads } else { Writes };
+                vec![(target, Writes), (index, Reads), (source, role)]
+            }
+        }
+    }
+}

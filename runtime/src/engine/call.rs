@@ -1,0 +1,264 @@
+//! Carries out a call of a kernel or reduce function.
+
+use super::bind::{Argument, Bound, Target, shared_context};
+use super::fuse::{Plan, merges_axes, with_axes};
+use super::version::Operand;
+use super::{Engine, Snapshot, State, Version, messages};
+use crate::backend::{Arg, Extent, Fill, Node, Region, Storage, Work};
+use crate::raw::{Kernel, Program, RawStream};
+use crate::{Context, Domain, Result, Shape};
+use brook_kernel::ir::{Format, Kind, Layout};
+use smallvec::SmallVec;
+use std::sync::Arc;
+
+/// Calls a kernel, or reduces into a stream.
+pub fn call(kernel: &'static Kernel, args: &[Argument], domain: Domain) -> Result<()> {
+    let run = || context(args)?.engine()?.call(kernel.program()?, args, domain);
+    run().map_err(|error| error.within(kernel.name()))
+}
+
+/// Reduces a stream to one element. [`Argument::Result`] stands for the accumulator.
+pub fn reduce(kernel: &'static Kernel, args: &[Argument], result: &mut [u8]) -> Result<()> {
+    let mut run = || {
+        let (context, program) = (context(args)?, kernel.program()?);
+        let accumulator = program.ir.find(Kind::Accumulator).map_or(0, |id| id.index());
+        let version = Version::new(&program.layouts[accumulator], Shape::line(1), State::Zeros);
+        let target = RawStream::holding(context, version);
+        let fill_in =
+            |&arg| if let Argument::Result = arg { Argument::Stream(&target) } else { arg };
+        let mut engine = context.engine()?;
+        engine.call(program, &args.iter().map(fill_in).collect::<Vec<_>>(), Domain::new())?;
+        engine.download(&target.snapshot()?, result)
+    };
+    run().map_err(|error| error.within(kernel.name()))
+}
+
+fn context<'a>(args: &[Argument<'a>]) -> Result<&'a Context> {
+    shared_context(
+        args.iter().filter_map(|arg| {
+            if let Argument::Stream(stream) = *arg { Some(stream) } else { None }
+        }),
+    )
+}
+
+impl Engine {
+    fn call(&mut self, program: &Arc<Program>, args: &[Argument], part: Domain) -> Result<()> {
+        let mut bound = self.bind(program, args)?;
+        let extent = if program.ir.is_reduction() {
+            bound.reduction_extent()?
+        } else {
+            bound.extent(part)?
+        };
+        self.counters.calls.add(1);
+        if let Some(profiler) = &mut self.profiler {
+            profiler.called(program);
+        }
+        if extent.size.contains(&0) {
+            return self.keep_pushed(program, &bound.targets, extent, Vec::new());
+        }
+        self.prepare_gathers(&mut bound)?;
+        self.limit_fusion(program, &bound.operands, &extent)?;
+
+        let writes_whole = extent.is_whole() && bound.targets.iter().all(|target| target.is_whole);
+        if self.options.fuse
+            && program.is_deferrable
+            && writes_whole
+            && self.backend.refuses_kernel(program).is_none()
+        {
+            let version = |target: &Target| {
+                Version::new(&program.layouts[target.param], target.shape, State::Zeros)
+            };
+            let versions: SmallVec<[_; 2]> = bound.targets.iter().map(version).collect();
+            self.put_off(program, extent.domain, bound.operands, &versions);
+            bound
+                .targets
+                .iter()
+                .zip(versions)
+                .for_each(|(target, version)| target.stream.replace(version));
+            return Ok(());
+        }
+        self.launch(program, bound, extent)
+    }
+
+    /// Replaces the gather arrays that a back end could not address as they are.
+    fn prepare_gathers(&mut self, bound: &mut Bound) -> Result<()> {
+        for (operand, param) in bound.operands.iter_mut().zip(bound.params) {
+            let (Operand::Read(snapshot), Kind::Gather(axes)) = (operand, param.kind) else {
+                continue;
+            };
+            if snapshot.shape.is_empty() {
+                *snapshot = Snapshot::whole(Version::new(
+                    &snapshot.version.layout,
+                    Shape::line(1),
+                    State::Zeros,
+                ));
+            } else if merges_axes(snapshot.shape.axes, axes) && !snapshot.is_whole() {
+                *snapshot = Snapshot::whole(Version::stored(self.compact(snapshot)?));
+            }
+        }
+        Ok(())
+    }
+
+    fn launch(&mut self, program: &Arc<Program>, mut bound: Bound, extent: Extent) -> Result<()> {
+        let params = bound.params;
+        // A target gets new storage if all of it is written, and is otherwise changed in place.
+        let is_replaced = |target: &Target| match params[target.param].kind {
+            Kind::Output => target.is_whole && extent.is_whole() && !program.discards,
+            Kind::Accumulator => target.is_whole,
+            _ => false,
+        };
+        let is_pushed = |target: &Target| matches!(params[target.param].kind, Kind::Pushed(_));
+        for target in &bound.targets {
+            if !is_replaced(target) && !is_pushed(target) && !target.shape.is_empty() {
+                self.set_aside_small_reads(&mut bound.operands, target.stream)?;
+                self.unshare(target.stream)?;
+            }
+        }
+
+        let mut plan = Plan::default();
+        let mut args = Vec::with_capacity(params.len());
+        for (operand, param) in bound.operands.iter().zip(params) {
+            args.push(self.reading(&mut plan, operand, param.kind)?);
+        }
+        let mut results: SmallVec<[_; 2]> = SmallVec::new();
+        for target in &bound.targets {
+            let kind = params[target.param].kind;
+            let region = if is_pushed(target) {
+                args[target.param] = Arg::Pushed { limit: u32::MAX };
+                continue;
+            } else if target.shape.is_empty() {
+                continue;
+            } else if is_replaced(target) {
+                let storage =
+                    self.allocate(&program.layouts[target.param], target.shape, Fill::Anything)?;
+                results.push((target.stream, storage.clone()));
+                Region::whole(storage)
+            } else {
+                self.region(&target.stream.snapshot()?)?
+            };
+            args[target.param] = Arg::Region(match kind {
+                // A view with gaps cannot be addressed with fewer axes, so a copy stands in for it.
+                Kind::Scatter(axes) if merges_axes(region.extents, axes) && !region.is_dense() => {
+                    let copy = self.duplicate(region, target.shape)?;
+                    results.push((target.stream, copy.clone()));
+                    with_axes(Region::whole(copy), axes)
+                }
+                Kind::Scatter(axes) => with_axes(region, axes),
+                _ => region,
+            });
+        }
+        let has_messages = !program.ir.messages.is_empty();
+        if has_messages {
+            args[params.len() - 1] = Arg::Pushed { limit: messages::words_to_keep(&program.ir) };
+        }
+
+        plan.end_with(Node { program: program.clone(), args });
+        let mut pushed = self.run_plan(
+            plan,
+            extent,
+            if program.ir.is_reduction() { Work::Reduce } else { Work::Map },
+        )?;
+        let log = if has_messages { pushed.pop().flatten() } else { None };
+        self.keep_pushed(program, &bound.targets, extent, pushed)?;
+        drop(bound.operands);
+        for (stream, storage) in results {
+            self.assign(stream, storage)?;
+        }
+        match log {
+            Some(log) => self.print_messages(&program.ir, log),
+            None => Ok(()),
+        }
+    }
+
+    /// Copies the views that a call reads of a stream that it changes, if that is less work than
+    /// copying the stream.
+    fn set_aside_small_reads(
+        &mut self,
+        operands: &mut [Operand],
+        stream: &RawStream,
+    ) -> Result<()> {
+        let version = stream.version();
+        let reads = operands.iter_mut().filter_map(|operand| match operand {
+            Operand::Read(snapshot) if Arc::ptr_eq(&snapshot.version, &version) => Some(snapshot),
+            _ => None,
+        });
+        let reads: Vec<_> = reads.collect();
+        if reads.iter().map(|snapshot| snapshot.shape.len()).sum::<usize>() < version.shape.len() {
+            for snapshot in reads {
+                *snapshot = Snapshot::whole(Version::stored(self.compact(snapshot)?));
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives each variable output what was pushed to it, in its new shape.
+    fn keep_pushed(
+        &mut self,
+        program: &Program,
+        targets: &[Target],
+        extent: Extent,
+        pushed: Vec<Option<Storage>>,
+    ) -> Result<()> {
+        let mut pushed = pushed.into_iter();
+        let mut versions = Vec::new();
+        for target in targets
+            .iter()
+            .filter(|target| matches!(program.ir.params[target.param].kind, Kind::Pushed(_)))
+        {
+            let values = pushed.next().flatten().map(Arc::new);
+            let count = values.as_ref().map_or(0, |values| values.shape.len());
+            let width = extent.size[0] as usize;
+            let shape = match target.shape.rank() {
+                1 => Shape::new(&[count])?,
+                rank => Shape::new(&[1, 1, count.div_ceil(width.max(1)), width][4 - rank..])?,
+            };
+            versions.push((
+                target.stream,
+                match values {
+                    None => Version::new(&program.layouts[target.param], shape, State::Zeros),
+                    Some(values) if shape.rank() == 1 => Version::stored(values),
+                    Some(values) => Version::stored(self.pad(values, shape)?),
+                },
+            ));
+        }
+        versions.into_iter().for_each(|(stream, version)| stream.replace(version));
+        Ok(())
+    }
+
+    /// Lays values out in rows, and fills up the last.
+    fn pad(&mut self, values: Arc<Storage>, shape: Shape) -> Result<Arc<Storage>> {
+        let layout = values.layout.clone();
+        let rows = Region::whole(self.allocate(&layout, shape, Fill::Anything)?).flattened();
+        let (count, missing) =
+            (values.shape.len() as u32, (shape.len() - values.shape.len()) as u32);
+        self.copy(Region::whole(values), rows.clone().part([0; 4], [count, 1, 1, 1]))?;
+        if missing > 0 {
+            let filler = self.store(
+                &layout,
+                Shape::line(missing),
+                &padding(&layout).repeat(missing as usize),
+            )?;
+            self.copy(
+                Region::whole(filler),
+                rows.clone().part([count, 0, 0, 0], [missing, 1, 1, 1]),
+            )?;
+        }
+        Ok(rows.storage)
+    }
+}
+
+/// An element with infinity in its floats and zero in its integers.
+fn padding(layout: &Layout) -> Vec<u8> {
+    let mut bytes = vec![0; layout.size as usize];
+    for leaf in &layout.leaves {
+        let place = &mut bytes[leaf.offset as usize..][..leaf.format.size() as usize];
+        match leaf.format {
+            Format::F32 => place.copy_from_slice(&f32::INFINITY.to_ne_bytes()),
+            Format::F64 => place.copy_from_slice(&f64::INFINITY.to_ne_bytes()),
+            // Infinity saturates when it is stored.
+            Format::Unorm8 | Format::Unorm16 => place.fill(0xff),
+            _ => {}
+        }
+    }
+    bytes
+}

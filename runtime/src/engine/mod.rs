@@ -1,0 +1,87 @@
+//! Everything between a call and the back end: checking shapes, settling aliasing, and fusing.
+//!
+//! ```text
+//! call → bind (shapes, overlap) → put off as a recipe, or: plan (fuse) → execute → back end
+//! ```
+
+mod bind;
+mod call;
+mod fallback;
+mod fuse;
+mod library;
+mod messages;
+mod storage;
+mod version;
+
+pub use bind::Argument;
+pub use call::{call, reduce};
+pub use library::Indirect;
+pub(crate) use storage::host_buffer;
+pub(crate) use version::{Current, Snapshot, State, Version};
+
+use crate::backend::{Backend, Storage, Work};
+use crate::profile::Profiler;
+use crate::stats::Counters;
+use crate::{Check, Options, Profiling, Result, cpu};
+use rustc_hash::FxHashSet;
+use std::sync::{Arc, Weak};
+
+/// The state of one context. It is behind the context's lock, so operations happen one at a time.
+pub(crate) struct Engine {
+    pub backend: Box<dyn Backend>,
+    pub profiler: Option<Profiler>,
+    counters: Arc<Counters>,
+    options: Options,
+    /// For the calls that a GPU back end refuses.
+    cpu: Option<cpu::Cpu>,
+    /// Versions whose calls were put off, oldest first.
+    pending: Vec<Weak<Version>>,
+    said: FxHashSet<String>,
+}
+
+impl Engine {
+    pub fn new(backend: Box<dyn Backend>, mut options: Options, counters: Arc<Counters>) -> Engine {
+        // A checked run looks at each call on its own.
+        options.fuse &= options.optimise && options.check == Check::Off;
+        let profiler = (options.profiling != Profiling::Off)
+            .then(|| Profiler::new(&options.profiling, &counters));
+        Engine {
+            backend,
+            profiler,
+            counters,
+            options,
+            cpu: None,
+            pending: Vec::new(),
+            said: FxHashSet::default(),
+        }
+    }
+
+    /// Gives work to the device, or to the CPU if the device cannot do it.
+    pub fn execute(&mut self, work: &Work) -> Result<Vec<Option<Storage>>> {
+        self.counters.launches.add(1);
+        let run = |engine: &mut Engine| match engine.refusal(work) {
+            None => engine.backend.execute(work),
+            Some(reason) => engine.fall_back(work, reason),
+        };
+        let Some(start) = self.profiler.as_ref().map(Profiler::start) else {
+            return run(self).map_err(|error| error.within(work.name()));
+        };
+        self.backend.start_clock();
+        let pushed = run(self).map_err(|error| error.within(work.name()))?;
+        let time = self.backend.stop_clock()?.filter(|_| self.refusal(work).is_none());
+        if let Some(profiler) = &mut self.profiler {
+            profiler.launched(work, &pushed, start, time);
+        }
+        Ok(pushed)
+    }
+
+    /// Writes a line to standard error, unless this context has written it before.
+    pub fn say_once(&mut self, line: String) {
+        if !self.said.contains(&line) {
+            use std::io::Write;
+            // A closed standard error is no reason to fail the call.
+            let _ = writeln!(std::io::stderr(), "brook: {line}");
+            self.said.insert(line);
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! Giving versions memory, and copying between it and the host.
+
+use super::{Current, Engine, Snapshot, State, Version};
+use crate::backend::{Fill, Ramp, Reader, Region, Storage, Work};
+use crate::error::fail;
+use crate::raw::RawStream;
+use crate::{Result, Shape};
+use brook_kernel::ir::Layout;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+/// Zeroed host memory, or an error where `vec!` would abort.
+pub(crate) fn host_buffer<T: bytemuck::Zeroable>(len: usize) -> Result<Vec<T>> {
+    match bytemuck::allocation::try_zeroed_vec(len) {
+        Ok(buffer) => Ok(buffer),
+        Err(()) => fail!(
+            OutOfMemory,
+            "the host has no room for {} bytes",
+            len.saturating_mul(size_of::<T>())
+        ),
+    }
+}
+
+impl Engine {
+    pub fn allocate(
+        &mut self,
+        layout: &Arc<Layout>,
+        shape: Shape,
+        fill: Fill,
+    ) -> Result<Arc<Storage>> {
+        Storage::new(&mut *self.backend, layout, shape, fill).map(Arc::new)
+    }
+
+    /// The elements of a version that is not empty, computed now if they had been put off.
+    pub fn storage(&mut self, version: &Arc<Version>) -> Result<Arc<Storage>> {
+        let state = version.state.lock().clone();
+        match state {
+            State::Stored(storage) => Ok(storage),
+            State::Zeros => {
+                let storage = self.allocate(&version.layout, version.shape, Fill::Zeros)?;
+                *version.state.lock() = State::Stored(storage.clone());
+                Ok(storage)
+            }
+            State::Iterator(ramp) => self.store(
+                &version.layout,
+                version.shape,
+                bytemuck::cast_slice(&tabulate(&ramp, version)?),
+            ),
+            State::Pending(recipe, _) => {
+                self.evaluate(&recipe).map_err(|error| error.within(&recipe.program.ir.name))?;
+                self.storage(version)
+            }
+        }
+    }
+
+    pub fn region(&mut self, snapshot: &Snapshot) -> Result<Region> {
+        Ok(Region::whole(self.storage(&snapshot.version)?)
+            .part(snapshot.corner, snapshot.shape.axes))
+    }
+
+    /// A storage that holds just these elements: the stream's own, or a copy of a view.
+    pub fn compact(&mut self, snapshot: &Snapshot) -> Result<Arc<Storage>> {
+        let region = self.region(snapshot)?;
+        if snapshot.is_whole() {
+            Ok(region.storage)
+        } else {
+            self.duplicate(region, snapshot.shape)
+        }
+    }
+
+    pub fn duplicate(&mut self, from: Region, shape: Shape) -> Result<Arc<Storage>> {
+        let copy = self.allocate(&from.storage.layout, shape, Fill::Anything)?;
+        self.copy(from, Region::whole(copy.clone()))?;
+        Ok(copy)
+    }
+
+    pub fn copy(&mut self, from: Region, to: Region) -> Result<()> {
+        self.execute(&Work::Copy { from, to }).map(drop)
+    }
+
+    /// Makes a stream the only owner of its elements, so that some of them may be changed in place.
+    pub fn unshare(&mut self, stream: &RawStream) -> Result<()> {
+        let version = stream.version();
+        let storage = self.storage(&version)?;
+        // One count of each is the stream's, and one is the copy above.
+        if Arc::strong_count(&version) > 2 || Arc::strong_count(&storage) > 2 {
+            let copy = self.duplicate(Region::whole(storage), version.shape)?;
+            stream.replace(Version::stored(copy));
+        } else {
+            version.is_blank.store(false, Relaxed);
+        }
+        Ok(())
+    }
+
+    /// Makes a storage the contents of a stream or view of its shape.
+    pub fn assign(&mut self, stream: &RawStream, storage: Arc<Storage>) -> Result<()> {
+        if stream.snapshot()?.is_whole() {
+            stream.replace(Version::stored(storage));
+            return Ok(());
+        }
+        self.unshare(stream)?;
+        let to = self.region(&stream.snapshot()?)?;
+        self.copy(Region::whole(storage), to)
+    }
+
+    /// A new storage that holds these bytes.
+    pub fn store(
+        &mut self,
+        layout: &Arc<Layout>,
+        shape: Shape,
+        bytes: &[u8],
+    ) -> Result<Arc<Storage>> {
+        let storage = self.allocate(layout, shape, Fill::Anything)?;
+        self.fill(&storage, bytes)?;
+        Ok(storage)
+    }
+
+    pub fn fill(&mut self, storage: &Storage, bytes: &[u8]) -> Result<()> {
+        if self.profiler.is_some() {
+            self.backend.finish()?;
+        }
+        let start = Instant::now();
+        self.backend.upload(storage, bytes)?;
+        self.counters.uploaded_bytes.add(bytes.len() as u64);
+        if let Some(profiler) = &mut self.profiler {
+            self.backend.finish()?;
+            profiler.uploaded(start);
+        }
+        Ok(())
+    }
+
+    pub fn upload(&mut self, stream: &RawStream, bytes: &[u8]) -> Result<()> {
+        let target = stream.writable("the target of an upload")?;
+        target.expect_bytes(bytes.len())?;
+        let (layout, shape) = (target.version.layout.clone(), target.shape);
+        if shape.is_empty() {
+            return Ok(());
+        }
+        let is_stored =
+            target.is_whole() && matches!(*target.version.state.lock(), State::Stored(_));
+        if is_stored && Arc::strong_count(&target.version) == 2 {
+            let storage = self.storage(&target.version)?;
+            if Arc::strong_count(&storage) == 2 {
+                self.fill(&storage, bytes)?;
+                target.version.is_blank.store(false, Relaxed);
+                return Ok(());
+            }
+        }
+        drop(target);
+        let storage = self.store(&layout, shape, bytes)?;
+        self.assign(stream, storage)
+    }
+
+    /// Starts a download. The reader gives the elements as they are now, whenever it is called.
+    pub fn reader(&mut self, snapshot: &Snapshot) -> Result<Reader> {
+        if snapshot.shape.is_empty() {
+            return Ok(Box::new(|_| Ok(())));
+        }
+        let storage = self.compact(snapshot)?;
+        self.counters.downloaded_bytes.add(storage.bytes() as u64);
+        self.backend.download(storage)
+    }
+
+    pub fn download(&mut self, snapshot: &Snapshot, bytes: &mut [u8]) -> Result<()> {
+        snapshot.expect_bytes(bytes.len())?;
+        let reader = self.reader(snapshot)?;
+        let start = Instant::now();
+        reader(bytes)?;
+        if let Some(profiler) = &mut self.profiler {
+            profiler.downloaded(start);
+        }
+        Ok(())
+    }
+
+    pub fn download_storage(&mut self, storage: Arc<Storage>) -> Result<Vec<u8>> {
+        let mut bytes = host_buffer(storage.bytes())?;
+        self.download(&Snapshot::whole(Version::stored(storage)), &mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// Exchanges the contents and shapes of two streams.
+    pub fn swap(&mut self, a: &RawStream, b: &RawStream) -> Result<()> {
+        for stream in [a, b] {
+            stream.writable("swapped")?;
+            if stream.is_view() {
+                fail!(Argument, "a view cannot be swapped, as it has no storage of its own");
+            }
+        }
+        if a.version().layout != b.version().layout {
+            fail!(Argument, "streams of different element types cannot be swapped");
+        }
+        if !a.shares_slot(b) {
+            std::mem::swap::<Current>(&mut a.slot().lock(), &mut b.slot().lock());
+        }
+        Ok(())
+    }
+}
+
+impl Snapshot {
+    fn expect_bytes(&self, bytes: usize) -> Result<()> {
+        let size = self.version.layout.size as usize;
+        if bytes != self.shape.len() * size {
+            let (shape, len, given) = (self.shape, self.shape.len(), bytes / size);
+            fail!(Shape, "the stream {shape} has {len} elements, but the host memory has {given}");
+        }
+        Ok(())
+    }
+}
+
+/// Every lane of an iterator, for the uses that need it in memory.
+fn tabulate(ramp: &Ramp, version: &Version) -> Result<Vec<f32>> {
+    let lanes = version.layout.leaves.len();
+    let mut values = host_buffer(version.shape.len() * lanes)?;
+    let strides = crate::shape::dense_strides(ramp.extents);
+    for (index, element) in (0u32..).zip(values.chunks_exact_mut(lanes)) {
+        let position = std::array::from_fn(|axis| index / strides[axis] % ramp.extents[axis]);
+        element.iter_mut().enumerate().for_each(|(lane, value)| *value = ramp.lane(lane, position));
+    }
+    Ok(values)
+}

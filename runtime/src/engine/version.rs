@@ -1,0 +1,114 @@
+//! What a stream holds.
+//!
+//! A call that writes a whole stream gives it a new [`Version`] and leaves the old one to whoever
+//! still reads it. That one rule gives in-place calls their meaning, and lets a call be put off as
+//! a [`Recipe`] over the versions that it saw.
+
+use crate::Shape;
+use crate::backend::{Ramp, Storage};
+use crate::raw::Program;
+use crate::shape::Axes;
+use brook_kernel::ir::{Layout, ParamId};
+use parking_lot::Mutex;
+use smallvec::SmallVec;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Weak};
+
+/// The contents of a stream at one time. Only its sole owner may change its elements.
+pub(crate) struct Version {
+    pub layout: Arc<Layout>,
+    pub shape: Shape,
+    pub state: Mutex<State>,
+    /// Whether a stream still has it, so that the program may yet ask for it.
+    is_current: AtomicBool,
+    /// Whether nothing has ever been written to it.
+    pub is_blank: AtomicBool,
+}
+
+#[derive(Clone)]
+pub(crate) enum State {
+    /// Zeros that take no memory yet. An empty stream stays so.
+    Zeros,
+    Iterator(Box<Ramp>),
+    /// An output of a call that has been put off.
+    Pending(Arc<Recipe>, ParamId),
+    Stored(Arc<Storage>),
+}
+
+/// A call that has been put off.
+pub(crate) struct Recipe {
+    pub program: Arc<Program>,
+    pub domain: Axes,
+    pub operands: Vec<Operand>,
+    /// Whether it has already run as part of another launch, without being stored.
+    pub was_fused: AtomicBool,
+}
+
+/// An argument as the call found it.
+pub(crate) enum Operand {
+    Constant(SmallVec<[u8; 16]>),
+    Read(Snapshot),
+    /// The version that a recipe defines; for a call that runs at once, a placeholder.
+    Written(Weak<Version>),
+}
+
+/// A stream or a view, as it is now.
+#[derive(Clone)]
+pub(crate) struct Snapshot {
+    pub version: Arc<Version>,
+    pub corner: Axes,
+    pub shape: Shape,
+}
+
+/// A stream's hold on its version.
+pub(crate) struct Current(pub Arc<Version>);
+
+impl Version {
+    pub fn new(layout: &Arc<Layout>, shape: Shape, state: State) -> Arc<Version> {
+        let is_blank = AtomicBool::new(matches!(state, State::Zeros) && !shape.is_empty());
+        let (layout, state) = (layout.clone(), Mutex::new(state));
+        Arc::new(Version { layout, shape, state, is_current: AtomicBool::new(false), is_blank })
+    }
+
+    pub fn stored(storage: Arc<Storage>) -> Arc<Version> {
+        Version::new(&storage.layout.clone(), storage.shape, State::Stored(storage))
+    }
+
+    pub fn is_current(&self) -> bool {
+        self.is_current.load(Relaxed)
+    }
+
+    pub fn is_iterator(&self) -> bool {
+        matches!(*self.state.lock(), State::Iterator(_))
+    }
+
+    pub fn recipe(&self) -> Option<(Arc<Recipe>, ParamId)> {
+        match &*self.state.lock() {
+            State::Pending(recipe, param) => Some((recipe.clone(), *param)),
+            _ => None,
+        }
+    }
+}
+
+impl Snapshot {
+    pub fn whole(version: Arc<Version>) -> Snapshot {
+        Snapshot { corner: [0; 4], shape: version.shape, version }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.shape.axes == self.version.shape.axes
+    }
+}
+
+impl Current {
+    pub fn new(version: Arc<Version>) -> Current {
+        version.is_current.store(true, Relaxed);
+        Current(version)
+    }
+}
+
+impl Drop for Current {
+    fn drop(&mut self) {
+        self.0.is_current.store(false, Relaxed);
+    }
+}

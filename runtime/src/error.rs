@@ -1,0 +1,73 @@
+//! What can go wrong at run time.
+
+/// The result of anything that touches a stream.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failed operation. Unless its kind says otherwise, every stream is as it was before.
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// The broad cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// Shapes, lengths or bounds that do not fit together.
+    Shape,
+    /// A stream that cannot play its part: an iterator as an output, overlapping outputs, or
+    /// streams of two contexts.
+    Argument,
+    /// The back end or adapter that was asked for cannot start, or a setting makes no sense.
+    Unavailable,
+    /// More than the device can hold or bind.
+    Limit,
+    /// The device or the host has no memory left. The context stays usable.
+    OutOfMemory,
+    /// An `assert` in a kernel failed. The call's outputs have been written.
+    Assertion,
+    /// A checked run found that the device and the CPU disagree.
+    Check,
+    /// A kernel's loop was cut short. Every later operation on the context fails.
+    LoopLimit,
+    /// The device was lost or refused its work. Every later operation on the context fails.
+    Device,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
+        Error { kind, message: message.into() }
+    }
+
+    /// The broad cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// Says which kernel or operation failed.
+    pub(crate) fn within(self, name: &str) -> Error {
+        let prefix = format!("in `{name}`: ");
+        if self.message.starts_with(&prefix) {
+            self
+        } else {
+            Error::new(self.kind, prefix + &self.message)
+        }
+    }
+}
+
+// A `main` that returns an error prints it with `Debug`.
+impl std::fmt::Debug for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{} ({:?})", self.message, self.kind)
+    }
+}
+
+/// Returns an error of a kind, with a formatted message.
+macro_rules! fail {
+    ($kind:ident, $($message:tt)*) => {
+        return Err($crate::Error::new($crate::ErrorKind::$kind, format!($($message)*)))
+    };
+}
+pub(crate) use fail;

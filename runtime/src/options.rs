@@ -1,0 +1,182 @@
+//! How a context is set up, from code or from the environment.
+
+use crate::Result;
+use crate::error::fail;
+use std::path::PathBuf;
+
+/// A way of running kernels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Runtime {
+    /// Compute shaders on storage buffers: the fast path.
+    Compute,
+    /// Fragment shaders on textures, for devices that have nothing else.
+    Fragment,
+    /// Native code on all cores.
+    Cpu,
+}
+
+impl std::str::FromStr for Runtime {
+    type Err = crate::Error;
+
+    /// Reads the values of `BRT_RUNTIME`, BrookGPU's among them.
+    fn from_str(name: &str) -> Result<Runtime> {
+        match name.to_ascii_lowercase().as_str() {
+            "compute" | "dx9" | "ctm" | "cal" => Ok(Runtime::Compute),
+            "fragment" | "ogl" | "gles" => Ok(Runtime::Fragment),
+            "cpu" => Ok(Runtime::Cpu),
+            _ => fail!(
+                Unavailable,
+                "there is no back end called `{name}`: choose compute, fragment or cpu"
+            ),
+        }
+    }
+}
+
+impl std::fmt::Display for Runtime {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.pad(match self {
+            Runtime::Compute => "compute",
+            Runtime::Fragment => "fragment",
+            Runtime::Cpu => "cpu",
+        })
+    }
+}
+
+/// How closely calls are watched.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Check {
+    /// Not at all.
+    #[default]
+    Off,
+    /// Clamped gathers, dropped writes and the like are reported.
+    Report,
+    /// As `Report`, and each call is run on the CPU too and compared.
+    Compare,
+}
+
+/// What becomes of the time that each launch takes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Profiling {
+    /// It is not measured.
+    #[default]
+    Off,
+    /// It is kept for [`Context::profile`](crate::Context::profile).
+    Collect,
+    /// It is also printed to standard error when the context ends.
+    Print,
+    /// It is also written to a file as a Chrome trace when the context ends.
+    Trace(PathBuf),
+}
+
+/// The settings of a context. Start from [`Options::from_env`] or the default, and assign fields.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// `BRT_RUNTIME`. `None` is the best that there is.
+    pub runtime: Option<Runtime>,
+    /// `BRT_ADAPTER`: an index into [`devices`](crate::devices), or part of a name.
+    pub adapter: Option<String>,
+    /// `BRT_OPT`. Off, every call is one plain launch, as a reference.
+    pub optimise: bool,
+    /// Whether calls may be put off and fused. It needs `optimise`.
+    pub fuse: bool,
+    /// `BRT_CHECK`.
+    pub check: Check,
+    /// `BRT_PROFILE`.
+    pub profiling: Profiling,
+    /// `BRT_DUMP`: a folder that gets each shader that the runtime makes.
+    pub dump: Option<PathBuf>,
+    /// For tests: limits below the device's own.
+    #[doc(hidden)]
+    pub limits: Limits,
+}
+
+/// Limits that tests lower, to reach with small streams the code that large ones run.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default)]
+pub struct Limits {
+    /// Asks for no more than WebGL2 offers under `fragment`, or WebGPU's defaults under `compute`.
+    pub baseline: bool,
+    /// The side of a texture.
+    pub texture_side: Option<u32>,
+    /// Colour attachments in a pass.
+    pub attachments: Option<u32>,
+    /// Buffers or textures bound at once.
+    pub bindings: Option<u32>,
+    /// Bytes in one buffer.
+    pub buffer_bytes: Option<u64>,
+    /// Workgroups along one dimension of a dispatch.
+    pub groups: Option<u32>,
+    /// Bytes of streams in all.
+    pub memory_bytes: Option<u64>,
+    /// Turns of a loop that is not proved finite.
+    pub loop_turns: Option<u32>,
+    /// Generates the shaders that a large hardware GPU would get, whatever the sizes and the device.
+    pub as_hardware: bool,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            runtime: None,
+            adapter: None,
+            optimise: true,
+            fuse: true,
+            check: Check::Off,
+            profiling: Profiling::Off,
+            dump: None,
+            limits: Limits::default(),
+        }
+    }
+}
+
+impl Options {
+    /// The settings that the `BRT_*` environment variables ask for. An empty variable counts as unset.
+    pub fn from_env() -> Result<Options> {
+        let raw = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+        let text = |name| raw(name).map(|value| value.to_string_lossy().into_owned());
+        let optimise = match text("BRT_OPT").as_deref() {
+            None | Some("1") => true,
+            Some("0") => false,
+            Some(other) => fail!(Unavailable, "BRT_OPT is `{other}`: it takes 0 or 1"),
+        };
+        let check = match text("BRT_CHECK").as_deref() {
+            None | Some("0") => Check::Off,
+            Some("1") => Check::Report,
+            Some("compare") => Check::Compare,
+            Some(other) => fail!(Unavailable, "BRT_CHECK is `{other}`: it takes 0, 1 or compare"),
+        };
+        let profiling = match raw("BRT_PROFILE").map(PathBuf::from) {
+            None => Profiling::Off,
+            Some(value) if value.as_os_str() == "0" => Profiling::Off,
+            Some(value) if value.as_os_str() == "1" => Profiling::Print,
+            Some(path) if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json")) => {
+                Profiling::Trace(path)
+            }
+            Some(other) => fail!(
+                Unavailable,
+                "BRT_PROFILE is `{}`: it takes 0, 1 or FILE.json",
+                other.display()
+            ),
+        };
+        let runtime = text("BRT_RUNTIME").map(|name| name.parse::<Runtime>()).transpose();
+        Ok(Options {
+            runtime: runtime.map_err(|error| error.within("BRT_RUNTIME"))?,
+            adapter: text("BRT_ADAPTER"),
+            optimise,
+            check,
+            profiling,
+            dump: raw("BRT_DUMP").map(PathBuf::from),
+            ..Options::default()
+        })
+    }
+
+    /// The same settings on a given back end.
+    #[must_use]
+    pub fn on(self, runtime: Runtime) -> Options {
+        Options { runtime: Some(runtime), ..self }
+    }
+}

@@ -1,0 +1,11 @@
+//! The untyped core that generated code calls. It is safe, but it is not a stable interface.
+
+mod kernel;
+mod stream;
+
+pub use crate::engine::{Argument, Indirect, call, reduce};
+pub use brook_kernel::ir::{Format, Layout, Leaf};
+pub use bytemuck;
+pub use kernel::Kernel;
+pub(crate) use kernel::Program;
+pub use stream::RawStream;

@@ -1,0 +1,112 @@
+//! Brings the C library's functions and variables into a program as it uses them.
+
+use std::rc::Rc;
+
+use super::expression::string;
+use super::tree::{Expr, ExprKind, Function, Origin};
+use crate::check::Checker;
+use crate::check::scope::Symbol;
+use crate::check::types::{FunctionType, Scalar, Type};
+use crate::libc;
+use crate::source::Span;
+use crate::syntax;
+
+impl Checker<'_> {
+    /// The meaning of a name that the program has not declared, if it has one.
+    pub(super) fn built_in_value(&mut self, name: &str, span: Span) -> Option<Expr> {
+        Some(match name {
+            "true" | "false" => Expr::integer(name == "true", Type::BOOL, span),
+            "NULL" | "nullptr" => Expr::new(ExprKind::Zero, Type::Void.pointer_to(), span),
+            "__func__" | "__FUNCTION__" => string(self.host[self.body.function?].name.clone().into(), span),
+            "stdin" | "stdout" | "stderr" | "errno" => {
+                let getter = self.library_function(&format!("{name}_address"), span)?;
+                let address = self.apply(getter, Vec::new(), span);
+                if name == "errno" { self.dereference(address) } else { address }
+            }
+            _ => match libc::constant(name) {
+                Some(value) => Expr::integer(value, Type::INT, span),
+                None => self.library_variable(name, span).or_else(|| self.library_function(name, span))?,
+            },
+        })
+    }
+
+    fn library_variable(&mut self, name: &str, span: Span) -> Option<Expr> {
+        let (name, spelling) = libc::variable(name)?;
+        let id = match self.linker.library.get(name) {
+            Some(&Symbol::Global(id)) => id,
+            _ => self.new_global(name, self.library_type(spelling)),
+        };
+        self.host[id].origin = Origin::Library;
+        self.linker.library.insert(name.to_owned(), Symbol::Global(id));
+        Some(Expr::new(ExprKind::Global(id), self.host[id].ty.clone(), span))
+    }
+
+    pub(super) fn library_function(&mut self, name: &str, span: Span) -> Option<Expr> {
+        let entry = libc::function(name)?;
+        let id = match self.linker.library.get(&entry.symbol) {
+            Some(&Symbol::Function(id)) => id,
+            _ => self.host.add_function(Function {
+                name: entry.symbol.clone(),
+                doc: None,
+                ty: self.library_signature(&entry.signature),
+                origin: if entry.is_in_runtime { Origin::Runtime } else { Origin::Library },
+                is_static: false,
+                definition: None,
+            }),
+        };
+        self.linker.library.insert(entry.symbol, Symbol::Function(id));
+        let ty = Type::Function(self.host[id].ty.clone()).pointer_to();
+        Some(Expr::new(ExprKind::Function(id), ty, span))
+    }
+
+    /// Reads the notation of [`libc`]'s table: the result and then the parameters.
+    fn library_signature(&self, signature: &str) -> Rc<FunctionType> {
+        let mut types = signature.split(' ').filter(|word| *word != "...").map(|word| self.library_type(word));
+        Rc::new(FunctionType {
+            result: types.next().unwrap_or(Type::Void),
+            parameters: types.collect(),
+            is_variadic: signature.ends_with("..."),
+            is_unspecified: false,
+        })
+    }
+
+    fn library_type(&self, word: &str) -> Type {
+        if let Some(pointee) = word.strip_suffix('*') {
+            return self.library_type(pointee).pointer_to();
+        }
+        Type::Scalar(match word {
+            "void" => return Type::Void,
+            "comparison" => return Type::Function(self.library_signature("int void* void*")).pointer_to(),
+            "action" => return Type::Function(self.library_signature("void")).pointer_to(),
+            "handler" => return Type::Function(self.library_signature("void int")).pointer_to(),
+            "char" => Scalar::Char,
+            "int" => Scalar::Int,
+            "uint" => Scalar::UInt,
+            "long" => syntax::Scalar::Long.into(),
+            "ulong" => syntax::Scalar::ULong.into(),
+            "int64" => Scalar::Long,
+            "size" => Scalar::ULong,
+            "float" => Scalar::Float,
+            "double" => Scalar::Double,
+            tag => return self.scopes.tag(tag).cloned().unwrap_or(Type::Void),
+        })
+    }
+}
+
+/// A `long double` is a `double` here, so `%Lf` in a literal format must become `%lf`.
+pub fn respell_long_double(function: &str, argument: &mut Expr) {
+    let ExprKind::Decay(array) = &mut argument.kind else { return };
+    let ExprKind::String(format) = &mut array.kind else { return };
+    if !function.ends_with("printf") && !function.ends_with("scanf") {
+        return;
+    }
+    let mut in_conversion = false;
+    for at in 0..format.len() {
+        let is_floating = format.get(at + 1).is_some_and(|next| b"aAeEfFgG".contains(next));
+        match format[at] {
+            b'%' => in_conversion = !in_conversion,
+            b'L' if in_conversion && is_floating => format[at] = b'l',
+            byte => in_conversion &= b"0123456789.+- #*".contains(&byte),
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Gives the syntax tree its meaning: types, names, constants, kernels and host code.
+//!
+//! Checking has three passes. The first reads the file-scope declarations of every source file
+//! and links their names. The second turns each kernel into IR, and the third types each host
+//! function. So a body sees the final form of whatever it calls.
+//!
+//! A fault is reported once, and leaves an `Invalid` type or node that raises no further ones.
+
+pub mod constant;
+mod declarator;
+mod file;
+pub mod host;
+pub mod kernel;
+pub mod program;
+mod record;
+pub mod scope;
+pub mod signature;
+pub mod suggest;
+pub mod types;
+
+use crate::Options;
+use crate::diagnostics::{Code, Diagnostic, Diagnostics};
+use crate::source::{Sources, Span};
+use crate::syntax::{self, Ident, Unit};
+use constant::Constant;
+use host::tree::{GlobalId, Host};
+use program::Kernel;
+pub use program::{KernelId, Program};
+use scope::{Binding, Scopes, Symbol};
+use signature::KernelSignature;
+use types::{Type, Types};
+
+/// Checks the source files of one program.
+pub fn check(
+    units: &[Unit],
+    sources: &Sources,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Program {
+    let mut checker = Checker {
+        sources,
+        options,
+        diagnostics,
+        types: Types::default(),
+        scopes: Scopes::new(units.len()),
+        kernels: Vec::new(),
+        kernel_definitions: Vec::new(),
+        host: Host::default(),
+        linker: file::Linker::new(units),
+        body: host::Body::default(),
+        shapes: host::Shapes::default(),
+    };
+    for (index, unit) in units.iter().enumerate() {
+        checker.scopes.enter_unit(index);
+        checker.declare_unit(unit);
+    }
+    for index in 0..checker.kernels.len() {
+        if let Some(definition) = checker.kernel_definitions[index] {
+            checker.scopes.enter_unit(definition.unit);
+            checker.kernels[index].checked = kernel::check(&mut checker, KernelId(index as u32));
+        }
+    }
+    if !options.kernels_only {
+        checker.check_host_code();
+    }
+    Program { types: checker.types, kernels: checker.kernels, host: checker.host }
+}
+
+/// The state that every part of checking shares.
+pub struct Checker<'a> {
+    pub sources: &'a Sources,
+    pub options: &'a Options,
+    pub diagnostics: &'a mut Diagnostics,
+    pub types: Types,
+    pub scopes: Scopes,
+    kernels: Vec<Kernel>,
+    /// Beside `kernels`; `None` for a kernel that is only declared.
+    kernel_definitions: Vec<Option<Definition<'a>>>,
+    host: Host,
+    linker: file::Linker<'a>,
+    body: host::Body,
+    shapes: host::Shapes,
+}
+
+/// The text of a function, and the source file whose names it sees.
+#[derive(Clone, Copy, Debug)]
+pub struct Definition<'a> {
+    pub function: &'a syntax::Function,
+    /// For [`Scopes::enter_unit`].
+    pub unit: usize,
+}
+
+impl<'a> Checker<'a> {
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.report(diagnostic);
+    }
+
+    /// Reports a diagnostic that has only a title.
+    pub fn error(&mut self, code: &'static Code, span: Span, title: impl Into<String>) {
+        self.report(Diagnostic::new(code, span, title));
+    }
+
+    /// Runs `attempt` and drops whatever it reports.
+    pub fn quietly<T>(&mut self, attempt: impl FnOnce(&mut Self) -> T) -> T {
+        let kept = std::mem::take(self.diagnostics);
+        let result = attempt(self);
+        *self.diagnostics = kept;
+        result
+    }
+
+    /// What `name` means here. The C library's names are not among these until they are used.
+    pub fn lookup(&self, name: &str) -> Option<&Symbol> {
+        self.scopes.lookup(name).map(|binding| &binding.symbol)
+    }
+
+    /// Binds `name` in the innermost scope, and reports it if it is taken there.
+    pub fn declare(&mut self, name: &Ident, symbol: Symbol) {
+        let earlier = self.scopes.lookup_here(&name.name).map(|binding| binding.span);
+        if let Some(earlier) = earlier.filter(|&span| !self.sources.is_built_in(span)) {
+            self.report_redefinition(name, earlier, "is declared twice");
+        }
+        self.scopes.bind(&name.name, Binding { symbol, span: name.span });
+    }
+
+    pub fn signature(&self, id: KernelId) -> &KernelSignature {
+        &self.kernels[id.0 as usize].signature
+    }
+
+    pub fn kernel_definition(&self, id: KernelId) -> Option<Definition<'a>> {
+        self.kernel_definitions[id.0 as usize]
+    }
+
+    /// A global's type, and its value if it is `const` and its initialiser is a constant.
+    pub fn global(&self, id: GlobalId) -> (&Type, Option<&Constant>) {
+        let global = &self.host[id];
+        (&global.ty, global.value.as_ref())
+    }
+}

@@ -1,0 +1,39 @@
+//! The checked program, which the emitters take.
+
+use super::host::tree::Host;
+use super::kernel::CheckedKernel;
+use super::signature::KernelSignature;
+use super::types::Types;
+
+/// All the source files of a program, checked and linked together.
+/// Emitters may take it only if checking reported no error.
+#[derive(Debug)]
+pub struct Program {
+    pub types: Types,
+    /// In the order of first declaration.
+    pub kernels: Vec<Kernel>,
+    pub host: Host,
+}
+
+/// Names a [`Kernel`]: its index in [`Program::kernels`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct KernelId(pub u32);
+
+/// A kernel or a reduce function.
+#[derive(Debug)]
+pub struct Kernel {
+    pub signature: KernelSignature,
+    /// `None` for one that is only declared, or that is faulty.
+    pub checked: Option<CheckedKernel>,
+}
+
+impl Program {
+    pub fn kernel(&self, id: KernelId) -> &Kernel {
+        &self.kernels[id.0 as usize]
+    }
+
+    /// Every kernel with its id.
+    pub fn kernels(&self) -> impl Iterator<Item = (KernelId, &Kernel)> {
+        self.kernels.iter().enumerate().map(|(index, kernel)| (KernelId(index as u32), kernel))
+    }
+}

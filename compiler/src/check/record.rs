@@ -1,0 +1,207 @@
+//! Struct, union and enum declarations.
+//!
+//! Source files that include one header each define its records. So that their functions can
+//! call each other, a definition that repeats one of an earlier file names the same record.
+
+use std::collections::HashSet;
+
+use super::Checker;
+use super::host::tree::Enumerator;
+use super::scope::Symbol;
+use super::types::{Length, Member, Record, RecordId, Type};
+use crate::diagnostics::{Diagnostic, codes::host as codes};
+use crate::syntax::{self, Ident, MemberDeclaration, MemberDeclarator};
+
+impl Checker<'_> {
+    pub(super) fn record_type(&mut self, record: &syntax::Record) -> Type {
+        let Some(declarations) = &record.members else { return self.mentioned_record(record) };
+        let id = self.record_to_define(record);
+        if let Some(tag) = &record.tag {
+            self.scopes.bind_tag(&tag.name, Type::Record(id));
+        }
+        let members = self.members(declarations);
+        let id = self.place_members(id, members, record);
+        if let Some(tag) = &record.tag {
+            self.scopes.bind_tag(&tag.name, Type::Record(id));
+        }
+        self.linker.defined_records.insert((self.scopes.unit(), id));
+        let ty = Type::Record(id);
+        if self.fits_in_memory(&ty, record.span) { ty } else { Type::Invalid }
+    }
+
+    /// `struct Tag` with no members: the record of that tag, or else a promise of one.
+    fn mentioned_record(&mut self, record: &syntax::Record) -> Type {
+        let Some(tag) = &record.tag else { return Type::Invalid };
+        match self.scopes.tag(&tag.name) {
+            Some(ty @ Type::Record(_)) => ty.clone(),
+            Some(_) => {
+                self.error(codes::REDEFINED, tag.span, format!("`{}` is an enum", tag.name));
+                Type::Invalid
+            }
+            None => {
+                let id = self.record_of_earlier_file(tag).unwrap_or_else(|| self.new_record(record));
+                self.scopes.bind_tag_at_file_scope(&tag.name, Type::Record(id));
+                Type::Record(id)
+            }
+        }
+    }
+
+    fn record_to_define(&mut self, record: &syntax::Record) -> RecordId {
+        let Some(tag) = &record.tag else { return self.new_record(record) };
+        let promised = match self.scopes.tag_here(&tag.name) {
+            Some(&Type::Record(id)) => Some(id),
+            None if self.scopes.is_file_scope() => self.record_of_earlier_file(tag),
+            // A local struct may be mentioned by an earlier one of the same function.
+            _ => match self.scopes.tag(&tag.name) {
+                Some(&Type::Record(id)) if self.types.record(id).layout.is_none() => Some(id),
+                _ => None,
+            },
+        };
+        let Some(id) = promised else { return self.new_record(record) };
+        if !self.linker.defined_records.insert((self.scopes.unit(), id)) {
+            let earlier = self.types.record(id).span;
+            if !self.sources.is_built_in(earlier) {
+                self.report_redefinition(tag, earlier, "is defined twice");
+            }
+            return self.new_record(record);
+        }
+        id
+    }
+
+    fn record_of_earlier_file(&self, tag: &Ident) -> Option<RecordId> {
+        match self.scopes.tag_of_earlier_file(&tag.name) {
+            Some(&Type::Record(id)) => Some(id),
+            _ => None,
+        }
+    }
+
+    fn new_record(&mut self, record: &syntax::Record) -> RecordId {
+        self.types.add(Record {
+            name: record.tag.as_ref().map(|tag| tag.name.clone()),
+            doc: None,
+            is_union: record.is_union,
+            fields: Vec::new(),
+            layout: None,
+            span: record.span,
+        })
+    }
+
+    /// Completes `id`, and returns the record that the definition turns out to name.
+    fn place_members(&mut self, id: RecordId, members: Vec<Member>, written: &syntax::Record) -> RecordId {
+        let is_repeat = self.types.record(id).layout.is_some();
+        let fresh = if is_repeat { self.new_record(written) } else { id };
+        let record = self.types.record_mut(fresh);
+        (record.is_union, record.span) = (written.is_union, written.span);
+        self.types.complete(fresh, members);
+        let twin = match written.tag {
+            Some(_) => Some(id).filter(|&id| is_repeat && self.are_alike(id, fresh)),
+            None => self.untagged_twin(fresh),
+        };
+        match twin {
+            Some(twin) => self.types.discard_last(fresh, twin),
+            None => fresh,
+        }
+    }
+
+    /// A record of an earlier file that has the same members and is not yet claimed by this one.
+    fn untagged_twin(&self, id: RecordId) -> Option<RecordId> {
+        let unit = self.scopes.unit();
+        if unit == 0 || !self.scopes.is_file_scope() {
+            return None;
+        }
+        let text = |id| self.sources.snippet(self.types.record(id).span);
+        self.types.records().map(|(other, _)| other).find(|&other| {
+            other != id
+                && !self.linker.defined_records.contains(&(unit, other))
+                && self.are_alike(other, id)
+                && text(other).split_whitespace().eq(text(id).split_whitespace())
+        })
+    }
+
+    fn are_alike(&self, a: RecordId, b: RecordId) -> bool {
+        let [a, b] = [a, b].map(|id| self.types.record(id));
+        let shape = |record: &Record| {
+            let fields = record.fields.iter().map(|f| (f.name.clone(), f.ty.clone(), f.offset, f.bits));
+            (record.is_union, fields.collect::<Vec<_>>())
+        };
+        a.layout == b.layout && shape(a) == shape(b)
+    }
+
+    fn members(&mut self, declarations: &[MemberDeclaration]) -> Vec<Member> {
+        let allowed = std::mem::replace(&mut self.body.allows_variable_lengths, false);
+        let (mut members, mut names) = (Vec::new(), HashSet::new());
+        for declaration in declarations {
+            let MemberDeclaration { doc, specifiers, declarators, span } = declaration;
+            self.reject_kernel_specifiers(specifiers);
+            let base = self.base_type(specifiers);
+            let is_untagged = matches!(&specifiers.base, syntax::BaseType::Record(r) if r.tag.is_none());
+            if declarators.is_empty() && is_untagged {
+                let (name, doc, span) = (String::new(), doc.clone(), *span);
+                members.push(Member { name, doc, ty: base.clone(), bit_width: None, span });
+            }
+            for declarator in declarators {
+                let member = self.member_declaration(base.clone(), declarator, doc.clone());
+                if member.name.is_empty() || names.insert(member.name.clone()) {
+                    members.push(member);
+                } else {
+                    let title = format!("member `{}` is declared twice", member.name);
+                    self.error(codes::REDEFINED, member.span, title);
+                }
+            }
+        }
+        self.body.allows_variable_lengths = allowed;
+        members
+    }
+
+    fn member_declaration(&mut self, base: Type, member: &MemberDeclarator, doc: Option<String>) -> Member {
+        let MemberDeclarator { declarator, bit_width } = member;
+        let name = declarator.name.as_ref().map(|name| name.name.clone()).unwrap_or_default();
+        let span = declarator.name.as_ref().map_or(declarator.span, |name| name.span);
+        let ty = match self.declarator(base, declarator) {
+            Type::Array(element, Length::Unknown) => Type::Array(element, Length::Fixed(0)),
+            ty if ty.is_invalid() || self.types.layout(&ty).is_some() => ty,
+            ty => {
+                let title = format!("member `{name}` cannot have type `{}`", self.types.name(&ty));
+                let fault = Diagnostic::new(codes::INVALID_TYPE, span, title);
+                self.report(fault.hint("a member needs a known size; a pointer to this would do"));
+                Type::Invalid
+            }
+        };
+        let bit_width = bit_width.as_ref().and_then(|width| self.bit_width(width, &ty, &name));
+        Member { name, doc, ty, bit_width, span }
+    }
+
+    fn bit_width(&mut self, width: &syntax::Expr, ty: &Type, name: &str) -> Option<u8> {
+        let value = self.constant_integer(width).filter(|_| !ty.is_invalid())?;
+        let most = self.types.size_of(ty).filter(|_| ty.is_integer()).map_or(-1, |size| 8 * i128::from(size));
+        let checked = (i128::from(!name.is_empty())..=most).contains(&value).then_some(value as u8);
+        if checked.is_none() {
+            let title = format!("a bit-field of type `{}` cannot have {value} bits", self.types.name(ty));
+            self.error(codes::INVALID_TYPE, width.span, title);
+        }
+        checked
+    }
+
+    pub(super) fn enum_type(&mut self, enumeration: &syntax::Enum) -> Type {
+        let Some(enumerators) = &enumeration.enumerators else { return Type::INT };
+        if let Some(tag) = &enumeration.tag {
+            self.scopes.bind_tag(&tag.name, Type::INT);
+        }
+        let mut next = 0;
+        for syntax::Enumerator { name, value } in enumerators {
+            let wide = value.as_ref().and_then(|value| self.constant_integer(value)).unwrap_or(next);
+            // As compilers do, let a flag such as 0x80000000 keep its bits.
+            if !(i128::from(i32::MIN)..=i128::from(u32::MAX)).contains(&wide) {
+                let title = format!("`{}` is {wide}, which does not fit in an `int`", name.name);
+                self.error(codes::TOO_LARGE, name.span, title);
+            }
+            let value = wide as i32;
+            let id = *self.linker.enumerators.entry((name.name.clone(), value)).or_insert_with(|| {
+                self.host.add_enumerator(Enumerator { name: name.name.clone(), value })
+            });
+            self.declare(name, Symbol::Enumerator(id, value));
+            next = i128::from(value) + 1;
+        }
+        Type::INT
+    }
+}

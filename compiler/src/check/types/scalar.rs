@@ -1,0 +1,118 @@
+//! The arithmetic types, and C's rules for mixing them.
+
+use crate::syntax;
+
+/// An arithmetic type. Types that C keeps apart but stores alike are one here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scalar {
+    Bool,
+    /// Signed.
+    Char,
+    UChar,
+    Short,
+    UShort,
+    Int,
+    UInt,
+    /// 64 bits; host code only.
+    Long,
+    ULong,
+    Float,
+    /// `long double` too.
+    Double,
+    /// An unsigned byte to host code, a float in 0..1 to a kernel.
+    Fixed,
+    /// As `Fixed`, in 16 bits.
+    ShortFixed,
+}
+
+impl From<syntax::Scalar> for Scalar {
+    fn from(written: syntax::Scalar) -> Self {
+        use syntax::Scalar as Written;
+        let long_is_int = size_of::<std::ffi::c_long>() == 4;
+        match written {
+            Written::Bool => Self::Bool,
+            Written::Char => Self::Char,
+            Written::UChar => Self::UChar,
+            Written::Short => Self::Short,
+            Written::UShort => Self::UShort,
+            Written::Int => Self::Int,
+            Written::UInt => Self::UInt,
+            Written::Long if long_is_int => Self::Int,
+            Written::ULong if long_is_int => Self::UInt,
+            Written::Long | Written::LongLong => Self::Long,
+            Written::ULong | Written::ULongLong => Self::ULong,
+            Written::Float => Self::Float,
+            Written::Double | Written::LongDouble => Self::Double,
+            Written::Fixed => Self::Fixed,
+            Written::ShortFixed => Self::ShortFixed,
+        }
+    }
+}
+
+impl Scalar {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bool => "bool",
+            Self::Char => "char",
+            Self::UChar => "uchar",
+            Self::Short => "short",
+            Self::UShort => "ushort",
+            Self::Int => "int",
+            Self::UInt => "uint",
+            Self::Long => "long",
+            Self::ULong => "unsigned long",
+            Self::Float => "float",
+            Self::Double => "double",
+            Self::Fixed => "fixed",
+            Self::ShortFixed => "shortfixed",
+        }
+    }
+
+    /// The size in bytes, which is also the alignment.
+    pub fn size(self) -> u64 {
+        match self {
+            Self::Bool | Self::Char | Self::UChar | Self::Fixed => 1,
+            Self::Short | Self::UShort | Self::ShortFixed => 2,
+            Self::Int | Self::UInt | Self::Float => 4,
+            Self::Long | Self::ULong | Self::Double => 8,
+        }
+    }
+
+    /// Whether it is `float` or `double`.
+    pub fn is_floating(self) -> bool {
+        matches!(self, Self::Float | Self::Double)
+    }
+
+    /// Whether it is an integer type with negative values.
+    pub fn is_signed(self) -> bool {
+        matches!(self, Self::Char | Self::Short | Self::Int | Self::Long)
+    }
+
+    /// Whether a stream can hold it.
+    pub fn is_element(self) -> bool {
+        !matches!(self, Self::Bool | Self::Long | Self::ULong)
+    }
+
+    /// The type after C's integer promotions, as host code sees it.
+    pub fn promoted(self) -> Scalar {
+        if self.size() < 4 { Self::Int } else { self }
+    }
+
+    /// The type in which host code combines two values: C's usual arithmetic conversions.
+    pub fn common(self, other: Scalar) -> Scalar {
+        [Self::Double, Self::Float, Self::ULong, Self::Long, Self::UInt]
+            .into_iter()
+            .find(|&wider| self == wider || other == wider)
+            .unwrap_or(Self::Int)
+    }
+
+    /// `value` brought into the range of this integer type, as a C conversion does.
+    pub fn wrap(self, value: i128) -> i128 {
+        let unused = 128 - 8 * self.size() as u32;
+        match self {
+            Self::Bool => i128::from(value != 0),
+            _ if self.is_signed() => value << unused >> unused,
+            _ => ((value as u128) << unused >> unused) as i128,
+        }
+    }
+}

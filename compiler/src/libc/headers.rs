@@ -1,0 +1,36 @@
+//! The built-in headers. Their types are those of 64-bit Linux and macOS.
+
+/// What every source file knows without a header, as it did under BrookGPU.
+pub const PRELUDE: &str = if cfg!(target_os = "macos") {
+    concat!("#define __BRCC_MACOS__ 1\n", include_str!("include/prelude.h"))
+} else {
+    include_str!("include/prelude.h")
+};
+
+/// The text of a built-in header, by the name in its `#include`.
+pub fn header(name: &str) -> Option<&'static str> {
+    if name.starts_with("brook/") || name.starts_with("brook\\") {
+        return Some("");
+    }
+    // C++ calls `math.h` `cmath`.
+    Some(match name.strip_suffix(".h").or_else(|| name.strip_prefix('c'))? {
+        "assert" => include_str!("include/assert.h"),
+        "errno" => include_str!("include/errno.h"),
+        "float" => include_str!("include/float.h"),
+        "inttypes" => include_str!("include/inttypes.h"),
+        "iso646" => include_str!("include/iso646.h"),
+        "limits" => include_str!("include/limits.h"),
+        "math" => include_str!("include/math.h"),
+        "signal" => include_str!("include/signal.h"),
+        "stdarg" => include_str!("include/stdarg.h"),
+        "stdint" => include_str!("include/stdint.h"),
+        "stdio" => include_str!("include/stdio.h"),
+        "stdlib" | "malloc" => include_str!("include/stdlib.h"),
+        "time" | "sys/time" | "sys/resource" => include_str!("include/time.h"),
+        "unistd" | "getopt" | "fcntl" | "sys/types" => include_str!("include/unistd.h"),
+        "locale" => include_str!("include/locale.h"),
+        "stddef" | "string" | "strings" | "memory" | "ctype" => include_str!("include/stddef.h"),
+        "stdbool" => "#define __bool_true_false_are_defined 1\n",
+        _ => return None,
+    })
+}

@@ -1,0 +1,2 @@
+typedef unsigned long long size_t;
+typedef void FILE;

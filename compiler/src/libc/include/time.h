@@ -1,0 +1,28 @@
+#ifndef __BRCC_TIME_H
+#define __BRCC_TIME_H
+#include <stddef.h>
+#define CLOCKS_PER_SEC 1000000l
+#define CLOCK_REALTIME 0
+#define RUSAGE_SELF 0
+#ifdef __BRCC_MACOS__
+#define CLOCK_MONOTONIC 6
+#define CLOCK_PROCESS_CPUTIME_ID 12
+typedef int suseconds_t;
+#else
+#define CLOCK_MONOTONIC 1
+#define CLOCK_PROCESS_CPUTIME_ID 2
+typedef long suseconds_t;
+#endif
+typedef long clock_t;
+typedef long long time_t;
+typedef int clockid_t;
+struct tm {
+    int tm_sec, tm_min, tm_hour, tm_mday, tm_mon, tm_year, tm_wday, tm_yday, tm_isdst;
+    long tm_gmtoff;
+    char *tm_zone;
+};
+struct timespec { time_t tv_sec; long tv_nsec; };
+struct timeval { time_t tv_sec; suseconds_t tv_usec; };
+struct timezone { int tz_minuteswest, tz_dsttime; };
+struct rusage { struct timeval ru_utime, ru_stime; long ru_maxrss, ru_others[13]; };
+#endif

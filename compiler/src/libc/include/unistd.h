@@ -1,0 +1,30 @@
+#ifndef __BRCC_UNISTD_H
+#define __BRCC_UNISTD_H
+#include <stddef.h>
+#define STDIN_FILENO 0
+#define STDOUT_FILENO 1
+#define STDERR_FILENO 2
+#define F_OK 0
+#define X_OK 1
+#define W_OK 2
+#define R_OK 4
+#define O_RDONLY 0
+#define O_WRONLY 1
+#define O_RDWR 2
+#ifdef __BRCC_MACOS__
+#define O_APPEND 0x8
+#define O_CREAT 0x200
+#define O_TRUNC 0x400
+#else
+#define O_APPEND 0x400
+#define O_CREAT 0x40
+#define O_TRUNC 0x200
+#endif
+#define no_argument 0
+#define required_argument 1
+#define optional_argument 2
+typedef long long ssize_t, off_t;
+typedef int pid_t;
+typedef unsigned useconds_t;
+struct option { const char *name; int has_arg, *flag, val; };
+#endif

@@ -154,7 +154,8 @@ impl Evaluator<'_, '_> {
             }
             ExprKind::Call { callee, arguments } => {
                 let function = &host[callee.as_function()?];
-                let arguments = arguments.iter().map(|argument| Some(self.value(argument)?.float()));
+                let arguments =
+                    arguments.iter().map(|argument| Some(self.value(argument)?.float()));
                 let arguments: Vec<f64> = arguments.collect::<Option<_>>()?;
                 let is_library = function.origin == Origin::Library;
                 let result = library_call(&function.name, &arguments).filter(|_| is_library)?;
@@ -234,7 +235,8 @@ fn integer_arithmetic(op: BinaryOp, a: i128, b: i128, scalar: Scalar) -> Option<
 fn string(bytes: &[u8], ty: &Type) -> Option<Constant> {
     let Type::Array(element, Length::Fixed(length)) = ty else { return None };
     let lane = element.scalar()?;
-    let parts = (0..*length).zip(bytes).map(|(at, &byte)| (at, Constant::Int(lane.wrap(byte.into()))));
+    let parts =
+        (0..*length).zip(bytes).map(|(at, &byte)| (at, Constant::Int(lane.wrap(byte.into()))));
     Some(Constant::Parts(Rc::new(parts.collect())))
 }
 

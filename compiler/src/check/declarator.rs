@@ -102,7 +102,9 @@ impl Checker<'_> {
         if element_size.is_none() && !element.is_variable_length() {
             let title = format!("an array cannot hold `{}`", self.types.name(&element));
             let reason = match element {
-                Type::Stream(_) => "a stream has no place in memory; an array can hold pointers to streams",
+                Type::Stream(_) => {
+                    "a stream has no place in memory; an array can hold pointers to streams"
+                }
                 _ => "the elements of an array need a known size",
             };
             self.report(Diagnostic::new(codes::INVALID_TYPE, span, title).note(reason));
@@ -117,13 +119,20 @@ impl Checker<'_> {
 
     fn array_length(&mut self, length: &syntax::Expr) -> Option<Length> {
         let typed = self.integer_value(length);
-        if self.body.allows_variable_lengths && !typed.ty.is_invalid() && self.evaluate(&typed).is_none() {
+        if self.body.allows_variable_lengths
+            && !typed.ty.is_invalid()
+            && self.evaluate(&typed).is_none()
+        {
             return Some(self.variable_length(typed));
         }
         let value = self.require_constant(&typed)?.integer();
         let checked = u64::try_from(value).ok().map(Length::Fixed);
         if checked.is_none() {
-            self.error(codes::INVALID_TYPE, length.span, format!("an array cannot have {value} elements"));
+            self.error(
+                codes::INVALID_TYPE,
+                length.span,
+                format!("an array cannot have {value} elements"),
+            );
         }
         checked
     }

@@ -86,7 +86,9 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn declare_typedef(&mut self, name: &Ident, ty: Type, declaration: &Declaration) {
-        if let (Type::Record(id), syntax::BaseType::Record(written)) = (&ty, &declaration.specifiers.base) {
+        if let (Type::Record(id), syntax::BaseType::Record(written)) =
+            (&ty, &declaration.specifiers.base)
+        {
             let record = self.types.record_mut(*id);
             let tag = written.tag.as_ref().map(|tag| &tag.name);
             if record.name.as_ref() == tag {
@@ -112,7 +114,8 @@ impl<'a> Checker<'a> {
             return self.error(codes::MISPLACED_SPECIFIER, name.span, title);
         };
         let definition = function.map(|function| Definition { function, unit: self.scopes.unit() });
-        let Some(Binding { symbol: Symbol::Kernel(id), span }) = self.linked(&name.name, false) else {
+        let Some(Binding { symbol: Symbol::Kernel(id), span }) = self.linked(&name.name, false)
+        else {
             self.kernels.push(Kernel { signature, checked: None });
             self.kernel_definitions.push(definition);
             let id = KernelId(self.kernels.len() as u32 - 1);
@@ -182,7 +185,9 @@ impl<'a> Checker<'a> {
         let takes_arguments = match &parameters[..] {
             [] => true,
             [count, lists @ ..] => {
-                count.is_integer() && lists.len() <= 2 && lists.iter().all(|ty| ty.pointee().is_some())
+                count.is_integer()
+                    && lists.len() <= 2
+                    && lists.iter().all(|ty| ty.pointee().is_some())
             }
         };
         if takes_arguments && !is_variadic && (*result == Type::Void || result.is_integer()) {
@@ -194,7 +199,12 @@ impl<'a> Checker<'a> {
     }
 
     /// A prototype. One of a library function or a kernel adds nothing to what is known of it.
-    pub(super) fn declare_prototype(&mut self, name: &Ident, ty: Rc<FunctionType>, is_static: bool) {
+    pub(super) fn declare_prototype(
+        &mut self,
+        name: &Ident,
+        ty: Rc<FunctionType>,
+        is_static: bool,
+    ) {
         let is_known = self.is_built_in_function(&name.name)
             || self.linker.kernel_names.contains(name.name.as_str());
         if !is_known || self.linker.has_body(self.scopes.unit(), &name.name) {
@@ -203,8 +213,10 @@ impl<'a> Checker<'a> {
     }
 
     fn link_function(&mut self, name: &Ident, ty: Rc<FunctionType>, is_static: bool) -> FunctionId {
-        let is_static = is_static || self.linker.bodies.contains(&(Some(self.scopes.unit()), name.name.as_str()));
-        let Some(Binding { symbol: Symbol::Function(id), span }) = self.linked(&name.name, is_static)
+        let is_static = is_static
+            || self.linker.bodies.contains(&(Some(self.scopes.unit()), name.name.as_str()));
+        let Some(Binding { symbol: Symbol::Function(id), span }) =
+            self.linked(&name.name, is_static)
         else {
             let id = self.new_function(name, ty, is_static);
             self.declare_linked(name, Symbol::Function(id), is_static);
@@ -222,7 +234,14 @@ impl<'a> Checker<'a> {
 
     fn new_function(&mut self, name: &Ident, ty: Rc<FunctionType>, is_static: bool) -> FunctionId {
         let (name, origin) = (name.name.clone(), Origin::External);
-        self.host.add_function(Function { name, doc: None, ty, origin, is_static, definition: None })
+        self.host.add_function(Function {
+            name,
+            doc: None,
+            ty,
+            origin,
+            is_static,
+            definition: None,
+        })
     }
 
     /// What a declaration of `name` with linkage declares again, if anything.

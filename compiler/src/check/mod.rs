@@ -54,12 +54,8 @@ pub fn check(
         checker.scopes.enter_unit(index);
         checker.declare_unit(unit);
     }
-    for index in 0..checker.kernels.len() {
-        if let Some(definition) = checker.kernel_definitions[index] {
-            checker.scopes.enter_unit(definition.unit);
-            checker.kernels[index].checked = kernel::check(&mut checker, KernelId(index as u32));
-        }
-    }
+    let checked = kernel::check_all(&mut checker);
+    checker.kernels.iter_mut().zip(checked).for_each(|(kernel, checked)| kernel.checked = checked);
     if !options.kernels_only {
         checker.check_host_code();
     }

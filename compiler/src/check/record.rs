@@ -39,7 +39,8 @@ impl Checker<'_> {
                 Type::Invalid
             }
             None => {
-                let id = self.record_of_earlier_file(tag).unwrap_or_else(|| self.new_record(record));
+                let id =
+                    self.record_of_earlier_file(tag).unwrap_or_else(|| self.new_record(record));
                 self.scopes.bind_tag_at_file_scope(&tag.name, Type::Record(id));
                 Type::Record(id)
             }
@@ -87,7 +88,12 @@ impl Checker<'_> {
     }
 
     /// Completes `id`, and returns the record that the definition turns out to name.
-    fn place_members(&mut self, id: RecordId, members: Vec<Member>, written: &syntax::Record) -> RecordId {
+    fn place_members(
+        &mut self,
+        id: RecordId,
+        members: Vec<Member>,
+        written: &syntax::Record,
+    ) -> RecordId {
         let is_repeat = self.types.record(id).layout.is_some();
         let fresh = if is_repeat { self.new_record(written) } else { id };
         let record = self.types.record_mut(fresh);
@@ -121,7 +127,8 @@ impl Checker<'_> {
     fn are_alike(&self, a: RecordId, b: RecordId) -> bool {
         let [a, b] = [a, b].map(|id| self.types.record(id));
         let shape = |record: &Record| {
-            let fields = record.fields.iter().map(|f| (f.name.clone(), f.ty.clone(), f.offset, f.bits));
+            let fields =
+                record.fields.iter().map(|f| (f.name.clone(), f.ty.clone(), f.offset, f.bits));
             (record.is_union, fields.collect::<Vec<_>>())
         };
         a.layout == b.layout && shape(a) == shape(b)
@@ -134,7 +141,8 @@ impl Checker<'_> {
             let MemberDeclaration { doc, specifiers, declarators, span } = declaration;
             self.reject_kernel_specifiers(specifiers);
             let base = self.base_type(specifiers);
-            let is_untagged = matches!(&specifiers.base, syntax::BaseType::Record(r) if r.tag.is_none());
+            let is_untagged =
+                matches!(&specifiers.base, syntax::BaseType::Record(r) if r.tag.is_none());
             if declarators.is_empty() && is_untagged {
                 let (name, doc, span) = (String::new(), doc.clone(), *span);
                 members.push(Member { name, doc, ty: base.clone(), bit_width: None, span });
@@ -153,7 +161,12 @@ impl Checker<'_> {
         members
     }
 
-    fn member_declaration(&mut self, base: Type, member: &MemberDeclarator, doc: Option<String>) -> Member {
+    fn member_declaration(
+        &mut self,
+        base: Type,
+        member: &MemberDeclarator,
+        doc: Option<String>,
+    ) -> Member {
         let MemberDeclarator { declarator, bit_width } = member;
         let name = declarator.name.as_ref().map(|name| name.name.clone()).unwrap_or_default();
         let span = declarator.name.as_ref().map_or(declarator.span, |name| name.span);
@@ -173,10 +186,15 @@ impl Checker<'_> {
 
     fn bit_width(&mut self, width: &syntax::Expr, ty: &Type, name: &str) -> Option<u8> {
         let value = self.constant_integer(width).filter(|_| !ty.is_invalid())?;
-        let most = self.types.size_of(ty).filter(|_| ty.is_integer()).map_or(-1, |size| 8 * i128::from(size));
+        let most = self
+            .types
+            .size_of(ty)
+            .filter(|_| ty.is_integer())
+            .map_or(-1, |size| 8 * i128::from(size));
         let checked = (i128::from(!name.is_empty())..=most).contains(&value).then_some(value as u8);
         if checked.is_none() {
-            let title = format!("a bit-field of type `{}` cannot have {value} bits", self.types.name(ty));
+            let title =
+                format!("a bit-field of type `{}` cannot have {value} bits", self.types.name(ty));
             self.error(codes::INVALID_TYPE, width.span, title);
         }
         checked
@@ -189,16 +207,18 @@ impl Checker<'_> {
         }
         let mut next = 0;
         for syntax::Enumerator { name, value } in enumerators {
-            let wide = value.as_ref().and_then(|value| self.constant_integer(value)).unwrap_or(next);
+            let wide =
+                value.as_ref().and_then(|value| self.constant_integer(value)).unwrap_or(next);
             // As compilers do, let a flag such as 0x80000000 keep its bits.
             if !(i128::from(i32::MIN)..=i128::from(u32::MAX)).contains(&wide) {
                 let title = format!("`{}` is {wide}, which does not fit in an `int`", name.name);
                 self.error(codes::TOO_LARGE, name.span, title);
             }
             let value = wide as i32;
-            let id = *self.linker.enumerators.entry((name.name.clone(), value)).or_insert_with(|| {
-                self.host.add_enumerator(Enumerator { name: name.name.clone(), value })
-            });
+            let id =
+                *self.linker.enumerators.entry((name.name.clone(), value)).or_insert_with(|| {
+                    self.host.add_enumerator(Enumerator { name: name.name.clone(), value })
+                });
             self.declare(name, Symbol::Enumerator(id, value));
             next = i128::from(value) + 1;
         }

@@ -24,7 +24,11 @@ pub enum Symbol {
     Local(LocalId),
     /// A variable or parameter of the kernel that is being checked. The index is the kernel
     /// checker's own; the type and value serve `sizeof` and constant expressions.
-    KernelLocal { index: usize, ty: Type, value: Option<Constant> },
+    KernelLocal {
+        index: usize,
+        ty: Type,
+        value: Option<Constant>,
+    },
 }
 
 /// A symbol, and where it was declared.

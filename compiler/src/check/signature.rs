@@ -234,7 +234,8 @@ impl Checker<'_> {
         let KernelSignature { name, parameters, span, .. } = signature;
         let of_kind = |kind| parameters.iter().filter(|p| p.kind == kind).collect::<Vec<_>>();
         let (inputs, targets) = (of_kind(ParameterKind::Input), of_kind(ParameterKind::Reduce));
-        let stray = parameters.iter().find(|p| p.kind.is_written() && p.kind != ParameterKind::Reduce);
+        let stray =
+            parameters.iter().find(|p| p.kind.is_written() && p.kind != ParameterKind::Reduce);
         let (span, title) = match (&inputs[..], &targets[..], stray) {
             (_, _, Some(stray)) => {
                 let kind = stray.kind.description();

@@ -12,7 +12,10 @@ type Group = (&'static str, &'static str);
 
 /// Each of these also comes with `f` for floats, and with `l` for long doubles.
 const MATH: &[Group] = &[
-    ("double double", "acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp2 expm1"),
+    (
+        "double double",
+        "acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp2 expm1",
+    ),
     ("double double", "fabs floor lgamma log log10 log1p log2 logb nearbyint rint round sin sinh"),
     ("double double", "sqrt tan tanh tgamma trunc"),
     ("double double double", "atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder"),
@@ -154,11 +157,17 @@ const RUNTIME: &[Group] = &[
     ("uint double", "saturate_to_uint saturate_to_fixed saturate_to_shortfixed"),
 ];
 
-const VARIABLES: &[(&str, &str)] = &[("optarg", "char*"), ("optind", "int"), ("opterr", "int"), ("optopt", "int")];
+const VARIABLES: &[(&str, &str)] =
+    &[("optarg", "char*"), ("optind", "int"), ("opterr", "int"), ("optopt", "int")];
 
 /// The operations of `streamScatterOp` and `streamGatherOp`, as `brook::host` numbers them.
-const STREAM_OPERATIONS: &[(&str, i32)] =
-    &[("SCATTER_ASSIGN", 1), ("SCATTER_ADD", 2), ("SCATTER_MUL", 3), ("GATHER_FETCH", 4), ("GATHER_INC", 5)];
+const STREAM_OPERATIONS: &[(&str, i32)] = &[
+    ("SCATTER_ASSIGN", 1),
+    ("SCATTER_ADD", 2),
+    ("SCATTER_MUL", 3),
+    ("GATHER_FETCH", 4),
+    ("GATHER_INC", 5),
+];
 
 /// A function of the library.
 #[derive(Clone, Debug)]
@@ -170,19 +179,23 @@ pub struct Function {
 }
 
 fn by_name(groups: &[Group]) -> HashMap<&'static str, &'static str> {
-    let entries = groups.iter().flat_map(|&(signature, names)| names.split(' ').map(move |name| (name, signature)));
+    let entries = groups
+        .iter()
+        .flat_map(|&(signature, names)| names.split(' ').map(move |name| (name, signature)));
     entries.collect()
 }
 
 pub fn function(name: &str) -> Option<Function> {
-    static TABLES: LazyLock<[HashMap<&str, &str>; 3]> = LazyLock::new(|| [MATH, PLATFORM, RUNTIME].map(by_name));
+    static TABLES: LazyLock<[HashMap<&str, &str>; 3]> =
+        LazyLock::new(|| [MATH, PLATFORM, RUNTIME].map(by_name));
     let [math, platform, runtime] = &*TABLES;
     let entry = |symbol: &str, signature: &str| Function {
         symbol: symbol.to_owned(),
         signature: signature.to_owned(),
         is_in_runtime: runtime.contains_key(symbol),
     };
-    if let Some(signature) = [math, platform, runtime].into_iter().find_map(|table| table.get(name)) {
+    if let Some(signature) = [math, platform, runtime].into_iter().find_map(|table| table.get(name))
+    {
         return Some(entry(name, signature));
     }
     let base = name.strip_suffix(['f', 'l'])?;
@@ -216,7 +229,8 @@ pub fn constant(name: &str) -> Option<i32> {
         "EOF" => Some(-1),
         "RAND_MAX" => Some(if cfg!(windows) { 0x7fff } else { i32::MAX }),
         _ => {
-            let operation = name.strip_prefix("STREAM_")?.replace("_FLOAT_", "_").replace("_INTEGER_", "_");
+            let operation =
+                name.strip_prefix("STREAM_")?.replace("_FLOAT_", "_").replace("_INTEGER_", "_");
             STREAM_OPERATIONS.iter().find(|(name, _)| *name == operation).map(|&(_, value)| value)
         }
     }

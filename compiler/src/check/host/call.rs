@@ -29,17 +29,27 @@ impl Checker<'_> {
             || libc::function(name).is_some()
     }
 
-    pub(super) fn call(&mut self, callee: &syntax::Expr, arguments: &[syntax::Expr], span: Span) -> Expr {
+    pub(super) fn call(
+        &mut self,
+        callee: &syntax::Expr,
+        arguments: &[syntax::Expr],
+        span: Span,
+    ) -> Expr {
         let function = match &callee.kind {
             syntax::ExprKind::Name(name) => match self.resolve(&name.name) {
                 // A helper for kernels may have the name of a library function, such as `abs`.
-                Some(Symbol::Kernel(id)) if self.signature(id).is_launchable() || !self.is_built_in_function(&name.name) => {
+                Some(Symbol::Kernel(id))
+                    if self.signature(id).is_launchable()
+                        || !self.is_built_in_function(&name.name) =>
+                {
                     return self.kernel_call(id, arguments, span);
                 }
-                None | Some(Symbol::Kernel(_)) => match self.built_in_call(&name.name, arguments, span) {
-                    Some(call) => return call,
-                    None => self.name(name),
-                },
+                None | Some(Symbol::Kernel(_)) => {
+                    match self.built_in_call(&name.name, arguments, span) {
+                        Some(call) => return call,
+                        None => self.name(name),
+                    }
+                }
                 Some(_) => self.name(name),
             },
             syntax::ExprKind::Member { base, member, is_arrow } => {
@@ -54,15 +64,22 @@ impl Checker<'_> {
         self.apply(Expr { span: callee.span, ..function }, values, span)
     }
 
-    fn built_in_call(&mut self, name: &str, arguments: &[syntax::Expr], span: Span) -> Option<Expr> {
+    fn built_in_call(
+        &mut self,
+        name: &str,
+        arguments: &[syntax::Expr],
+        span: Span,
+    ) -> Option<Expr> {
         if let Some(call) = self.stream_call(name, arguments, span) {
             return Some(call);
         }
         Some(match (name, arguments) {
             ("assert", [condition]) => {
-                let words: Vec<_> = self.sources.snippet(condition.span).split_whitespace().collect();
+                let words: Vec<_> =
+                    self.sources.snippet(condition.span).split_whitespace().collect();
                 let text = words.join(" ");
-                self.condition(condition).wrapped(|condition| ExprKind::Assert(condition, text), Type::Void)
+                self.condition(condition)
+                    .wrapped(|condition| ExprKind::Assert(condition, text), Type::Void)
             }
             ("min", [a, b]) => self.extreme(BinaryOp::Lt, a, b),
             ("max", [a, b]) => self.extreme(BinaryOp::Gt, a, b),
@@ -70,15 +87,23 @@ impl Checker<'_> {
             ("min" | "max", _) => self.wrong_count(name, "2", arguments.len(), span),
             ("__builtin_va_list_start", _) => match self.body.variadic {
                 Some(list) => Expr::new(ExprKind::Local(list), self.host[list].ty.clone(), span),
-                None => self.fail(codes::ARGUMENT_COUNT, span, "`va_start` is only for a function that takes `...`"),
+                None => self.fail(
+                    codes::ARGUMENT_COUNT,
+                    span,
+                    "`va_start` is only for a function that takes `...`",
+                ),
             },
             _ => {
                 libc::function(name)?;
-                let mut values: Vec<_> = arguments.iter().map(|argument| self.value(argument)).collect();
+                let mut values: Vec<_> =
+                    arguments.iter().map(|argument| self.value(argument)).collect();
                 // The C++ compilers that Brook programs were written for kept the fraction.
                 let is_floating = |value: &Expr| value.ty.scalar().is_some_and(Scalar::is_floating);
-                let name = if name == "abs" && values.iter().all(is_floating) { "fabs" } else { name };
-                values.iter_mut().for_each(|value| super::library::respell_long_double(name, value));
+                let name =
+                    if name == "abs" && values.iter().all(is_floating) { "fabs" } else { name };
+                values
+                    .iter_mut()
+                    .for_each(|value| super::library::respell_long_double(name, value));
                 let function = self.library_function(name, span)?;
                 self.apply(function, values, span)
             }
@@ -90,16 +115,27 @@ impl Checker<'_> {
         let mut shared = Shared::default();
         let [a, b] = [a, b].map(|operand| {
             let value = self.value(operand);
-            let value = if value.ty.scalar().is_some() { value } else { self.mismatch(&value, "a number") };
+            let value =
+                if value.ty.scalar().is_some() { value } else { self.mismatch(&value, "a number") };
             self.share(value, &mut shared)
         });
         let second_wins = self.binary(beats, b.clone(), a.clone());
         shared.around(self.choose(second_wins, b, a))
     }
 
-    pub(super) fn wrong_count(&mut self, name: &str, wanted: &str, given: usize, span: Span) -> Expr {
+    pub(super) fn wrong_count(
+        &mut self,
+        name: &str,
+        wanted: &str,
+        given: usize,
+        span: Span,
+    ) -> Expr {
         let noun = if wanted == "1" { "argument" } else { "arguments" };
-        self.fail(codes::ARGUMENT_COUNT, span, format!("`{name}` takes {wanted} {noun}, not {given}"))
+        self.fail(
+            codes::ARGUMENT_COUNT,
+            span,
+            format!("`{name}` takes {wanted} {noun}, not {given}"),
+        )
     }
 
     /// Calls a function, or a pointer to one, with values that are typed already.
@@ -111,24 +147,44 @@ impl Checker<'_> {
         if function.is_unspecified {
             values = values.into_iter().map(|value| self.promote_argument(value)).collect();
             let parameters = values.iter().map(|value| value.ty.clone()).collect();
-            function = Rc::new(FunctionType { parameters, is_unspecified: false, ..(*function).clone() });
+            function =
+                Rc::new(FunctionType { parameters, is_unspecified: false, ..(*function).clone() });
             callee = self.cast(callee, &Type::Function(function.clone()).pointer_to());
         }
         let wanted = function.parameters.len();
         if values.len() < wanted || values.len() > wanted && !function.is_variadic {
-            let name = callee.as_function().map_or_else(|| self.quote(callee.span), |id| self.host[id].name.clone());
+            let name = callee
+                .as_function()
+                .map_or_else(|| self.quote(callee.span), |id| self.host[id].name.clone());
             let at_least = if function.is_variadic { "at least " } else { "" };
             return self.wrong_count(&name, &format!("{at_least}{wanted}"), values.len(), span);
         }
         let extra = values.split_off(wanted);
-        let mut arguments: Vec<_> = values.into_iter().zip(&function.parameters).map(|(value, ty)| self.convert(value, ty)).collect();
+        let mut arguments: Vec<_> = values
+            .into_iter()
+            .zip(&function.parameters)
+            .map(|(value, ty)| self.convert(value, ty))
+            .collect();
         arguments.extend(extra.into_iter().map(|value| self.variadic_argument(value)));
-        let is_foreign = callee.as_function().is_some_and(|id| self.host[id].origin == Origin::External);
-        let call = Expr::new(ExprKind::Call { callee: Box::new(callee), arguments }, function.result.clone(), span);
+        let is_foreign =
+            callee.as_function().is_some_and(|id| self.host[id].origin == Origin::External);
+        let call = Expr::new(
+            ExprKind::Call { callee: Box::new(callee), arguments },
+            function.result.clone(),
+            span,
+        );
         if is_foreign && matches!(call.ty, Type::Stream(_)) {
-            return self.fail(codes::UNSUPPORTED_C, span, "a function that is linked in cannot return a stream");
+            return self.fail(
+                codes::UNSUPPORTED_C,
+                span,
+                "a function that is linked in cannot return a stream",
+            );
         }
-        if self.is_complete(&call.ty) { call } else { self.mismatch(&call, "a result whose size is known") }
+        if self.is_complete(&call.ty) {
+            call
+        } else {
+            self.mismatch(&call, "a result whose size is known")
+        }
     }
 
     /// C's default argument promotions.
@@ -158,7 +214,13 @@ impl Checker<'_> {
             Type::Scalar(_) => Type::LONG,
             Type::Pointer(_) => wanted.clone(),
             Type::Invalid => return Expr::invalid(ty.span),
-            _ => return self.fail(codes::UNSUPPORTED_C, ty.span, "`va_arg` reads only numbers and pointers"),
+            _ => {
+                return self.fail(
+                    codes::UNSUPPORTED_C,
+                    ty.span,
+                    "`va_arg` reads only numbers and pointers",
+                );
+            }
         };
         let slot = self.update(BinaryOp::Add, list, Expr::integer(1, Type::INT, ty.span), true);
         let slot = self.cast(slot, &stored.pointer_to());

@@ -13,18 +13,22 @@ impl Checker<'_> {
             Type::Array(element, _) => {
                 let pointer = Type::Pointer(element.clone());
                 let has_address = expr.is_place() || matches!(expr.kind, ExprKind::String(_));
-                let array = if has_address || self.is_in_kernel() { expr } else { self.materialize(expr) };
+                let array =
+                    if has_address || self.is_in_kernel() { expr } else { self.materialize(expr) };
                 self.note_change(&array);
                 array.wrapped(ExprKind::Decay, pointer)
             }
             _ if self.is_own_variadic_function(&expr) => {
-                let title = format!("`{}` takes `...`, so it can only be called", self.quote(expr.span));
+                let title =
+                    format!("`{}` takes `...`, so it can only be called", self.quote(expr.span));
                 let fault = Diagnostic::new(codes::UNSUPPORTED_C, expr.span, title);
                 self.fail_with(fault.hint("point to a function that takes a `va_list`"))
             }
             ty if !self.is_complete(ty) => self.mismatch(&expr, "a value whose size is known"),
             // A bit-field promotes by its width, not by its declared type.
-            _ if self.bit_field(&expr).is_some_and(|bits| bits.width < 32) => self.cast(expr, &Type::INT),
+            _ if self.bit_field(&expr).is_some_and(|bits| bits.width < 32) => {
+                self.cast(expr, &Type::INT)
+            }
             _ => expr,
         }
     }
@@ -59,15 +63,24 @@ impl Checker<'_> {
     /// Converts as an assignment does.
     pub(super) fn convert(&mut self, value: Expr, to: &Type) -> Expr {
         let code = match (&value.ty, to) {
-            (Type::Pointer(from), Type::Pointer(to)) if !may_point_alike(from, to) => codes::POINTER_MISMATCH,
+            (Type::Pointer(from), Type::Pointer(to)) if !may_point_alike(from, to) => {
+                codes::POINTER_MISMATCH
+            }
             (Type::Pointer(_), Type::Scalar(Scalar::Bool)) => return self.cast(value, to),
-            (Type::Pointer(_), _) if to.is_integer() && !matches!(value.kind, ExprKind::Zero) => codes::POINTER_MISMATCH,
-            (_, Type::Pointer(_)) if value.ty.is_integer() && !self.is_null(&value) => codes::POINTER_MISMATCH,
-            (Type::Vector(_, from), _) if to.lanes().is_some_and(|(_, to)| to != *from) => codes::HOST_LANES,
+            (Type::Pointer(_), _) if to.is_integer() && !matches!(value.kind, ExprKind::Zero) => {
+                codes::POINTER_MISMATCH
+            }
+            (_, Type::Pointer(_)) if value.ty.is_integer() && !self.is_null(&value) => {
+                codes::POINTER_MISMATCH
+            }
+            (Type::Vector(_, from), _) if to.lanes().is_some_and(|(_, to)| to != *from) => {
+                codes::HOST_LANES
+            }
             _ => return self.cast(value, to),
         };
         let (from, into) = (self.types.name(&value.ty), self.types.name(to));
-        let title = format!("`{}` has type `{from}`, and is converted to `{into}`", self.quote(value.span));
+        let title =
+            format!("`{}` has type `{from}`, and is converted to `{into}`", self.quote(value.span));
         self.report(Diagnostic::new(code, value.span, title).hint("write a cast if this is meant"));
         self.cast(value, to)
     }
@@ -75,7 +88,8 @@ impl Checker<'_> {
     /// Whether `value` is a null pointer constant.
     pub(super) fn is_null(&self, value: &Expr) -> bool {
         matches!(value.kind, ExprKind::Zero)
-            || value.ty.is_integer() && self.evaluate(value).is_some_and(|value| value.integer() == 0)
+            || value.ty.is_integer()
+                && self.evaluate(value).is_some_and(|value| value.integer() == 0)
     }
 
     /// Converts as a cast does.
@@ -86,12 +100,21 @@ impl Checker<'_> {
             (from, _) if from == to => value,
             (_, Type::Void) => value.wrapped(ExprKind::Convert, Type::Void),
             (Type::Scalar(_), Type::Scalar(scalar)) => match value.kind {
-                ExprKind::Int(number) => self.literal(&Constant::Int(number).converted(*scalar), to, span),
-                ExprKind::Float(number) => self.literal(&Constant::Float(number).converted(*scalar), to, span),
+                ExprKind::Int(number) => {
+                    self.literal(&Constant::Int(number).converted(*scalar), to, span)
+                }
+                ExprKind::Float(number) => {
+                    self.literal(&Constant::Float(number).converted(*scalar), to, span)
+                }
                 _ => value.wrapped(ExprKind::Convert, to.clone()),
             },
-            (Type::Scalar(_) | Type::Vector(..), Type::Scalar(_) | Type::Vector(..)) => self.resize(value, to),
-            (_, Type::Pointer(_)) if (value.ty.is_integer() || value.ty.pointee().is_some()) && self.is_null(&value) => {
+            (Type::Scalar(_) | Type::Vector(..), Type::Scalar(_) | Type::Vector(..)) => {
+                self.resize(value, to)
+            }
+            (_, Type::Pointer(_))
+                if (value.ty.is_integer() || value.ty.pointee().is_some())
+                    && self.is_null(&value) =>
+            {
                 Expr::new(ExprKind::Zero, to.clone(), span)
             }
             (Type::Pointer(_), Type::Pointer(_)) => value.wrapped(ExprKind::Convert, to.clone()),
@@ -99,8 +122,12 @@ impl Checker<'_> {
             (Type::Pointer(_), Type::Scalar(scalar)) if matches!(value.kind, ExprKind::Zero) => {
                 self.literal(&Constant::Zero.converted(*scalar), to, span)
             }
-            (Type::Pointer(_), _) if to.is_integer() => value.wrapped(ExprKind::Convert, to.clone()),
-            (from, Type::Pointer(_)) if from.is_integer() => self.cast(value, &Type::LONG).wrapped(ExprKind::Convert, to.clone()),
+            (Type::Pointer(_), _) if to.is_integer() => {
+                value.wrapped(ExprKind::Convert, to.clone())
+            }
+            (from, Type::Pointer(_)) if from.is_integer() => {
+                self.cast(value, &Type::LONG).wrapped(ExprKind::Convert, to.clone())
+            }
             _ => {
                 let wanted = format!("`{}`", self.types.name(to));
                 self.mismatch(&value, &wanted)
@@ -122,7 +149,9 @@ impl Checker<'_> {
 fn may_point_alike(a: &Type, b: &Type) -> bool {
     match (a, b) {
         (Type::Void, _) | (_, Type::Void) => true,
-        (Type::Scalar(a), Type::Scalar(b)) => a.size() == b.size() && a.is_floating() == b.is_floating(),
+        (Type::Scalar(a), Type::Scalar(b)) => {
+            a.size() == b.size() && a.is_floating() == b.is_floating()
+        }
         _ => a.is_compatible(b),
     }
 }

@@ -9,7 +9,9 @@ use crate::check::types::{Length, Scalar, Type};
 use crate::check::{Checker, suggest};
 use crate::diagnostics::{Diagnostic, codes::host as codes};
 use crate::source::Span;
-use crate::syntax::{self, BinaryOp, Designator, FloatSuffix, Ident, IntLiteral, TypeName, UnaryOp};
+use crate::syntax::{
+    self, BinaryOp, Designator, FloatSuffix, Ident, IntLiteral, TypeName, UnaryOp,
+};
 
 impl Checker<'_> {
     /// Types an expression as it stands: an array is still an array, and a variable a place.
@@ -23,11 +25,15 @@ impl Checker<'_> {
                 self.shapes.forget(&typed);
                 typed
             }
-            Written::Int(literal) => Expr::integer(literal.value, Type::Scalar(literal_type(literal)), span),
+            Written::Int(literal) => {
+                Expr::integer(literal.value, Type::Scalar(literal_type(literal)), span)
+            }
             Written::Float(literal) => match literal.suffix {
-                FloatSuffix::Float => {
-                    Expr::new(ExprKind::Float(literal.single.into()), Type::Scalar(Scalar::Float), span)
-                }
+                FloatSuffix::Float => Expr::new(
+                    ExprKind::Float(literal.single.into()),
+                    Type::Scalar(Scalar::Float),
+                    span,
+                ),
                 _ => Expr::new(ExprKind::Float(literal.double), Type::DOUBLE, span),
             },
             Written::String(bytes) => string(bytes.clone(), span),
@@ -41,7 +47,9 @@ impl Checker<'_> {
                 let target = self.assignable(target);
                 self.update(*op, target, Expr::integer(1, Type::INT, span), !is_prefix)
             }
-            Written::Conditional { condition, then, otherwise } => self.conditional(condition, then, otherwise),
+            Written::Conditional { condition, then, otherwise } => {
+                self.conditional(condition, then, otherwise)
+            }
             Written::Comma(first, second) => {
                 let (first, second) = (Box::new(self.value(first)), self.value(second));
                 let ty = second.ty.clone();
@@ -50,7 +58,11 @@ impl Checker<'_> {
             Written::Call { callee, arguments } => self.call(callee, arguments, span),
             Written::Index { base, index } => self.index(base, index),
             Written::Member { base, member, is_arrow } => {
-                let whole = if *is_arrow { self.unary(UnaryOp::Deref, base) } else { self.expression(base) };
+                let whole = if *is_arrow {
+                    self.unary(UnaryOp::Deref, base)
+                } else {
+                    self.expression(base)
+                };
                 self.member(whole, member)
             }
             Written::Cast(ty, operand) => {
@@ -73,7 +85,9 @@ impl Checker<'_> {
             }
             Written::OffsetOf(ty, path) => self.offset_of(ty, path, span),
             Written::VaArg(list, ty) => self.next_variadic_argument(list, ty),
-            Written::IndexOf(_) => self.fail(codes::KERNEL_ONLY, span, "`indexof` is only for kernels"),
+            Written::IndexOf(_) => {
+                self.fail(codes::KERNEL_ONLY, span, "`indexof` is only for kernels")
+            }
         };
         typed.span = span;
         typed
@@ -88,7 +102,11 @@ impl Checker<'_> {
     /// Types an expression that must be an integer, and promotes it.
     pub(in crate::check) fn integer_value(&mut self, expr: &syntax::Expr) -> Expr {
         let value = self.value(expr);
-        if value.ty.is_integer() { self.promote(value) } else { self.mismatch(&value, "an integer") }
+        if value.ty.is_integer() {
+            self.promote(value)
+        } else {
+            self.mismatch(&value, "an integer")
+        }
     }
 
     pub(super) fn condition(&mut self, expr: &syntax::Expr) -> Expr {
@@ -128,15 +146,25 @@ impl Checker<'_> {
             Symbol::Function(id) => {
                 (ExprKind::Function(id), Type::Function(self.host[id].ty.clone()).pointer_to())
             }
-            Symbol::KernelLocal { ty, value: Some(value), .. } => return self.literal(&value, &ty, span),
+            Symbol::KernelLocal { ty, value: Some(value), .. } => {
+                return self.literal(&value, &ty, span);
+            }
             // It has a type for `sizeof`, and no value for a constant.
             Symbol::KernelLocal { ty, .. } => (ExprKind::Invalid, ty),
             Symbol::Typedef(Type::Invalid) => return Expr::invalid(span),
             Symbol::Typedef(_) => {
-                return self.fail(codes::TYPE_MISMATCH, span, format!("`{}` is a type, not a value", name.name));
+                return self.fail(
+                    codes::TYPE_MISMATCH,
+                    span,
+                    format!("`{}` is a type, not a value", name.name),
+                );
             }
             Symbol::Kernel(_) => {
-                return self.fail(codes::KERNEL_CALL, span, format!("kernel `{}` can only be called", name.name));
+                return self.fail(
+                    codes::KERNEL_CALL,
+                    span,
+                    format!("kernel `{}` can only be called", name.name),
+                );
             }
         };
         Expr::new(kind, ty, span)
@@ -145,12 +173,21 @@ impl Checker<'_> {
     fn undeclared(&mut self, name: &Ident) -> Expr {
         let text = name.name.as_str();
         if self.is_built_in_function(text) {
-            return self.fail(codes::TYPE_MISMATCH, name.span, format!("`{text}` can only be called"));
+            return self.fail(
+                codes::TYPE_MISMATCH,
+                name.span,
+                format!("`{text}` can only be called"),
+            );
         }
         if ["instance", "instanceInGroup", "syncGroup", "push"].contains(&text) {
-            return self.fail(codes::KERNEL_ONLY, name.span, format!("`{text}` is only for kernels"));
+            return self.fail(
+                codes::KERNEL_ONLY,
+                name.span,
+                format!("`{text}` is only for kernels"),
+            );
         }
-        let mut fault = Diagnostic::new(codes::UNDECLARED, name.span, format!("`{text}` is not declared"));
+        let mut fault =
+            Diagnostic::new(codes::UNDECLARED, name.span, format!("`{text}` is not declared"));
         let known = self.scopes.visible_names().chain(super::call::built_in_names());
         if let Some(near) = suggest::closest(text, known) {
             fault = fault.hint(format!("did you mean `{near}`?"));
@@ -168,7 +205,14 @@ impl Checker<'_> {
             Constant::Float(value) => ExprKind::Float(*value),
             Constant::Parts(parts) => {
                 let parts = parts.iter().map(|(&index, part)| {
-                    (index, self.literal(part, &self.part_type(ty, index).unwrap_or(Type::Invalid), span))
+                    (
+                        index,
+                        self.literal(
+                            part,
+                            &self.part_type(ty, index).unwrap_or(Type::Invalid),
+                            span,
+                        ),
+                    )
                 });
                 ExprKind::Aggregate(parts.collect())
             }
@@ -185,7 +229,8 @@ impl Checker<'_> {
             Type::Vector(lane, _) => self.lanes_as_array(base, lane),
             _ => self.load(base),
         };
-        let (pointer, count) = if index.ty.pointee().is_some() { (index, base) } else { (base, index) };
+        let (pointer, count) =
+            if index.ty.pointee().is_some() { (index, base) } else { (base, index) };
         if pointer.ty.pointee().is_none() {
             return self.mismatch(&pointer, "an array or a pointer");
         }
@@ -227,15 +272,23 @@ impl Checker<'_> {
         let title = format!("`{}` has no member `{}`", self.types.name(ty), member.name);
         let hint = match ty {
             Type::Pointer(_) => Some("through a pointer, write `->`".to_owned()),
-            Type::Stream(_) => Some("a stream has only `.domain(start, end)`; see `streamSize` and `streamWrite`".to_owned()),
-            _ if !self.is_complete(ty) => Some("this struct is declared but not defined".to_owned()),
+            Type::Stream(_) => Some(
+                "a stream has only `.domain(start, end)`; see `streamSize` and `streamWrite`"
+                    .to_owned(),
+            ),
+            _ if !self.is_complete(ty) => {
+                Some("this struct is declared but not defined".to_owned())
+            }
             Type::Record(id) => {
                 let names = self.types.record(*id).fields.iter().map(|field| field.name.as_str());
                 suggest::closest(&member.name, names).map(|near| format!("did you mean `{near}`?"))
             }
             _ => None,
         };
-        self.fail_with(Diagnostic { hint, ..Diagnostic::new(codes::NO_SUCH_MEMBER, member.span, title) })
+        self.fail_with(Diagnostic {
+            hint,
+            ..Diagnostic::new(codes::NO_SUCH_MEMBER, member.span, title)
+        })
     }
 
     /// The type of a lane, element or field, if there is one of that index.
@@ -295,7 +348,9 @@ impl Checker<'_> {
     fn offset_of(&mut self, ty: &TypeName, path: &[Designator], span: Span) -> Expr {
         let (mut ty, mut offset) = (self.type_name(ty), 0);
         for designator in path {
-            let Some(indices) = self.designated(&ty, designator) else { return Expr::invalid(span) };
+            let Some(indices) = self.designated(&ty, designator) else {
+                return Expr::invalid(span);
+            };
             for index in indices {
                 let part = self.part_type(&ty, index).unwrap_or(Type::Invalid);
                 offset += match ty {
@@ -311,7 +366,8 @@ impl Checker<'_> {
     /// Whether `value` is the address of one of the program's own functions that take `...`.
     pub(super) fn is_own_variadic_function(&self, value: &Expr) -> bool {
         let function = value.as_function().map(|id| &self.host[id]);
-        function.is_some_and(|function| function.ty.is_variadic && function.origin == Origin::Program)
+        function
+            .is_some_and(|function| function.ty.is_variadic && function.origin == Origin::Program)
     }
 }
 
@@ -322,7 +378,8 @@ pub fn string(bytes: Vec<u8>, span: Span) -> Expr {
 
 /// The first type that the literal's spelling allows and that holds its value.
 fn literal_type(literal: &IntLiteral) -> Scalar {
-    let is_wide = literal.longs == 2 || literal.longs == 1 && Scalar::from(syntax::Scalar::Long) == Scalar::Long;
+    let is_wide = literal.longs == 2
+        || literal.longs == 1 && Scalar::from(syntax::Scalar::Long) == Scalar::Long;
     let fits = |scalar: &Scalar| {
         let sign_is_allowed = match scalar.is_signed() {
             true => !literal.is_unsigned,

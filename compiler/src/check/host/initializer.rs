@@ -42,7 +42,8 @@ impl Checker<'_> {
             (Type::Array(element, length), ExprKind::String(bytes)) if takes_string(ty) => {
                 let length = match *length {
                     Length::Fixed(length) if length < bytes.len() as u64 => {
-                        let title = format!("this string does not fit in `{}`", self.types.name(ty));
+                        let title =
+                            format!("this string does not fit in `{}`", self.types.name(ty));
                         return self.fail(codes::INVALID_INITIALIZER, value.span, title);
                     }
                     Length::Unknown => Length::Fixed(bytes.len() as u64 + 1),
@@ -50,9 +51,11 @@ impl Checker<'_> {
                 };
                 Expr { ty: Type::Array(element.clone(), length), ..value }
             }
-            (Type::Array(..), _) if !value.ty.is_invalid() => {
-                self.fail(codes::INVALID_INITIALIZER, value.span, "the values of an array go in braces")
-            }
+            (Type::Array(..), _) if !value.ty.is_invalid() => self.fail(
+                codes::INVALID_INITIALIZER,
+                value.span,
+                "the values of an array go in braces",
+            ),
             _ => {
                 let value = self.load(value);
                 self.convert(value, ty)
@@ -63,12 +66,21 @@ impl Checker<'_> {
     pub(super) fn braced(&mut self, ty: &Type, items: &[ListItem], span: Span) -> Expr {
         match items {
             _ if ty.is_invalid() => return Expr::invalid(span),
-            _ if ty.is_variable_length() || *ty == Type::Void || !self.is_complete(ty) || matches!(ty, Type::Function(_) | Type::Stream(_)) => {
+            _ if ty.is_variable_length()
+                || *ty == Type::Void
+                || !self.is_complete(ty)
+                || matches!(ty, Type::Function(_) | Type::Stream(_)) =>
+            {
                 let title = format!("`{}` cannot be given values in braces", self.types.name(ty));
                 return self.fail(codes::INVALID_INITIALIZER, span, title);
             }
-            [] if !matches!(ty, Type::Array(_, Length::Unknown)) => return Expr::new(ExprKind::Zero, ty.clone(), span),
-            [only] if only.designators.is_empty() && (!is_aggregate(ty) || takes_string(ty) && is_string(&only.value)) => {
+            [] if !matches!(ty, Type::Array(_, Length::Unknown)) => {
+                return Expr::new(ExprKind::Zero, ty.clone(), span);
+            }
+            [only]
+                if only.designators.is_empty()
+                    && (!is_aggregate(ty) || takes_string(ty) && is_string(&only.value)) =>
+            {
                 return self.initializer(ty, &only.value);
             }
             _ => {}
@@ -80,7 +92,9 @@ impl Checker<'_> {
             self.store(&mut whole, &cursor, value);
             self.advance(&mut cursor);
         }
-        if let (Type::Array(element, Length::Unknown), ExprKind::Aggregate(parts)) = (ty, &whole.kind) {
+        if let (Type::Array(element, Length::Unknown), ExprKind::Aggregate(parts)) =
+            (ty, &whole.kind)
+        {
             let length = parts.last_key_value().map_or(0, |(last, _)| last + 1);
             whole.ty = Type::Array(element.clone(), Length::Fixed(length));
         }
@@ -100,9 +114,14 @@ impl Checker<'_> {
                 }
             }
         }
-        let written = if let Initializer::Expr(expr) = &item.value { Some(self.initial_value(expr)) } else { None };
+        let written = if let Initializer::Expr(expr) = &item.value {
+            Some(self.initial_value(expr))
+        } else {
+            None
+        };
         loop {
-            let Some(part) = cursor.last().and_then(|(ty, index)| self.part_type(ty, *index)) else {
+            let Some(part) = cursor.last().and_then(|(ty, index)| self.part_type(ty, *index))
+            else {
                 let title = format!("too many values for `{}`", self.types.name(&whole));
                 self.error(codes::INVALID_INITIALIZER, item.value.span(), title);
                 return None;
@@ -126,7 +145,9 @@ impl Checker<'_> {
             Designator::Member(name) => {
                 let lane = ["x", "y", "z", "w"].iter().position(|lane| *lane == name.name);
                 let path = match ty {
-                    Type::Vector(_, count) => lane.filter(|&lane| lane < usize::from(*count)).map(|lane| vec![lane]),
+                    Type::Vector(_, count) => {
+                        lane.filter(|&lane| lane < usize::from(*count)).map(|lane| vec![lane])
+                    }
                     _ => self.field_path(ty, &name.name),
                 };
                 if path.is_none() {
@@ -136,7 +157,8 @@ impl Checker<'_> {
             }
             Designator::Index(index) => {
                 let value = self.constant_integer(index)?;
-                let is_element = |&at: &u64| matches!(ty, Type::Array(..)) && self.part_type(ty, at).is_some();
+                let is_element =
+                    |&at: &u64| matches!(ty, Type::Array(..)) && self.part_type(ty, at).is_some();
                 let checked = u32::try_from(value).ok().map(u64::from).filter(is_element);
                 if checked.is_none() {
                     let title = format!("`{}` has no element {value}", self.types.name(ty));
@@ -177,7 +199,8 @@ impl Checker<'_> {
     pub(super) fn link_time_value(&self, value: &Expr) -> Option<Expr> {
         match &value.kind {
             ExprKind::Aggregate(parts) => {
-                let parts = parts.iter().map(|(&index, part)| Some((index, self.link_time_value(part)?)));
+                let parts =
+                    parts.iter().map(|(&index, part)| Some((index, self.link_time_value(part)?)));
                 let kind = ExprKind::Aggregate(parts.collect::<Option<_>>()?);
                 Some(Expr::new(kind, value.ty.clone(), value.span))
             }

@@ -12,14 +12,22 @@ use crate::source::Span;
 use crate::syntax::{self, Ident};
 
 impl Checker<'_> {
-    pub(super) fn kernel_call(&mut self, id: KernelId, written: &[syntax::Expr], span: Span) -> Expr {
+    pub(super) fn kernel_call(
+        &mut self,
+        id: KernelId,
+        written: &[syntax::Expr],
+        span: Span,
+    ) -> Expr {
         let signature = self.signature(id).clone();
-        if !signature.is_valid || self.require_launchable(&signature, written.len(), span).is_none() {
+        if !signature.is_valid || self.require_launchable(&signature, written.len(), span).is_none()
+        {
             return Expr::invalid(span);
         }
         let mut result = None;
         let pairs = signature.parameters.iter().zip(written);
-        let arguments: Vec<_> = pairs.map(|(parameter, written)| self.kernel_argument(parameter, written, &mut result)).collect();
+        let arguments: Vec<_> = pairs
+            .map(|(parameter, written)| self.kernel_argument(parameter, written, &mut result))
+            .collect();
         let arguments = arguments.into_iter().collect::<Option<Vec<_>>>();
         let Some((arguments, ())) = arguments.zip(self.require_definition(id, span)) else {
             return Expr::invalid(span);
@@ -34,7 +42,12 @@ impl Checker<'_> {
         self.cast(assignment(target, value), &Type::Void)
     }
 
-    fn require_launchable(&mut self, signature: &KernelSignature, given: usize, span: Span) -> Option<()> {
+    fn require_launchable(
+        &mut self,
+        signature: &KernelSignature,
+        given: usize,
+        span: Span,
+    ) -> Option<()> {
         let KernelSignature { name, parameters, result, .. } = signature;
         let refusal = |title: String| Diagnostic::new(codes::KERNEL_CALL, span, title);
         let fault = if *result != Type::Void {
@@ -44,10 +57,15 @@ impl Checker<'_> {
             refusal(format!("kernel `{name}` has no output, so calling it would do nothing"))
                 .hint("write `out` before the parameter that receives the result")
         } else if !signature.is_launchable() {
-            refusal(format!("kernel `{name}` takes a `bool`, so only another kernel can call it")).hint("pass an `int`")
+            refusal(format!("kernel `{name}` takes a `bool`, so only another kernel can call it"))
+                .hint("pass an `int`")
         } else if given != parameters.len() {
-            let names: Vec<_> = parameters.iter().map(|parameter| parameter.name.as_str()).collect();
-            let title = format!("the call is `{name}({})`, but {given} arguments are given", names.join(", "));
+            let names: Vec<_> =
+                parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+            let title = format!(
+                "the call is `{name}({})`, but {given} arguments are given",
+                names.join(", ")
+            );
             Diagnostic::new(codes::ARGUMENT_COUNT, span, title)
         } else {
             return Some(());
@@ -62,16 +80,26 @@ impl Checker<'_> {
             return Some(());
         }
         let signature = self.signature(id);
-        let title = format!("kernel `{}` is declared, but none of the given files defines it", signature.name);
-        let fault = Diagnostic::new(codes::KERNEL_CALL, span, title).also(signature.span, "declared here");
+        let title = format!(
+            "kernel `{}` is declared, but none of the given files defines it",
+            signature.name
+        );
+        let fault =
+            Diagnostic::new(codes::KERNEL_CALL, span, title).also(signature.span, "declared here");
         self.report(fault.hint("name all the source files of the program in one command"));
         None
     }
 
     fn warn_if_not_associative(&mut self, id: KernelId, span: Span) {
         let kernel = &self.kernels[id.0 as usize];
-        let Some(culprit) = kernel.checked.as_ref().and_then(|checked| checked.non_associative) else { return };
-        let title = format!("`{}` is not associative, so its result depends on the device", kernel.signature.name);
+        let Some(culprit) = kernel.checked.as_ref().and_then(|checked| checked.non_associative)
+        else {
+            return;
+        };
+        let title = format!(
+            "`{}` is not associative, so its result depends on the device",
+            kernel.signature.name
+        );
         self.report(
             Diagnostic::new(codes::NOT_ASSOCIATIVE, span, title)
                 .also(culprit, "this is applied to partial results too, not only to elements")
@@ -90,8 +118,12 @@ impl Checker<'_> {
         let value = self.operand(written);
         let hint = match (kind, &value.ty) {
             (_, Type::Invalid) => return None,
-            (ParameterKind::Constant, Type::Stream(_)) => "write `<>` after the parameter's name to take a stream",
-            (ParameterKind::Constant, _) => return self.constant_argument(value, element).map(Argument::Constant),
+            (ParameterKind::Constant, Type::Stream(_)) => {
+                "write `<>` after the parameter's name to take a stream"
+            }
+            (ParameterKind::Constant, _) => {
+                return self.constant_argument(value, element).map(Argument::Constant);
+            }
             (_, Type::Stream(found)) if **found == *element => {
                 if kind.is_written() {
                     self.expect_writable(&value);
@@ -101,18 +133,28 @@ impl Checker<'_> {
                 }
                 return Some(Argument::Stream(value));
             }
-            (_, Type::Stream(_)) => "streams are not converted; copy it with a kernel that converts each element",
+            (_, Type::Stream(_)) => {
+                "streams are not converted; copy it with a kernel that converts each element"
+            }
             (ParameterKind::Reduce, Type::Scalar(_) | Type::Vector(..) | Type::Record(_)) => {
                 *result = Some((self.require_assignable(value), element.clone()));
                 return Some(Argument::Result);
             }
-            (ParameterKind::Gather(extents), Type::Array(..) | Type::Pointer(_)) => match extents.iter().copied().collect() {
-                Some(extents) => return self.array_argument(value, parameter, extents),
-                None => "give the parameter its extents, as in `[16]`, or copy the array into a stream with `streamRead`",
-            },
+            (ParameterKind::Gather(extents), Type::Array(..) | Type::Pointer(_)) => {
+                match extents.iter().copied().collect() {
+                    Some(extents) => return self.array_argument(value, parameter, extents),
+                    None => {
+                        "give the parameter its extents, as in `[16]`, or copy the array into a stream with `streamRead`"
+                    }
+                }
+            }
             (ParameterKind::Reduce, _) => "pass the variable itself, or a stream",
-            (ParameterKind::Input, Type::Scalar(_) | Type::Vector(..)) => "drop the parameter's `<>` to pass one value for all elements",
-            _ => "declare a stream; `streamRead` fills it from an array, and `streamWrite` copies it back",
+            (ParameterKind::Input, Type::Scalar(_) | Type::Vector(..)) => {
+                "drop the parameter's `<>` to pass one value for all elements"
+            }
+            _ => {
+                "declare a stream; `streamRead` fills it from an array, and `streamWrite` copies it back"
+            }
         };
         self.wrong_argument(parameter, &value, hint);
         None
@@ -123,8 +165,10 @@ impl Checker<'_> {
             Type::Stream(element) => format!("is a stream of `{}`", self.types.name(element)),
             ty => format!("has type `{}`", self.types.name(ty)),
         };
-        let (name, kind, element) = (&parameter.name, parameter.kind.description(), self.types.name(&parameter.element));
-        let title = format!("`{name}` is {kind} of `{element}`, but `{}` {found}", self.quote(value.span));
+        let (name, kind, element) =
+            (&parameter.name, parameter.kind.description(), self.types.name(&parameter.element));
+        let title =
+            format!("`{name}` is {kind} of `{element}`, but `{}` {found}", self.quote(value.span));
         let fault = Diagnostic::new(codes::STREAM_ARGUMENT, value.span, title);
         self.report(fault.also(parameter.span, "the parameter").hint(hint));
     }
@@ -137,7 +181,8 @@ impl Checker<'_> {
             && let Some(function) = saturating_conversion(to)
         {
             let span = value.span;
-            let convert = |checker: &mut Self, lane| match checker.library_function(function, span) {
+            let convert = |checker: &mut Self, lane| match checker.library_function(function, span)
+            {
                 Some(function) => checker.apply(function, vec![lane], span),
                 None => Expr::invalid(span),
             };
@@ -146,17 +191,29 @@ impl Checker<'_> {
         Some(self.convert(value, element)).filter(|value| !value.ty.is_invalid())
     }
 
-    fn array_argument(&mut self, array: Expr, parameter: &KernelParameter, extents: Vec<u64>) -> Option<Argument> {
+    fn array_argument(
+        &mut self,
+        array: Expr,
+        parameter: &KernelParameter,
+        extents: Vec<u64>,
+    ) -> Option<Argument> {
         let size = self.types.size_of(&parameter.element)?;
         let needed = extents.iter().fold(size, |bytes, &extent| bytes.saturating_mul(extent));
         let capacity = self.capacity(&array).map(|capacity| capacity.kind);
         let pointer = self.load(array.clone());
         let given = pointer.ty.pointee()?.innermost_element();
-        let is_lane = parameter.element.lanes().is_some_and(|(lane, _)| *given == Type::Scalar(lane));
+        let is_lane =
+            parameter.element.lanes().is_some_and(|(lane, _)| *given == Type::Scalar(lane));
         let hint = match capacity {
-            _ if *given != parameter.element && !is_lane => "an array is not converted; give it the parameter's element type".to_owned(),
-            Some(ExprKind::Int(bytes)) if bytes < i128::from(needed) => format!("the array needs {} elements", needed / size),
-            _ => return Some(Argument::Array(self.cast(pointer, &Type::Void.pointer_to()), extents)),
+            _ if *given != parameter.element && !is_lane => {
+                "an array is not converted; give it the parameter's element type".to_owned()
+            }
+            Some(ExprKind::Int(bytes)) if bytes < i128::from(needed) => {
+                format!("the array needs {} elements", needed / size)
+            }
+            _ => {
+                return Some(Argument::Array(self.cast(pointer, &Type::Void.pointer_to()), extents));
+            }
         };
         self.wrong_argument(parameter, &array, &hint);
         None
@@ -170,32 +227,44 @@ impl Checker<'_> {
                 _ => None,
             })
         };
-        let target = if signature.is_reduce { ParameterKind::Reduce } else { ParameterKind::Output };
+        let target =
+            if signature.is_reduce { ParameterKind::Reduce } else { ParameterKind::Output };
         let Some(target) = streams_of(target).next().and_then(Self::stream_use) else { return };
         for input in streams_of(ParameterKind::Input) {
-            let check = if signature.is_reduce { ShapeCheck::ReducesTo } else { ShapeCheck::ResizesTo };
+            let check =
+                if signature.is_reduce { ShapeCheck::ReducesTo } else { ShapeCheck::ResizesTo };
             self.expect_shape(input, check(target));
         }
     }
 
     /// `f.domainOffset(corner)` or `f.domainSize(extents)`.
-    pub(super) fn narrow_domain(&mut self, id: KernelId, method: &Ident, arguments: &[syntax::Expr], span: Span) -> Expr {
+    pub(super) fn narrow_domain(
+        &mut self,
+        id: KernelId,
+        method: &Ident,
+        arguments: &[syntax::Expr],
+        span: Span,
+    ) -> Expr {
         let op = match method.name.as_str() {
             "domainOffset" => StreamOp::DomainOffset,
             "domainSize" => StreamOp::DomainSize,
             other => {
-                let title = format!("a kernel has `domainOffset` and `domainSize`, but no `{other}`");
+                let title =
+                    format!("a kernel has `domainOffset` and `domainSize`, but no `{other}`");
                 return self.fail(codes::NO_SUCH_MEMBER, method.span, title);
             }
         };
-        let [argument] = arguments else { return self.wrong_count(&method.name, "1", arguments.len(), span) };
+        let [argument] = arguments else {
+            return self.wrong_count(&method.name, "1", arguments.len(), span);
+        };
         let signature = self.signature(id).clone();
         if signature.is_reduce {
             let title = format!("`{}` is a reduce function, which has no domain", signature.name);
             let fault = Diagnostic::new(codes::KERNEL_CALL, span, title);
             return self.fail_with(fault.hint("reduce a view, `s.domain(start, end)`"));
         }
-        let is_usable = signature.is_valid && self.require_launchable(&signature, signature.parameters.len(), span).is_some();
+        let is_usable = signature.is_valid
+            && self.require_launchable(&signature, signature.parameters.len(), span).is_some();
         if !is_usable || self.require_definition(id, span).is_none() {
             return Expr::invalid(span);
         }

@@ -17,7 +17,9 @@ impl Checker<'_> {
         Some(match name {
             "true" | "false" => Expr::integer(name == "true", Type::BOOL, span),
             "NULL" | "nullptr" => Expr::new(ExprKind::Zero, Type::Void.pointer_to(), span),
-            "__func__" | "__FUNCTION__" => string(self.host[self.body.function?].name.clone().into(), span),
+            "__func__" | "__FUNCTION__" => {
+                string(self.host[self.body.function?].name.clone().into(), span)
+            }
             "stdin" | "stdout" | "stderr" | "errno" => {
                 let getter = self.library_function(&format!("{name}_address"), span)?;
                 let address = self.apply(getter, Vec::new(), span);
@@ -25,7 +27,9 @@ impl Checker<'_> {
             }
             _ => match libc::constant(name) {
                 Some(value) => Expr::integer(value, Type::INT, span),
-                None => self.library_variable(name, span).or_else(|| self.library_function(name, span))?,
+                None => self
+                    .library_variable(name, span)
+                    .or_else(|| self.library_function(name, span))?,
             },
         })
     }
@@ -61,7 +65,8 @@ impl Checker<'_> {
 
     /// Reads the notation of [`libc`]'s table: the result and then the parameters.
     fn library_signature(&self, signature: &str) -> Rc<FunctionType> {
-        let mut types = signature.split(' ').filter(|word| *word != "...").map(|word| self.library_type(word));
+        let mut types =
+            signature.split(' ').filter(|word| *word != "...").map(|word| self.library_type(word));
         Rc::new(FunctionType {
             result: types.next().unwrap_or(Type::Void),
             parameters: types.collect(),
@@ -76,7 +81,9 @@ impl Checker<'_> {
         }
         Type::Scalar(match word {
             "void" => return Type::Void,
-            "comparison" => return Type::Function(self.library_signature("int void* void*")).pointer_to(),
+            "comparison" => {
+                return Type::Function(self.library_signature("int void* void*")).pointer_to();
+            }
             "action" => return Type::Function(self.library_signature("void")).pointer_to(),
             "handler" => return Type::Function(self.library_signature("void int")).pointer_to(),
             "char" => Scalar::Char,

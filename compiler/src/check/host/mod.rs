@@ -72,7 +72,11 @@ impl Checker<'_> {
         self.check_shapes();
     }
 
-    fn function_body(&mut self, id: FunctionId, function: &syntax::Function) -> Option<FunctionBody> {
+    fn function_body(
+        &mut self,
+        id: FunctionId,
+        function: &syntax::Function,
+    ) -> Option<FunctionBody> {
         let (signature, ty) = (function.declarator.signature()?, self.host[id].ty.clone());
         self.body = Body { function: Some(id), allows_variable_lengths: true, ..Body::default() };
         self.scopes.push();

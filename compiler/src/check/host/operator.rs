@@ -16,7 +16,9 @@ impl Checker<'_> {
         let value = self.value(operand);
         match op {
             UnaryOp::Deref => self.dereference(value),
-            _ if matches!(value.ty, Type::Vector(..)) => self.map_lanes(value, |c, lane| c.arithmetic_unary(op, lane)),
+            _ if matches!(value.ty, Type::Vector(..)) => {
+                self.map_lanes(value, |c, lane| c.arithmetic_unary(op, lane))
+            }
             _ => self.arithmetic_unary(op, value),
         }
     }
@@ -33,7 +35,9 @@ impl Checker<'_> {
                 let folded = is_literal.then(|| self.evaluate(&negated)).flatten();
                 folded.map(|constant| self.literal(&constant, &ty, negated.span)).unwrap_or(negated)
             }
-            _ => self.mismatch(&value, if op == UnaryOp::BitNot { "an integer" } else { "a number" }),
+            _ => {
+                self.mismatch(&value, if op == UnaryOp::BitNot { "an integer" } else { "a number" })
+            }
         }
     }
 
@@ -75,7 +79,8 @@ impl Checker<'_> {
         let is_comparison = matches!(op, Eq | Ne | Lt | Le | Gt | Ge);
         let (left, right, ty) = match (&left.ty, &right.ty) {
             (Type::Invalid, _) | (_, Type::Invalid) => return Expr::invalid(span),
-            (Type::Vector(..), Type::Scalar(_) | Type::Vector(..)) | (Type::Scalar(_), Type::Vector(..)) => {
+            (Type::Vector(..), Type::Scalar(_) | Type::Vector(..))
+            | (Type::Scalar(_), Type::Vector(..)) => {
                 return self.lane_wise(op, left, right);
             }
             _ if matches!(op, And | Or) => (self.truth(left), self.truth(right), Type::BOOL),
@@ -94,8 +99,12 @@ impl Checker<'_> {
             (Type::Pointer(_), count) if matches!(op, Add | Sub) && count.is_integer() => {
                 return self.offset(left, right, op == Sub);
             }
-            (count, Type::Pointer(_)) if op == Add && count.is_integer() => return self.offset(right, left, false),
-            (Type::Pointer(a), Type::Pointer(b)) if op == Sub && a.is_compatible(b) => return self.distance(left, right),
+            (count, Type::Pointer(_)) if op == Add && count.is_integer() => {
+                return self.offset(right, left, false);
+            }
+            (Type::Pointer(a), Type::Pointer(b)) if op == Sub && a.is_compatible(b) => {
+                return self.distance(left, right);
+            }
             (Type::Pointer(_), _) | (_, Type::Pointer(_)) if is_comparison => {
                 let ty = self.common_pointer(&left, &right);
                 (self.convert(left, &ty), self.convert(right, &ty), Type::BOOL)
@@ -112,8 +121,12 @@ impl Checker<'_> {
         let [a, b] = [left, right].map(|operand| self.types.name(&operand.ty));
         let title = format!("`{}` cannot combine `{a}` and `{b}`", op.symbol());
         let hint = match (&left.ty, &right.ty) {
-            (Type::Stream(_), _) | (_, Type::Stream(_)) => Some("only a kernel computes with a stream's elements"),
-            (Type::Scalar(_), Type::Scalar(_)) if op == BinaryOp::Rem => Some("in host code, write `fmod(a, b)`"),
+            (Type::Stream(_), _) | (_, Type::Stream(_)) => {
+                Some("only a kernel computes with a stream's elements")
+            }
+            (Type::Scalar(_), Type::Scalar(_)) if op == BinaryOp::Rem => {
+                Some("in host code, write `fmod(a, b)`")
+            }
             _ => None,
         };
         let fault = Diagnostic::new(codes::TYPE_MISMATCH, left.span.to(right.span), title);
@@ -137,7 +150,9 @@ impl Checker<'_> {
                 let stride = self.fixed_part_count(pointee, count.span);
                 count = self.binary(BinaryOp::Mul, count, stride);
             }
-            _ if !self.can_step(&ty) => return self.mismatch(&pointer, "a pointer to something of known size"),
+            _ if !self.can_step(&ty) => {
+                return self.mismatch(&pointer, "a pointer to something of known size");
+            }
             _ => {}
         }
         let count = Box::new(count);
@@ -147,7 +162,9 @@ impl Checker<'_> {
     /// As in GNU C, a `void *` steps by bytes.
     fn can_step(&self, pointer: &Type) -> bool {
         let pointee = pointer.pointee().map(Type::fixed_part);
-        pointee.is_some_and(|ty| matches!(ty, Type::Void | Type::Stream(_)) || self.types.layout(ty).is_some())
+        pointee.is_some_and(|ty| {
+            matches!(ty, Type::Void | Type::Stream(_)) || self.types.layout(ty).is_some()
+        })
     }
 
     fn distance(&mut self, end: Expr, start: Expr) -> Expr {
@@ -164,7 +181,12 @@ impl Checker<'_> {
         self.binary(BinaryOp::Div, distance, stride)
     }
 
-    pub(super) fn assign(&mut self, op: Option<BinaryOp>, target: &syntax::Expr, value: &syntax::Expr) -> Expr {
+    pub(super) fn assign(
+        &mut self,
+        op: Option<BinaryOp>,
+        target: &syntax::Expr,
+        value: &syntax::Expr,
+    ) -> Expr {
         let (target, value) = (self.assignable(target), self.value(value));
         match op {
             Some(op) => self.update(op, target, value, false),
@@ -176,7 +198,13 @@ impl Checker<'_> {
     }
 
     /// `target op= operand`.
-    pub(super) fn update(&mut self, op: BinaryOp, target: Expr, operand: Expr, yields_old: bool) -> Expr {
+    pub(super) fn update(
+        &mut self,
+        op: BinaryOp,
+        target: Expr,
+        operand: Expr,
+        yields_old: bool,
+    ) -> Expr {
         let ty = target.ty.clone();
         let mut current = Expr::new(ExprKind::Target, ty.clone(), target.span);
         if self.bit_field(&target).is_some_and(|bits| bits.width < 32) {
@@ -198,7 +226,9 @@ impl Checker<'_> {
         let reason = match &target.ty {
             Type::Invalid => return target,
             Type::Array(..) => "it is an array; copy it with `memcpy`",
-            Type::Vector(..) if !target.is_place() => "host code assigns a whole vector or one lane of it",
+            Type::Vector(..) if !target.is_place() => {
+                "host code assigns a whole vector or one lane of it"
+            }
             _ if !target.is_place() => "it is a computed value, not a variable",
             _ if self.is_read_only(&target) => "it is `const`",
             ty if !self.is_complete(ty) => "its struct is declared but not defined",
@@ -220,8 +250,14 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn conditional(&mut self, condition: &syntax::Expr, then: &syntax::Expr, otherwise: &syntax::Expr) -> Expr {
-        let (condition, then, otherwise) = (self.condition(condition), self.value(then), self.value(otherwise));
+    pub(super) fn conditional(
+        &mut self,
+        condition: &syntax::Expr,
+        then: &syntax::Expr,
+        otherwise: &syntax::Expr,
+    ) -> Expr {
+        let (condition, then, otherwise) =
+            (self.condition(condition), self.value(then), self.value(otherwise));
         self.choose(condition, then, otherwise)
     }
 
@@ -237,7 +273,8 @@ impl Checker<'_> {
             (Type::Scalar(_), vector @ Type::Vector(..)) => vector.clone(),
             (ty, _) => ty.clone(),
         };
-        let (then, otherwise) = (Box::new(self.convert(then, &ty)), Box::new(self.convert(otherwise, &ty)));
+        let (then, otherwise) =
+            (Box::new(self.convert(then, &ty)), Box::new(self.convert(otherwise, &ty)));
         let ty = if then.ty == otherwise.ty { ty } else { Type::Invalid };
         condition.wrapped(|condition| ExprKind::Conditional { condition, then, otherwise }, ty)
     }

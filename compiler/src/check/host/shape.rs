@@ -28,7 +28,10 @@ pub struct StreamUse {
 #[derive(Clone, Copy)]
 pub enum ShapeCheck {
     NotIterator,
-    FitsIn { bytes: i128, memory: Span },
+    FitsIn {
+        bytes: i128,
+        memory: Span,
+    },
     /// It is an input of a kernel that has this output.
     ResizesTo(StreamUse),
     ReducesTo(StreamUse),
@@ -107,25 +110,37 @@ impl Checker<'_> {
         match check {
             ShapeCheck::NotIterator => declared.is_iterator.then(|| {
                 let title = format!("`{name}` is an iterator, and an iterator is never written");
-                Diagnostic::new(codes::STREAM_ARGUMENT, stream.span, title).hint("declare a stream for the result")
+                Diagnostic::new(codes::STREAM_ARGUMENT, stream.span, title)
+                    .hint("declare a stream for the result")
             }),
             ShapeCheck::FitsIn { bytes, memory } => {
                 let extents = extents_of(stream)?;
-                let needed = extents.iter().fold(declared.element_size, |size, &extent| size.saturating_mul(extent));
-                let title = format!("`{name}` of {} takes {needed} bytes, but `{}` has {bytes}", spell(extents), self.quote(memory));
+                let needed = extents
+                    .iter()
+                    .fold(declared.element_size, |size, &extent| size.saturating_mul(extent));
+                let title = format!(
+                    "`{name}` of {} takes {needed} bytes, but `{}` has {bytes}",
+                    spell(extents),
+                    self.quote(memory)
+                );
                 let fault = Diagnostic::new(codes::MEMORY_TOO_SMALL, memory, title);
-                (needed > bytes).then(|| fault.note("the program stops with an error if it gets here"))
+                (needed > bytes)
+                    .then(|| fault.note("the program stops with an error if it gets here"))
             }
             ShapeCheck::ResizesTo(output) => {
                 let (from, to) = (extents_of(stream)?, extents_of(output)?);
-                let is_even = |(&m, &n): (&i128, &i128)| m == 0 || n == 0 || m % n == 0 || n % m == 0;
-                let title = format!("`{name}` of {} is resized unevenly to {}", spell(from), spell(to));
+                let is_even =
+                    |(&m, &n): (&i128, &i128)| m == 0 || n == 0 || m % n == 0 || n % m == 0;
+                let title =
+                    format!("`{name}` of {} is resized unevenly to {}", spell(from), spell(to));
                 let fault = Diagnostic::new(codes::UNEVEN_RESIZE, stream.span, title)
                     .also(output.span, "the kernel runs once for each element of this")
                     .note("some elements are read more often than others, or not at all");
                 (!from.iter().rev().zip(to.iter().rev()).all(is_even)).then_some(fault)
             }
-            ShapeCheck::ReducesTo(target) => reduction_fault(extents_of(stream)?, extents_of(target)?, target.span),
+            ShapeCheck::ReducesTo(target) => {
+                reduction_fault(extents_of(stream)?, extents_of(target)?, target.span)
+            }
         }
     }
 }
@@ -134,16 +149,28 @@ fn reduction_fault(from: &[i128], to: &[i128], span: Span) -> Option<Diagnostic>
     let title = format!("a stream of {} cannot be reduced to {}", spell(from), spell(to));
     let fault = Diagnostic::new(codes::REDUCTION_SHAPE, span, title);
     if from.contains(&0) {
-        return Some(fault.note("a reduction starts from its first element, and this stream has none"));
+        return Some(
+            fault.note("a reduction starts from its first element, and this stream has none"),
+        );
     }
     if to.len() < from.len() && to.iter().any(|&extent| extent != 1) {
-        let keeping = |kept| spell(&(0..from.len()).map(|axis| if axis == kept { from[axis] } else { 1 }).collect::<Vec<_>>());
+        let keeping = |kept| {
+            spell(
+                &(0..from.len())
+                    .map(|axis| if axis == kept { from[axis] } else { 1 })
+                    .collect::<Vec<_>>(),
+            )
+        };
         let (rows, columns) = (keeping(0), keeping(from.len() - 1));
-        return Some(fault.hint(format!("the target needs every axis: {rows} reduces each row, and {columns} each column")));
+        return Some(fault.hint(format!(
+            "the target needs every axis: {rows} reduces each row, and {columns} each column"
+        )));
     }
     let mut pairs = from.iter().rev().chain(std::iter::repeat(&1)).zip(to.iter().rev());
     let (whole, part) = pairs.find(|&(whole, part)| *part == 0 || whole % part != 0)?;
-    Some(fault.note(format!("each extent of the target must divide the input's, and {part} does not divide {whole}")))
+    Some(fault.note(format!(
+        "each extent of the target must divide the input's, and {part} does not divide {whole}"
+    )))
 }
 
 fn spell(extents: &[i128]) -> String {

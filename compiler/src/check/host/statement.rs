@@ -39,11 +39,18 @@ impl Checker<'_> {
             StmtKind::Expr(expr) => Stmt::Expr(self.value(expr)),
             StmtKind::Block(_) => Stmt::Block(self.nested(statement)),
             StmtKind::If { arms, otherwise } => Stmt::If {
-                arms: arms.iter().map(|arm| (self.condition(&arm.condition), self.nested(&arm.body))).collect(),
+                arms: arms
+                    .iter()
+                    .map(|arm| (self.condition(&arm.condition), self.nested(&arm.body)))
+                    .collect(),
                 otherwise: otherwise.as_ref().map(|body| self.nested(body)).unwrap_or_default(),
             },
-            StmtKind::While { condition, body } => self.repetition(Some(condition), true, body, None),
-            StmtKind::DoWhile { body, condition } => self.repetition(Some(condition), false, body, None),
+            StmtKind::While { condition, body } => {
+                self.repetition(Some(condition), true, body, None)
+            }
+            StmtKind::DoWhile { body, condition } => {
+                self.repetition(Some(condition), false, body, None)
+            }
             StmtKind::For { init, condition, step, body } => {
                 self.scopes.push();
                 let mut scope = Vec::new();
@@ -58,11 +65,19 @@ impl Checker<'_> {
             StmtKind::Break if self.body.loop_depth + self.body.switches.len() > 0 => Stmt::Break,
             StmtKind::Continue if self.body.loop_depth > 0 => Stmt::Continue,
             StmtKind::Break => {
-                return self.error(codes::STRAY_JUMP, span, "`break` is not in a loop or a `switch`");
+                return self.error(
+                    codes::STRAY_JUMP,
+                    span,
+                    "`break` is not in a loop or a `switch`",
+                );
             }
-            StmtKind::Continue => return self.error(codes::STRAY_JUMP, span, "`continue` is not in a loop"),
+            StmtKind::Continue => {
+                return self.error(codes::STRAY_JUMP, span, "`continue` is not in a loop");
+            }
             StmtKind::Return(value) => return self.return_statement(value.as_ref(), out),
-            StmtKind::Discard => return self.error(codes::KERNEL_ONLY, span, "`discard` is only for kernels"),
+            StmtKind::Discard => {
+                return self.error(codes::KERNEL_ONLY, span, "`discard` is only for kernels");
+            }
         };
         self.push_statement(out, checked);
     }
@@ -148,7 +163,8 @@ impl Checker<'_> {
         switch.cases.push((pattern, id));
         if let Some(earlier) = switch.seen.insert(value, span) {
             let which = value.map_or("`default`".to_owned(), |value| format!("case {value}"));
-            let fault = Diagnostic::new(codes::REDEFINED, span, format!("this `switch` has {which} twice"));
+            let fault =
+                Diagnostic::new(codes::REDEFINED, span, format!("this `switch` has {which} twice"));
             self.report(fault.also(earlier, "the first is here"));
         }
         Some(id)
@@ -164,10 +180,15 @@ impl Checker<'_> {
 
     pub(super) fn report_missing_labels(&mut self) {
         let labels = std::mem::take(&mut self.body.labels);
-        let mut missing: Vec<_> = labels.into_iter().filter(|(_, label)| !label.is_placed).collect();
+        let mut missing: Vec<_> =
+            labels.into_iter().filter(|(_, label)| !label.is_placed).collect();
         missing.sort_by_key(|(_, label)| label.id);
         for (name, label) in missing {
-            self.error(codes::STRAY_JUMP, label.span, format!("this function has no label `{name}`"));
+            self.error(
+                codes::STRAY_JUMP,
+                label.span,
+                format!("this function has no label `{name}`"),
+            );
         }
     }
 

@@ -22,7 +22,8 @@ pub const STREAM_FUNCTIONS: [(&str, &str); 7] = [
     ("streamGatherOp", "destination, index, source, op"),
 ];
 
-pub const ELEMENT_ACCESS_HINT: &str = "copy the elements into an array with `streamWrite`, and use that";
+pub const ELEMENT_ACCESS_HINT: &str =
+    "copy the elements into an array with `streamWrite`, and use that";
 
 pub fn stream_op(op: StreamOp, ty: Type, span: Span) -> Expr {
     Expr::new(ExprKind::Stream(Box::new(op)), ty, span)
@@ -32,7 +33,8 @@ impl Checker<'_> {
     /// The stream or iterator that a declaration makes. `float s<>;` makes none.
     pub(super) fn declared_stream(&mut self, variable: Variable, ty: &Type) -> Option<Expr> {
         let Variable { name, written, specifiers } = variable;
-        let extents: Vec<_> = stream_extents(written).iter().map(|extent| self.extent(extent)).collect();
+        let extents: Vec<_> =
+            stream_extents(written).iter().map(|extent| self.extent(extent)).collect();
         let title = match (&written.initializer, iterator_range(&written.initializer)) {
             _ if extents.len() > MAX_AXES => {
                 format!("`{}` has {} axes, but a stream has at most 4", name.name, extents.len())
@@ -41,15 +43,22 @@ impl Checker<'_> {
                 return Some(self.iterator(name, ty, extents, [start, end]));
             }
             _ if specifiers.is_iter => {
-                format!("an iterator is declared as `iter float {}<100> = iter(0.0f, 1.0f);`", name.name)
+                format!(
+                    "an iterator is declared as `iter float {}<100> = iter(0.0f, 1.0f);`",
+                    name.name
+                )
             }
             (None, _) if extents.is_empty() => return None,
             (None, _) => return Some(stream_op(StreamOp::New(extents), ty.clone(), name.span)),
-            (Some(other @ Initializer::Expr(_)), None) if extents.is_empty() => return Some(self.initializer(ty, other)),
+            (Some(other @ Initializer::Expr(_)), None) if extents.is_empty() => {
+                return Some(self.initializer(ty, other));
+            }
             (Some(value), _) => {
                 let title = format!("stream `{}` cannot have an initialiser", name.name);
                 let fault = Diagnostic::new(codes::STREAM_DECLARATION, value.span(), title);
-                return Some(self.fail_with(fault.hint("put the values in an array, and copy them in with `streamRead`")));
+                return Some(self.fail_with(
+                    fault.hint("put the values in an array, and copy them in with `streamRead`"),
+                ));
             }
         };
         Some(self.fail(codes::STREAM_DECLARATION, name.span, title))
@@ -62,12 +71,22 @@ impl Checker<'_> {
         }
         let extent = self.cast(extent, &Type::LONG);
         match self.evaluate(&extent).map(|value| value.integer()) {
-            Some(value @ ..0) => self.fail(codes::STREAM_DECLARATION, extent.span, format!("a stream cannot have an extent of {value}")),
+            Some(value @ ..0) => self.fail(
+                codes::STREAM_DECLARATION,
+                extent.span,
+                format!("a stream cannot have an extent of {value}"),
+            ),
             _ => extent,
         }
     }
 
-    fn iterator(&mut self, name: &Ident, ty: &Type, extents: Vec<Expr>, range: [&syntax::Expr; 2]) -> Expr {
+    fn iterator(
+        &mut self,
+        name: &Ident,
+        ty: &Type,
+        extents: Vec<Expr>,
+        range: [&syntax::Expr; 2],
+    ) -> Expr {
         let (element, axes) = (element_of(ty), extents.len());
         let title = match element.lanes() {
             Some((Scalar::Float, lanes)) if axes == 1 || usize::from(lanes) == axes => {
@@ -75,17 +94,29 @@ impl Checker<'_> {
                     let value = self.value(bound);
                     self.convert(value, element)
                 });
-                return stream_op(StreamOp::Iterator { extents, start, end }, ty.clone(), name.span);
+                return stream_op(
+                    StreamOp::Iterator { extents, start, end },
+                    ty.clone(),
+                    name.span,
+                );
             }
-            Some((Scalar::Float, _)) => format!("iterator `{}` has {axes} axes, so it must be a `float{axes}`", name.name),
-            _ => format!("an iterator holds `float` to `float4`, not `{}`", self.types.name(element)),
+            Some((Scalar::Float, _)) => {
+                format!("iterator `{}` has {axes} axes, so it must be a `float{axes}`", name.name)
+            }
+            _ => {
+                format!("an iterator holds `float` to `float4`, not `{}`", self.types.name(element))
+            }
         };
         self.fail(codes::STREAM_DECLARATION, name.span, title)
     }
 
     pub(super) fn element_access(&mut self, stream: &Expr) -> Expr {
-        let title = format!("host code cannot reach the elements of stream `{}`", self.quote(stream.span));
-        self.fail_with(Diagnostic::new(codes::STREAM_ELEMENT_ACCESS, stream.span, title).hint(ELEMENT_ACCESS_HINT))
+        let title =
+            format!("host code cannot reach the elements of stream `{}`", self.quote(stream.span));
+        self.fail_with(
+            Diagnostic::new(codes::STREAM_ELEMENT_ACCESS, stream.span, title)
+                .hint(ELEMENT_ACCESS_HINT),
+        )
     }
 
     /// Types an operand that, if it is a stream, keeps its shape and is not shared.
@@ -105,12 +136,21 @@ impl Checker<'_> {
     }
 
     /// A call of one of [`STREAM_FUNCTIONS`], if `name` is one.
-    pub(super) fn stream_call(&mut self, name: &str, arguments: &[syntax::Expr], span: Span) -> Option<Expr> {
+    pub(super) fn stream_call(
+        &mut self,
+        name: &str,
+        arguments: &[syntax::Expr],
+        span: Span,
+    ) -> Option<Expr> {
         let (_, usage) = STREAM_FUNCTIONS.iter().find(|function| function.0 == name)?;
         let mut ty = Type::Void;
         let op = match (name, arguments) {
-            ("streamRead", [stream, memory]) => self.transfer(name, stream, memory).map(StreamOp::Upload),
-            ("streamWrite", [stream, memory]) => self.transfer(name, stream, memory).map(StreamOp::Download),
+            ("streamRead", [stream, memory]) => {
+                self.transfer(name, stream, memory).map(StreamOp::Upload)
+            }
+            ("streamWrite", [stream, memory]) => {
+                self.transfer(name, stream, memory).map(StreamOp::Download)
+            }
             ("streamSwap", [a, b]) => self.swap(a, b),
             ("streamSize", [stream]) => {
                 ty = Type::Vector(Scalar::Float, 4);
@@ -121,20 +161,34 @@ impl Checker<'_> {
                 let stream = self.operand(stream);
                 self.require_stream(stream).map(StreamOp::Print)
             }
-            ("streamScatterOp", [to, index, from, op]) => self.indirect([to, index, from], op).map(StreamOp::Scatter),
-            ("streamGatherOp", [to, index, from, op]) => self.indirect([to, index, from], op).map(StreamOp::Gather),
+            ("streamScatterOp", [to, index, from, op]) => {
+                self.indirect([to, index, from], op).map(StreamOp::Scatter)
+            }
+            ("streamGatherOp", [to, index, from, op]) => {
+                self.indirect([to, index, from], op).map(StreamOp::Gather)
+            }
             _ => {
-                let title = format!("the call is `{name}({usage})`, but {} arguments are given", arguments.len());
+                let title = format!(
+                    "the call is `{name}({usage})`, but {} arguments are given",
+                    arguments.len()
+                );
                 return Some(self.fail(codes::ARGUMENT_COUNT, span, title));
             }
         };
         Some(op.map_or(Expr::invalid(span), |op| stream_op(op, ty, span)))
     }
 
-    fn transfer(&mut self, function: &str, stream: &syntax::Expr, memory: &syntax::Expr) -> Option<Transfer> {
+    fn transfer(
+        &mut self,
+        function: &str,
+        stream: &syntax::Expr,
+        memory: &syntax::Expr,
+    ) -> Option<Transfer> {
         let (stream, memory) = (self.operand(stream), self.operand(memory));
         let (first, second) = (self.quote(stream.span), self.quote(memory.span));
-        let fault = |title: String| Diagnostic::new(codes::STREAM_ARGUMENT, stream.span.to(memory.span), title);
+        let fault = |title: String| {
+            Diagnostic::new(codes::STREAM_ARGUMENT, stream.span.to(memory.span), title)
+        };
         let fault = match (&stream.ty, &memory.ty) {
             (Type::Invalid, _) | (_, Type::Invalid) => return None,
             (Type::Stream(_), Type::Array(..) | Type::Pointer(_)) => None,
@@ -171,7 +225,8 @@ impl Checker<'_> {
     /// The bytes of `memory`, if it is an array variable or member, or a variable's address.
     /// A row or an element says nothing, since it is a common way to name the whole.
     pub(super) fn capacity(&mut self, memory: &Expr) -> Option<Expr> {
-        let is_variable = |expr: &Expr| matches!(expr.kind, ExprKind::Local(_) | ExprKind::Global(_));
+        let is_variable =
+            |expr: &Expr| matches!(expr.kind, ExprKind::Local(_) | ExprKind::Global(_));
         let whole = match (&memory.kind, &memory.ty) {
             (ExprKind::AddressOf(variable), _) if is_variable(variable) => variable,
             (_, Type::Array(..)) if is_variable(memory) => memory,
@@ -192,8 +247,13 @@ impl Checker<'_> {
 
     fn require_same_elements(&mut self, a: &Expr, b: &Expr) -> Option<()> {
         if a.ty != b.ty {
-            let [(x, s), (y, t)] = [a, b].map(|stream| (self.quote(stream.span), self.types.name(element_of(&stream.ty))));
-            self.error(codes::STREAM_ARGUMENT, b.span, format!("`{x}` holds `{s}` and `{y}` holds `{t}`, but they must hold one type"));
+            let [(x, s), (y, t)] = [a, b]
+                .map(|stream| (self.quote(stream.span), self.types.name(element_of(&stream.ty))));
+            self.error(
+                codes::STREAM_ARGUMENT,
+                b.span,
+                format!("`{x}` holds `{s}` and `{y}` holds `{t}`, but they must hold one type"),
+            );
         }
         (a.ty == b.ty).then_some(())
     }
@@ -206,21 +266,38 @@ impl Checker<'_> {
         let (destination, index, source) = (destination?, index?, source?);
         self.require_same_elements(&destination, &source)?;
         self.expect_writable(&destination);
-        if !matches!(element_of(&index.ty).lanes(), Some((Scalar::Int | Scalar::UInt | Scalar::Float, _))) {
+        if !matches!(
+            element_of(&index.ty).lanes(),
+            Some((Scalar::Int | Scalar::UInt | Scalar::Float, _))
+        ) {
             self.mismatch(&index, "a stream of ints or floats as the index");
             return None;
         }
-        let symbol = if let syntax::ExprKind::Name(name) = &op.kind { self.resolve(&name.name) } else { None };
+        let symbol = if let syntax::ExprKind::Name(name) = &op.kind {
+            self.resolve(&name.name)
+        } else {
+            None
+        };
         let Some(Symbol::Kernel(id)) = symbol else {
             let constant = self.integer_value(op);
-            return Some(Indirect { destination, index, source, combine: Combine::Constant(self.cast(constant, &Type::INT)) });
+            return Some(Indirect {
+                destination,
+                index,
+                source,
+                combine: Combine::Constant(self.cast(constant, &Type::INT)),
+            });
         };
         let (signature, element) = (self.signature(id), element_of(&source.ty));
         let is_pair = signature.parameters.iter().all(|parameter| {
-            matches!(parameter.kind, ParameterKind::Input | ParameterKind::Reduce) && parameter.element == *element
+            matches!(parameter.kind, ParameterKind::Input | ParameterKind::Reduce)
+                && parameter.element == *element
         });
         if signature.is_valid && !(signature.is_reduce && signature.is_launchable() && is_pair) {
-            let title = format!("`{}` must be a reduce function of two `{}` parameters and no others", signature.name, self.types.name(element));
+            let title = format!(
+                "`{}` must be a reduce function of two `{}` parameters and no others",
+                signature.name,
+                self.types.name(element)
+            );
             self.error(codes::STREAM_ARGUMENT, op.span, title);
             return None;
         }
@@ -243,15 +320,23 @@ impl Checker<'_> {
         {
             return Ok(self.narrow_domain(id, method, arguments, span));
         }
-        let stream = if is_arrow { self.unary(syntax::UnaryOp::Deref, base) } else { self.operand(base) };
+        let stream =
+            if is_arrow { self.unary(syntax::UnaryOp::Deref, base) } else { self.operand(base) };
         if !matches!(stream.ty, Type::Stream(_)) || method.name != "domain" {
             return Err(stream);
         }
-        let [start, end] = arguments else { return Ok(self.wrong_count("domain", "2", arguments.len(), span)) };
+        let [start, end] = arguments else {
+            return Ok(self.wrong_count("domain", "2", arguments.len(), span));
+        };
         let (start, end) = (self.value(start), self.value(end));
-        let Some((_, lanes)) = start.ty.lanes() else { return Ok(self.mismatch(&start, "an `int` to `int4` as the corner")) };
+        let Some((_, lanes)) = start.ty.lanes() else {
+            return Ok(self.mismatch(&start, "an `int` to `int4` as the corner"));
+        };
         if end.ty.lanes().is_none_or(|(_, count)| count != lanes) {
-            return Ok(self.mismatch(&end, &format!("a corner like the first, `{}`", self.types.name(&start.ty))));
+            return Ok(self.mismatch(
+                &end,
+                &format!("a corner like the first, `{}`", self.types.name(&start.ty)),
+            ));
         }
         let (ty, corner) = (stream.ty.clone(), Type::with_lanes(Scalar::Int, lanes));
         let (start, end) = (self.cast(start, &corner), self.cast(end, &corner));

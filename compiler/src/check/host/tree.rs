@@ -143,7 +143,10 @@ pub enum Stmt {
     Block(Vec<Stmt>),
     /// The scope of the variables that a `for` declares.
     Scope(Vec<Stmt>),
-    If { arms: Vec<(Expr, Vec<Stmt>)>, otherwise: Vec<Stmt> },
+    If {
+        arms: Vec<(Expr, Vec<Stmt>)>,
+        otherwise: Vec<Stmt>,
+    },
     Loop(Box<Loop>),
     Switch(Box<Switch>),
     Label(LabelId),
@@ -209,19 +212,41 @@ pub enum ExprKind {
     /// On numbers, or a comparison of pointers. Only a shift's count has a type of its own.
     Binary(BinaryOp, Box<Expr>, Box<Expr>),
     /// A pointer moved by a number of elements of fixed size.
-    Offset { pointer: Box<Expr>, count: Box<Expr>, is_backwards: bool },
+    Offset {
+        pointer: Box<Expr>,
+        count: Box<Expr>,
+        is_backwards: bool,
+    },
     /// How many elements of fixed size the first pointer is past the second.
     Distance(Box<Expr>, Box<Expr>),
-    Assign { target: Box<Expr>, value: Box<Expr> },
+    Assign {
+        target: Box<Expr>,
+        value: Box<Expr>,
+    },
     /// An assignment whose value reads `Target`: `+=`, `++` and their kin.
-    Update { target: Box<Expr>, value: Box<Expr>, yields_old: bool },
+    Update {
+        target: Box<Expr>,
+        value: Box<Expr>,
+        yields_old: bool,
+    },
     /// What the target of the innermost `Update` holds.
     Target,
-    Conditional { condition: Box<Expr>, then: Box<Expr>, otherwise: Box<Expr> },
+    Conditional {
+        condition: Box<Expr>,
+        then: Box<Expr>,
+        otherwise: Box<Expr>,
+    },
     Comma(Box<Expr>, Box<Expr>),
     /// Names a value so that `body` can use it more than once.
-    Let { local: LocalId, value: Box<Expr>, body: Box<Expr> },
-    Call { callee: Box<Expr>, arguments: Vec<Expr> },
+    Let {
+        local: LocalId,
+        value: Box<Expr>,
+        body: Box<Expr>,
+    },
+    Call {
+        callee: Box<Expr>,
+        arguments: Vec<Expr>,
+    },
     /// A condition, and its text.
     Assert(Box<Expr>, String),
     Stream(Box<StreamOp>),
@@ -232,9 +257,17 @@ pub enum ExprKind {
 pub enum StreamOp {
     /// Extents outermost first.
     New(Vec<Expr>),
-    Iterator { extents: Vec<Expr>, start: Expr, end: Expr },
+    Iterator {
+        extents: Vec<Expr>,
+        start: Expr,
+        end: Expr,
+    },
     /// The corners are integer scalars or vectors, in (x, y, ...) order.
-    View { stream: Expr, start: Expr, end: Expr },
+    View {
+        stream: Expr,
+        start: Expr,
+        end: Expr,
+    },
     /// `streamRead`.
     Upload(Transfer),
     /// `streamWrite`.
@@ -317,9 +350,15 @@ impl Expr {
     pub fn is_pure(&self) -> bool {
         use ExprKind::*;
         match &self.kind {
-            Zero | Int(_) | Float(_) | Enumerator(_) | Local(_) | Global(_) | Function(_) | Target => true,
-            Part(inner, _) | Deref(inner) | AddressOf(inner) | Decay(inner) | Convert(inner)
-            | Negate(inner) | Not(inner) => inner.is_pure(),
+            Zero | Int(_) | Float(_) | Enumerator(_) | Local(_) | Global(_) | Function(_)
+            | Target => true,
+            Part(inner, _)
+            | Deref(inner)
+            | AddressOf(inner)
+            | Decay(inner)
+            | Convert(inner)
+            | Negate(inner)
+            | Not(inner) => inner.is_pure(),
             Binary(_, a, b) | Distance(a, b) | Offset { pointer: a, count: b, .. } => {
                 b.is_pure() && a.is_pure()
             }

@@ -59,18 +59,24 @@ impl Checker<'_> {
             let ty = self.declarator(base.clone(), &written.declarator);
             let variable = Variable { name, specifiers, written };
             let is_typedef = variable.has_storage(Storage::Typedef);
-            if let (Some(init), true) = (&written.initializer, is_typedef || matches!(ty, Type::Function(_))) {
+            if let (Some(init), true) =
+                (&written.initializer, is_typedef || matches!(ty, Type::Function(_)))
+            {
                 let title = format!("`{}` is not a variable, so it takes no value", name.name);
                 self.error(codes::INVALID_INITIALIZER, init.span(), title);
             }
             match ty {
                 ty if is_typedef => self.declare_typedef(name, ty, declaration),
                 Type::Invalid => self.declare_invalid(name),
-                Type::Function(ty) => self.declare_prototype(name, ty, variable.has_storage(Storage::Static)),
+                Type::Function(ty) => {
+                    self.declare_prototype(name, ty, variable.has_storage(Storage::Static))
+                }
                 ty if self.scopes.is_file_scope() || variable.has_storage(Storage::Extern) => {
                     self.declare_global(variable, ty);
                 }
-                ty if variable.has_storage(Storage::Static) => self.declare_static_local(variable, ty, out),
+                ty if variable.has_storage(Storage::Static) => {
+                    self.declare_static_local(variable, ty, out)
+                }
                 ty => self.declare_local(variable, ty, out),
             }
             out.append(&mut self.body.prelude);
@@ -126,7 +132,9 @@ impl Checker<'_> {
             return;
         }
         let id = match earlier {
-            Some(Binding { symbol: Symbol::Global(id), span }) if !self.is_private_copy(variable, id) => {
+            Some(Binding { symbol: Symbol::Global(id), span })
+                if !self.is_private_copy(variable, id) =>
+            {
                 if !self.host[id].ty.is_compatible(&ty) {
                     self.report_redefinition(name, span, "is declared with another type");
                     return self.declare_invalid(name);
@@ -206,14 +214,21 @@ impl Checker<'_> {
         }
         let title = match ty.is_variable_length() {
             true => format!("the length of `{}` must be a constant here", name.name),
-            false => format!("`{}` has type `{}`, whose size is not known", name.name, self.types.name(&ty)),
+            false => format!(
+                "`{}` has type `{}`, whose size is not known",
+                name.name,
+                self.types.name(&ty)
+            ),
         };
         self.error(codes::INVALID_TYPE, name.span, title);
         Type::Invalid
     }
 
     /// Declares the parameters of a host function in the innermost scope.
-    pub(in crate::check) fn declare_parameters(&mut self, signature: &syntax::Signature) -> Vec<LocalId> {
+    pub(in crate::check) fn declare_parameters(
+        &mut self,
+        signature: &syntax::Signature,
+    ) -> Vec<LocalId> {
         signature.parameters.iter().map(|parameter| self.declare_parameter(parameter)).collect()
     }
 
@@ -276,13 +291,21 @@ impl Checker<'_> {
         let place = Expr::new(kind, ty.clone(), span);
         let address = place.clone().wrapped(ExprKind::AddressOf, ty.clone().pointer_to());
         let store = Box::new(assignment(place, value));
-        let stored = address.wrapped(|address| ExprKind::Comma(store, address), ty.clone().pointer_to());
+        let stored =
+            address.wrapped(|address| ExprKind::Comma(store, address), ty.clone().pointer_to());
         stored.wrapped(ExprKind::Deref, ty)
     }
 
     pub(super) fn new_local(&mut self, name: &str, ty: Type) -> LocalId {
         let name = name.to_owned();
-        self.host.add_local(Local { name, ty, is_const: false, is_parameter: false, is_changed: false, value: None })
+        self.host.add_local(Local {
+            name,
+            ty,
+            is_const: false,
+            is_parameter: false,
+            is_changed: false,
+            value: None,
+        })
     }
 
     pub(super) fn new_global(&mut self, name: &str, ty: Type) -> GlobalId {

@@ -37,14 +37,16 @@ impl Checker<'_> {
     pub(super) fn lanes(&mut self, value: Expr, shared: &mut Shared) -> Vec<Expr> {
         let value = self.share(value, shared);
         let Type::Vector(lane, count) = value.ty else { return vec![value] };
-        let part = |index| value.clone().wrapped(|whole| ExprKind::Part(whole, index), Type::Scalar(lane));
+        let part =
+            |index| value.clone().wrapped(|whole| ExprKind::Part(whole, index), Type::Scalar(lane));
         (0..usize::from(count)).map(part).collect()
     }
 
     /// A value of type `to` whose first lanes are `lanes`, and whose others are zero.
     pub(super) fn assemble(&mut self, lanes: Vec<Expr>, to: &Type, span: Span) -> Expr {
         let Some((lane, count)) = to.lanes() else { return Expr::invalid(span) };
-        let converted = lanes.into_iter().take(count.into()).map(|value| self.cast(value, &Type::Scalar(lane)));
+        let converted =
+            lanes.into_iter().take(count.into()).map(|value| self.cast(value, &Type::Scalar(lane)));
         let mut converted: Vec<_> = converted.collect();
         match count {
             _ if converted.iter().any(|lane| lane.ty.is_invalid()) => Expr::invalid(span),
@@ -67,21 +69,28 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn map_lanes(&mut self, value: Expr, mut each: impl FnMut(&mut Self, Expr) -> Expr) -> Expr {
+    pub(super) fn map_lanes(
+        &mut self,
+        value: Expr,
+        mut each: impl FnMut(&mut Self, Expr) -> Expr,
+    ) -> Expr {
         let (span, mut shared) = (value.span, Shared::default());
-        let lanes = self.lanes(value, &mut shared).into_iter().map(|lane| each(self, lane)).collect();
+        let lanes =
+            self.lanes(value, &mut shared).into_iter().map(|lane| each(self, lane)).collect();
         shared.around(self.vector_of(lanes, span))
     }
 
     pub(super) fn lane_wise(&mut self, op: BinaryOp, left: Expr, right: Expr) -> Expr {
         let (span, mut shared) = (left.span.to(right.span), Shared::default());
         // Brook has no other way to write `v * 0.5` for a `float4`.
-        let has_floats = [&left, &right].iter().any(|side| matches!(side.ty, Type::Vector(Scalar::Float, _)));
+        let has_floats =
+            [&left, &right].iter().any(|side| matches!(side.ty, Type::Vector(Scalar::Float, _)));
         let [left, right] = [left, right].map(|side| match side.ty {
             Type::DOUBLE if has_floats => self.cast(side, &Type::Scalar(Scalar::Float)),
             _ => side,
         });
-        let pairs = self.broadcast(left, &mut shared).into_iter().zip(self.broadcast(right, &mut shared));
+        let pairs =
+            self.broadcast(left, &mut shared).into_iter().zip(self.broadcast(right, &mut shared));
         let lanes = pairs.map(|(a, b)| self.binary(op, a, b)).collect();
         shared.around(self.vector_of(lanes, span))
     }
@@ -117,7 +126,9 @@ impl Checker<'_> {
         }
         let (name, given) = (self.types.name(ty), lanes.len());
         let title = match ty.lanes() {
-            Some((_, count)) if usize::from(count) == given => return shared.around(self.assemble(lanes, ty, span)),
+            Some((_, count)) if usize::from(count) == given => {
+                return shared.around(self.assemble(lanes, ty, span));
+            }
             Some((_, count)) => format!("`{name}` is made from {count} numbers, not {given}"),
             None => format!("`{name}` has no constructor; give its members in braces"),
         };
@@ -132,7 +143,9 @@ impl Checker<'_> {
         });
         match indices.as_deref() {
             Some([_]) if count == 1 => whole,
-            Some(&[index]) => whole.wrapped(|whole| ExprKind::Part(whole, index), Type::Scalar(lane)),
+            Some(&[index]) => {
+                whole.wrapped(|whole| ExprKind::Part(whole, index), Type::Scalar(lane))
+            }
             Some(indices) if indices.len() <= 4 => {
                 let (span, mut shared) = (whole.span, Shared::default());
                 let lanes = self.lanes(whole, &mut shared);

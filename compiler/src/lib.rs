@@ -2,8 +2,12 @@
 
 mod check;
 mod diagnostics;
+mod lex;
 mod libc;
+mod limits;
 mod options;
+mod parse;
+mod preprocess;
 mod source;
 mod syntax;
 

@@ -1,10 +1,14 @@
 //! Source files, and places in them.
 
+mod decode;
+mod files;
 mod span;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use decode::{decode, raw_byte, readable};
+pub use files::{Disk, Files};
 pub use span::{ExpansionId, FileId, Span};
 
 /// The text of a file, with every line ending turned into `\n`.

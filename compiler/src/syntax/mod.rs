@@ -6,22 +6,18 @@
 //! in silence.
 //!
 //! Stages may recurse over the tree. They run on a large stack, and the parser cuts off
-//! whatever is deeper than [`MAX_NESTING`] or [`MAX_CHAIN`].
+//! whatever is deeper than [`crate::limits`] allows.
 
 mod declaration;
 mod expression;
+mod node;
 mod statement;
 
 use crate::source::Span;
 pub use declaration::*;
 pub use expression::*;
+pub use node::Node;
 pub use statement::*;
-
-/// How deep statements, parentheses, calls, initialisers and declarators may nest.
-pub const MAX_NESTING: usize = 256;
-
-/// How many operators one chain such as `a + b + c + ...` may have.
-pub const MAX_CHAIN: usize = 20_000;
 
 /// A name, where it is written.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,0 +1,29 @@
+//! The limits on source text. They lie far above real programs, and bound the time, memory and
+//! stack that any input can take. `docs/limits.md` lists them for users.
+
+/// The size of one file.
+pub const MAX_FILE_BYTES: usize = 16 << 20;
+
+/// The size of a file with all that it includes, counting each inclusion.
+pub const MAX_INCLUDED_BYTES: usize = 32 << 20;
+
+/// How many `#include` directives one file may lead to.
+pub const MAX_INCLUSIONS: usize = 10_000;
+
+/// How deep `#include` may nest.
+pub const MAX_INCLUDE_DEPTH: usize = 200;
+
+/// The tokens of a file after preprocessing, and the tokens that its macros may handle.
+pub const MAX_TOKENS: usize = 2_000_000;
+
+/// How deep brackets, statements, operands, declarators and macro arguments may nest.
+pub const MAX_NESTING: usize = 256;
+
+/// How many operators one chain such as `a + b + c + ...` may have.
+pub const MAX_CHAIN: usize = 20_000;
+
+/// How many diagnostics are printed.
+pub const MAX_DIAGNOSTICS: usize = 100;
+
+/// The stack that the stages run on. Only the part in use takes memory.
+pub const STACK_BYTES: usize = if usize::BITS > 32 { 1 << 30 } else { 1 << 28 };

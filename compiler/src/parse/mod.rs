@@ -1,0 +1,211 @@
+//! From preprocessed tokens to the syntax tree.
+//!
+//! The file is cut into items by its brackets, and each goes through the LALRPOP grammar. After a
+//! syntax error the item's tokens are mended and it is parsed again, so one run finds many errors.
+
+mod actions;
+mod classify;
+mod declarator;
+mod depth;
+mod explain;
+mod feed;
+mod items;
+mod recover;
+mod scope;
+mod specifiers;
+pub mod terminal;
+#[cfg(test)]
+mod tests;
+
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all, unused_parens)]
+    grammar,
+    "/parse/grammar.rs"
+);
+
+use std::borrow::Cow;
+
+use lalrpop_util::ParseError;
+
+use crate::diagnostics::{Diagnostic, Diagnostics, Severity};
+use crate::lex::{Kind, Token};
+use crate::limits::{MAX_DIAGNOSTICS, MAX_TOKENS};
+use crate::options::Options;
+use crate::preprocess::Preprocessed;
+use crate::source::Span;
+use crate::syntax::{Item, Unit};
+use actions::Context;
+use explain::Failure;
+use feed::Feed;
+use items::{Piece, Pieces};
+use recover::Repair;
+use scope::Meaning;
+
+/// A file's tree, and what syntax errors took from it.
+#[derive(Default)]
+pub struct Parsed {
+    pub unit: Unit,
+    /// The functions that lost statements.
+    pub damaged: Vec<Span>,
+    /// Whether a whole declaration or function is lost.
+    pub lacks_items: bool,
+}
+
+/// Parses one file.
+pub fn parse(input: &Preprocessed, options: &Options, diagnostics: &mut Diagnostics) -> Parsed {
+    let cx = Context::new(&input.symbols);
+    let mut parser = Parser { cx: &cx, parsed: Parsed::default(), tokens_reread: 0 };
+    let (errors_before, mut is_adrift) = (diagnostics.error_count(), false);
+    for piece in Pieces::new(&input.tokens, &input.symbols) {
+        if diagnostics.error_count() - errors_before > MAX_DIAGNOSTICS {
+            parser.parsed.lacks_items = true;
+            break;
+        }
+        if options.kernels_only && !parser.is_kernel(&piece) {
+            parser.skim(&piece);
+            continue;
+        }
+        let mut found = Vec::new();
+        let is_read = parser.read(&piece, &mut found);
+        // After a stray `}`, the rest of a function's statements seem to stand at file scope.
+        let is_indented =
+            !piece.tokens[0].is_at_margin() || piece.tokens[0].kind == Kind::CloseBrace;
+        if !(is_adrift && is_indented) {
+            found.into_iter().for_each(|diagnostic| diagnostics.report(diagnostic));
+        }
+        is_adrift = !is_read || (is_adrift && is_indented);
+        parser.parsed.lacks_items |= !is_read;
+    }
+    parser.parsed
+}
+
+struct Parser<'a> {
+    cx: &'a Context<'a>,
+    parsed: Parsed,
+    tokens_reread: usize,
+}
+
+/// How one attempt at an item failed.
+struct Setback {
+    /// None if an earlier repair is to blame.
+    diagnostic: Option<Box<Diagnostic>>,
+    repair: Option<Repair>,
+}
+
+impl Parser<'_> {
+    fn is_kernel(&self, piece: &Piece) -> bool {
+        let mut head = piece
+            .tokens
+            .iter()
+            .take_while(|token| !matches!(token.kind, Kind::OpenParen | Kind::OpenBrace));
+        head.any(|token| matches!(self.cx.text(token), "kernel" | "reduce" | "Attribute"))
+    }
+
+    /// Reads host code under `--kernels-only`: without its body, and only if nothing is amiss.
+    fn skim(&mut self, piece: &Piece) {
+        let mut tokens = Cow::from(piece.tokens);
+        if let Some(open) = piece.body_at {
+            let close = Token { kind: Kind::CloseBrace, ..piece.tokens[piece.tokens.len() - 1] };
+            tokens = [&piece.tokens[..=open], &[close]].concat().into();
+        }
+        let mark = self.cx.scopes.borrow().mark();
+        let mut found = Vec::new();
+        match self.attempt(&tokens, piece.old_style_at, &mut found) {
+            Ok(items)
+                if !self.cx.guessed_a_type.get()
+                    && found.iter().all(|each| each.severity != Severity::Error) =>
+            {
+                self.keep(items);
+            }
+            _ => self.cx.scopes.borrow_mut().return_to(mark),
+        }
+    }
+
+    /// Parses `piece`, mending it as often as it takes. False if it is lost.
+    fn read(&mut self, piece: &Piece, found: &mut Vec<Diagnostic>) -> bool {
+        let mut tokens = Cow::from(piece.tokens);
+        let (mut is_damaged, mut was_unclosed) = (false, false);
+        for _ in 0..MAX_DIAGNOSTICS {
+            let Setback { diagnostic, repair } =
+                match self.attempt(&tokens, piece.old_style_at, found) {
+                    Ok(items) => {
+                        let whole = tokens[0].span.to(tokens[tokens.len() - 1].span);
+                        self.parsed.damaged.extend(is_damaged.then_some(whole));
+                        let is_whole = piece.body_at.is_none() || !items.is_empty();
+                        self.keep(items);
+                        return is_whole;
+                    }
+                    Err(setback) => setback,
+                };
+            // Several braces that close at the end of the file are one fault.
+            let is_unclosed = repair.as_ref().is_some_and(Repair::closes_brace);
+            if !(is_unclosed && was_unclosed) {
+                found.extend(diagnostic.map(|boxed| *boxed));
+            }
+            was_unclosed = is_unclosed;
+            self.tokens_reread += tokens.len();
+            let Some(repair) = repair.filter(|_| self.tokens_reread <= MAX_TOKENS) else { break };
+            is_damaged |= repair.loses_code();
+            repair.apply(tokens.to_mut());
+        }
+        false
+    }
+
+    fn keep(&mut self, items: Vec<Item>) {
+        for item in &items {
+            if let Item::Function(function) = item {
+                self.cx.bind(&function.declarator.name, Meaning::Value);
+            }
+        }
+        self.parsed.unit.items.extend(items);
+    }
+
+    /// Runs the grammar once. A failed attempt declares nothing.
+    fn attempt(
+        &self,
+        tokens: &[Token],
+        old_style_at: Option<usize>,
+        found: &mut Vec<Diagnostic>,
+    ) -> Result<Vec<Item>, Setback> {
+        let cx: &Context = self.cx;
+        let mark = cx.scopes.borrow().mark();
+        cx.guessed_a_type.set(false);
+        let mut feed = Feed::new(cx, tokens, old_style_at);
+        let hopeless = |diagnostic| Setback { diagnostic: Some(diagnostic), repair: None };
+        let result = match grammar::ItemsParser::new().parse(cx, &mut feed) {
+            Ok(items) => items.iter().try_for_each(depth::check).map(|()| items).map_err(hopeless),
+            Err(
+                ParseError::UnrecognizedToken { expected, .. }
+                | ParseError::UnrecognizedEof { expected, .. },
+            ) => {
+                let failure = Failure { feed: &feed, expected: &expected };
+                let diagnostic = (!failure.follows_repair()).then(|| failure.diagnostic().into());
+                Err(Setback { diagnostic, repair: Repair::choose(&failure) })
+            }
+            // The feed's only error; the grammar itself gives none of the remaining kinds.
+            Err(_) => Err(hopeless(depth::too_deep(tokens[feed.at].span).into())),
+        };
+        found.extend(cx.diagnostics.take().into_vec());
+        if result.is_err() {
+            cx.scopes.borrow_mut().return_to(mark);
+        }
+        result
+    }
+}
+
+/// Preprocesses and parses `text` as the file `test.br`.
+#[cfg(test)]
+pub fn parse_text(text: &str) -> (Unit, crate::source::Sources, Diagnostics) {
+    let (mut sources, mut diagnostics) = Default::default();
+    let (path, options) = ("test.br".as_ref(), Options::default());
+    let input = crate::preprocess::preprocess(
+        path,
+        text.as_bytes(),
+        &[],
+        &options,
+        &mut sources,
+        &mut diagnostics,
+    );
+    let parsed = input.map(|input| parse(&input, &options, &mut diagnostics)).unwrap_or_default();
+    (parsed.unit, sources, diagnostics)
+}

@@ -1,0 +1,168 @@
+//! Makes sense of the words before a declarator, which C takes in any order.
+
+use super::actions::Context;
+use super::declarator::Draft;
+use super::terminal::{Terminal, built_in_type, keyword};
+use crate::diagnostics::{Diagnostic, codes::syntax as codes};
+use crate::lex::{Symbol, Token};
+use crate::source::Span;
+use crate::syntax::*;
+
+/// One specifier.
+pub enum Specifier<'a> {
+    Word(&'a Token),
+    Named(&'a Token),
+    /// `extern "C"`.
+    Linkage(&'a Token, &'a Token),
+    /// A struct, union or enum, and the comment before it.
+    Tagged(BaseType, Span, Option<Symbol>),
+    Vout(Option<Expr>, Span),
+    Attributes(Vec<Attribute>, &'a Token, Span),
+}
+
+impl Specifier<'_> {
+    fn span(&self) -> Span {
+        match self {
+            Self::Word(token) | Self::Named(token) | Self::Linkage(token, _) => token.span,
+            Self::Tagged(_, span, _) | Self::Vout(_, span) | Self::Attributes(_, _, span) => *span,
+        }
+    }
+
+    fn doc(&self) -> Option<Symbol> {
+        match self {
+            Self::Word(token) | Self::Named(token) | Self::Linkage(token, _) => token.doc,
+            Self::Attributes(_, token, _) => token.doc,
+            Self::Tagged(_, _, doc) => *doc,
+            Self::Vout(..) => None,
+        }
+    }
+}
+
+/// The specifiers that together name a type.
+#[derive(Default)]
+struct TypeWords {
+    /// All but the words that adjust an integer.
+    cores: Vec<(BaseType, Span)>,
+    signed: usize,
+    unsigned: usize,
+    short: usize,
+    long: usize,
+}
+
+impl TypeWords {
+    fn resolve(mut self) -> Option<BaseType> {
+        use Scalar::*;
+        let core = self.cores.pop().map_or(BaseType::Scalar(Int), |(core, _)| core);
+        let signs = self.signed + self.unsigned;
+        if !self.cores.is_empty() || signs > 1 {
+            return None;
+        }
+        let by_sign = |signed, unsigned| if self.unsigned == 0 { signed } else { unsigned };
+        let integer = |lane| match lane {
+            Char => Some(by_sign(Char, UChar)),
+            Short => Some(by_sign(Short, UShort)),
+            Int => Some(by_sign(Int, UInt)),
+            _ => None,
+        };
+        Some(match (core, self.short, self.long) {
+            (core, 0, 0) if signs == 0 => core,
+            (BaseType::Scalar(lane), 0, 0) => BaseType::Scalar(integer(lane)?),
+            (BaseType::Vector(lane, width), 0, 0) => BaseType::Vector(integer(lane)?, width),
+            (BaseType::Scalar(Int), 1, 0) => BaseType::Scalar(by_sign(Short, UShort)),
+            (BaseType::Scalar(Int), 0, 1) => BaseType::Scalar(by_sign(Long, ULong)),
+            (BaseType::Scalar(Int), 0, 2) => BaseType::Scalar(by_sign(LongLong, ULongLong)),
+            (BaseType::Scalar(Double), 0, 1) if signs == 0 => BaseType::Scalar(LongDouble),
+            _ => return None,
+        })
+    }
+
+    fn fault(&self, span: Span) -> Diagnostic {
+        match self.cores[..] {
+            [(BaseType::Record(_) | BaseType::Enum(_), definition), _, ..] => {
+                let end = Span { start: definition.end, ..definition };
+                Diagnostic::new(codes::SYNTAX, end, "expected `;` after this definition")
+                    .label("add `;` here")
+            }
+            _ => Diagnostic::new(codes::BAD_SPECIFIERS, span, "these words do not make one type"),
+        }
+    }
+}
+
+impl Context<'_> {
+    pub fn specifiers(&self, list: Vec<Specifier>) -> Box<Specifiers> {
+        let span = list[0].span().to(list[list.len() - 1].span());
+        if let Some(doc) = list.iter().find_map(Specifier::doc) {
+            self.docs.borrow_mut().insert(span, doc);
+        }
+        let mut specifiers = Box::new(Specifiers { span, ..Specifiers::default() });
+        let mut words = TypeWords::default();
+        for specifier in list {
+            match specifier {
+                Specifier::Word(token) => self.add_word(token, &mut specifiers, &mut words),
+                Specifier::Named(token) => {
+                    let is_redefined = self.meaning(self.text(token)).is_some();
+                    let built_in = built_in_type(self.text(token)).filter(|_| !is_redefined);
+                    let core = built_in.unwrap_or_else(|| BaseType::Named(self.ident(token)));
+                    words.cores.push((core, token.span));
+                }
+                Specifier::Linkage(word, language) => {
+                    if (self.text(word), self.text(language)) != ("extern", "\"C\"") {
+                        let title = "the only string that can stand here is that of `extern \"C\"`";
+                        self.report(Diagnostic::new(codes::BAD_SPECIFIERS, language.span, title));
+                    }
+                    specifiers.storage.get_or_insert(Storage::Extern);
+                }
+                Specifier::Tagged(core, span, _) => words.cores.push((core, span)),
+                Specifier::Vout(bound, _) => {
+                    specifiers.vout = Some(Vout { bound: bound.map(Box::new) })
+                }
+                Specifier::Attributes(list, ..) => specifiers.attributes.extend(list),
+            }
+        }
+        let fault = words.fault(span);
+        specifiers.base = words.resolve().unwrap_or_else(|| {
+            self.report(fault);
+            BaseType::Invalid
+        });
+        specifiers
+    }
+
+    /// The type of a constructor.
+    pub fn constructed(&self, sign: Option<&Token>, word: &Token) -> Box<TypeName> {
+        let is_keyword = keyword(self.text(word)) == Some(Terminal::TypeWord);
+        let last = if is_keyword { Specifier::Word(word) } else { Specifier::Named(word) };
+        let specifiers =
+            self.specifiers(sign.map(Specifier::Word).into_iter().chain([last]).collect());
+        self.type_name(Draft::unnamed(specifiers.span), specifiers)
+    }
+
+    fn add_word(&self, token: &Token, specifiers: &mut Specifiers, words: &mut TypeWords) {
+        let mut store = |storage| {
+            if specifiers.storage.replace(storage).is_some_and(|earlier| earlier != storage) {
+                let title = "only one of `typedef`, `extern` and `static` can be given";
+                self.report(Diagnostic::new(codes::BAD_SPECIFIERS, token.span, title));
+            }
+        };
+        match self.text(token) {
+            "typedef" => store(Storage::Typedef),
+            "extern" => store(Storage::Extern),
+            "static" => store(Storage::Static),
+            "const" => specifiers.is_const = true,
+            "volatile" => specifiers.is_volatile = true,
+            "inline" | "__inline" | "__inline__" => specifiers.is_inline = true,
+            "kernel" => specifiers.is_kernel = true,
+            "reduce" => specifiers.is_reduce = true,
+            "out" => specifiers.is_out = true,
+            "iter" => specifiers.is_iter = true,
+            "shared" => specifiers.is_shared = true,
+            "signed" => words.signed += 1,
+            "unsigned" => words.unsigned += 1,
+            "short" => words.short += 1,
+            "long" => words.long += 1,
+            "void" => words.cores.push((BaseType::Void, token.span)),
+            "_Bool" => words.cores.push((BaseType::Scalar(Scalar::Bool), token.span)),
+            // What is no type here, such as `register`, has no effect.
+            word => words.cores.extend(built_in_type(word).map(|core| (core, token.span))),
+        }
+    }
+}

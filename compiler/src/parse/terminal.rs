@@ -1,0 +1,121 @@
+//! The grammar's terminals, and the words that have a fixed meaning.
+
+use crate::lex::Kind;
+use crate::syntax::{BaseType, Scalar};
+
+/// A token as the grammar sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Terminal {
+    /// A punctuator or a literal.
+    Mark(Kind),
+    Name,
+    /// A typedef, a tag or one of Brook's own types.
+    TypeName,
+    /// A keyword that is part of a type, such as `unsigned`.
+    TypeWord,
+    /// A type that starts an expression, as in `float2(x, y)`.
+    Constructor,
+    /// The first word of `unsigned int2(x, y)`.
+    ConstructorSign,
+    /// A specifier that may also follow a `*`.
+    Qualifier,
+    /// Any other specifier of one word that is no type.
+    Modifier,
+    Vout,
+    Attribute,
+    /// `struct` or `union`.
+    Record,
+    Enum,
+    /// Stands before the parameter declarations of an old-style definition.
+    OldStyle,
+    If,
+    Else,
+    ElseIf,
+    While,
+    Do,
+    For,
+    Switch,
+    Case,
+    Default,
+    Goto,
+    Break,
+    Continue,
+    Return,
+    Discard,
+    SizeOf,
+    IndexOf,
+    StaticCast,
+    OffsetOf,
+    VaArg,
+}
+
+/// The terminal of a word that can never be a name.
+pub fn keyword(word: &str) -> Option<Terminal> {
+    Some(match word {
+        "void" | "char" | "short" | "int" | "long" | "float" | "double" | "signed" | "unsigned"
+        | "_Bool" => Terminal::TypeWord,
+        "const" | "volatile" | "restrict" | "__restrict" | "__restrict__" => Terminal::Qualifier,
+        "typedef" | "extern" | "static" | "auto" | "register" | "inline" | "__inline"
+        | "__inline__" | "kernel" | "reduce" => Terminal::Modifier,
+        "struct" | "union" => Terminal::Record,
+        "enum" => Terminal::Enum,
+        "if" => Terminal::If,
+        "else" => Terminal::Else,
+        "while" => Terminal::While,
+        "do" => Terminal::Do,
+        "for" => Terminal::For,
+        "switch" => Terminal::Switch,
+        "case" => Terminal::Case,
+        "default" => Terminal::Default,
+        "goto" => Terminal::Goto,
+        "break" => Terminal::Break,
+        "continue" => Terminal::Continue,
+        "return" => Terminal::Return,
+        "sizeof" => Terminal::SizeOf,
+        "indexof" => Terminal::IndexOf,
+        "static_cast" => Terminal::StaticCast,
+        "__builtin_offsetof" => Terminal::OffsetOf,
+        "__builtin_va_arg" => Terminal::VaArg,
+        _ => return None,
+    })
+}
+
+/// The lane types of Brook, by name. Each has vectors of 2, 3 and 4.
+pub const LANE_TYPES: [(&str, Scalar); 11] = [
+    ("float", Scalar::Float),
+    ("double", Scalar::Double),
+    ("int", Scalar::Int),
+    ("uint", Scalar::UInt),
+    ("char", Scalar::Char),
+    ("uchar", Scalar::UChar),
+    ("short", Scalar::Short),
+    ("ushort", Scalar::UShort),
+    ("fixed", Scalar::Fixed),
+    ("shortfixed", Scalar::ShortFixed),
+    ("bool", Scalar::Bool),
+];
+
+/// The type that `word` names unless the program gives it another meaning.
+pub fn built_in_type(word: &str) -> Option<BaseType> {
+    let lane_name = word.strip_suffix(['2', '3', '4']).unwrap_or(word);
+    let &(_, lane) = LANE_TYPES.iter().find(|(name, _)| *name == lane_name)?;
+    Some(match word.as_bytes().get(lane_name.len()) {
+        Some(digit) => BaseType::Vector(lane, digit - b'0'),
+        None => BaseType::Scalar(lane),
+    })
+}
+
+/// The C++ feature that `word` brings in. In C these are plain names.
+pub fn cpp_feature(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "template" | "typename" => "a template",
+        "class" | "public" | "private" | "protected" | "virtual" | "friend" => "a class",
+        "namespace" | "using" => "a namespace",
+        "new" => "`new`",
+        "delete" => "`delete`",
+        "operator" => "an overloaded operator",
+        "try" | "catch" | "throw" => "an exception",
+        "const_cast" | "reinterpret_cast" | "dynamic_cast" => "this cast",
+        _ => return None,
+    })
+}

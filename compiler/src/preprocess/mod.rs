@@ -1,0 +1,153 @@
+//! The C99 preprocessor: from a file to the tokens that the parser reads.
+
+mod condition;
+mod definition;
+mod directive;
+mod expand;
+mod include;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::diagnostics::{Diagnostic, Diagnostics};
+use crate::lex::{self, Kind, Symbol, Symbols, Token};
+use crate::limits::MAX_TOKENS;
+use crate::options::Options;
+use crate::source::{Files, Sources, Span};
+use definition::Macro;
+use directive::Conditional;
+use expand::Pending;
+use include::{Lexed, OpenFile};
+
+/// A file after preprocessing.
+pub struct Preprocessed {
+    pub tokens: Vec<Token>,
+    pub symbols: Symbols,
+    /// Every `#define`, in order.
+    pub macros: Vec<MacroSite>,
+}
+
+/// Where a macro is defined.
+#[derive(Clone, Copy, Debug)]
+pub struct MacroSite {
+    pub name: Span,
+    /// From the name to the end of the body.
+    pub whole: Span,
+}
+
+/// Preprocesses the file at `path`, which holds `bytes`.
+///
+/// Gives nothing after a fault that leaves the tokens meaningless, such as a missing header.
+pub fn preprocess(
+    path: &Path,
+    bytes: &[u8],
+    files: &dyn Files,
+    options: &Options,
+    sources: &mut Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<Preprocessed> {
+    let mut preprocessor =
+        Preprocessor { files, options, sources, diagnostics, state: State::default() };
+    match preprocessor.run(path, bytes) {
+        Ok(tokens) => {
+            let State { symbols, macro_sites: macros, .. } = preprocessor.state;
+            Some(Preprocessed { tokens, symbols, macros })
+        }
+        Err(fatal) => {
+            diagnostics.report(*fatal);
+            None
+        }
+    }
+}
+
+/// The error is one that ends preprocessing; others are reported on the way.
+type Fallible<T> = Result<T, Box<Diagnostic>>;
+
+struct Preprocessor<'a> {
+    files: &'a dyn Files,
+    options: &'a Options,
+    sources: &'a mut Sources,
+    diagnostics: &'a mut Diagnostics,
+    state: State,
+}
+
+#[derive(Default)]
+struct State {
+    symbols: Symbols,
+    /// The files being read, the innermost last.
+    open_files: Vec<OpenFile>,
+    lexed: FxHashMap<PathBuf, Rc<Lexed>>,
+    /// The identities of the files that said `#pragma once`.
+    read_once: FxHashSet<PathBuf>,
+    inclusions: usize,
+    included_bytes: usize,
+    conditionals: Vec<Conditional>,
+    macros: FxHashMap<Symbol, Rc<Macro>>,
+    macro_sites: Vec<MacroSite>,
+    /// What is to be read before the file goes on, the next token last.
+    pending: Vec<Pending>,
+    /// The macros whose replacement is being read.
+    active: FxHashSet<Symbol>,
+    argument_depth: usize,
+    macro_work: usize,
+}
+
+impl Preprocessor<'_> {
+    fn run(&mut self, path: &Path, bytes: &[u8]) -> Fallible<Vec<Token>> {
+        self.open_main_file(path, bytes)?;
+        let mut tokens = Vec::new();
+        while let Some(token) = self.next_expanded()? {
+            if tokens.len() == MAX_TOKENS {
+                return Err(lex::too_many_tokens(token.span).into());
+            }
+            tokens.push(token);
+        }
+        Ok(tokens)
+    }
+
+    /// The next token of the open files that is neither part of a directive nor skipped.
+    fn next_from_file(&mut self) -> Fallible<Option<Token>> {
+        while let Some(file) = self.state.open_files.last_mut() {
+            match file.next() {
+                None => self.close_file()?,
+                Some(token) if token.kind == Kind::Hash && token.starts_line => {
+                    let line = file.rest_of_line();
+                    self.directive(token, &line)?;
+                }
+                Some(_) if self.is_skipping() => {}
+                Some(token) => return Ok(Some(token)),
+            }
+        }
+        Ok(None)
+    }
+
+    fn text(&self, token: &Token) -> &str {
+        &self.state.symbols[token.text]
+    }
+
+    /// `tokens` as text, with one space wherever they were apart.
+    fn spell(&self, tokens: &[Token]) -> String {
+        self.spell_with(tokens, |_, text| text.into())
+    }
+
+    fn spell_with(&self, tokens: &[Token], spelling: fn(Kind, &str) -> Cow<str>) -> String {
+        let mut text = String::new();
+        for token in tokens {
+            if !text.is_empty() && (token.follows_space || token.starts_line) {
+                text.push(' ');
+            }
+            text.push_str(&spelling(token.kind, self.text(token)));
+        }
+        text
+    }
+
+    /// A token with new content in the place of `original`.
+    fn replace(&mut self, original: Token, kind: Kind, text: &str) -> Token {
+        Token { kind, text: self.state.symbols.intern(text), is_spent: false, ..original }
+    }
+}

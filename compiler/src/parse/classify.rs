@@ -144,7 +144,8 @@ impl Feed<'_> {
             return false;
         }
         let Some(close) = self.closers[open] else { return true };
-        let is_in_code = self.has_initializer || matches!(self.brackets.first(), Some(Bracket::Block(_)));
+        let is_in_code =
+            self.has_initializer || matches!(self.brackets.first(), Some(Bracket::Block(_)));
         let is_pointer = self.kind(open + 1) == Some(STAR);
         let after = self.kind(close + 1);
         let has_suffix = matches!(after, Some(Kind::OpenParen | Kind::OpenBracket));

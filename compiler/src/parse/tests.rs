@@ -140,7 +140,10 @@ fn constructors_and_the_declarations_like_them() {
 
 #[test]
 fn streams_and_contextual_words() {
-    item("void f(int n, float (*s)<4>);", "(let f Void (Function (n Int) (s Float (Stream Pointer 4))))");
+    item(
+        "void f(int n, float (*s)<4>);",
+        "(let f Void (Function (n Int) (s Float (Stream Pointer 4))))",
+    );
     item("float s<1, int(2)>;", "(let s Float (Stream 1 (Construct Int 2)))");
     body(
         "iter float s<a >> 1, 2>=iter(0, 1);",

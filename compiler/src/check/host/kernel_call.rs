@@ -212,7 +212,10 @@ impl Checker<'_> {
                 format!("the array needs {} elements", needed / size)
             }
             _ => {
-                return Some(Argument::Array(self.cast(pointer, &Type::Void.pointer_to()), extents));
+                return Some(Argument::Array(
+                    self.cast(pointer, &Type::Void.pointer_to()),
+                    extents,
+                ));
             }
         };
         self.wrong_argument(parameter, &array, &hint);

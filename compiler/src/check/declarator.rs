@@ -68,9 +68,7 @@ impl Checker<'_> {
         }
         let mut fault =
             Diagnostic::new(codes::UNDECLARED, name.span, format!("`{}` is not a type", name.name));
-        if let Some(near) = suggest::closest(&name.name, self.scopes.visible_names()) {
-            fault = fault.hint(format!("did you mean `{near}`?"));
-        }
+        fault.hint = suggest::instead_of(&name.name, self.scopes.visible_names());
         self.report(fault);
         Type::Invalid
     }

@@ -11,3 +11,9 @@ pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .min()
         .map(|(_, candidate)| candidate)
 }
+
+/// A hint for a name that is not declared: Brook's word for it, or the known name nearest to it.
+pub fn instead_of<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    super::foreign::hint(name)
+        .or_else(|| Some(format!("did you mean `{}`?", closest(name, known)?)))
+}

@@ -58,6 +58,13 @@ impl Diagnostic {
         }
     }
 
+    /// Says that the compiler went wrong on a sound program.
+    pub(crate) fn compiler_fault(span: Span, detail: &str) -> Self {
+        Self::new(codes::emit::COMPILER_FAULT, span, "brcc-rs made faulty code for this kernel")
+            .note(detail)
+            .hint("this is a bug in brcc-rs, not in your program: please report it with this file")
+    }
+
     /// Sets the words under the faulty text.
     #[must_use]
     pub fn label(mut self, message: impl Into<String>) -> Self {

@@ -189,9 +189,7 @@ impl Checker<'_> {
         let mut fault =
             Diagnostic::new(codes::UNDECLARED, name.span, format!("`{text}` is not declared"));
         let known = self.scopes.visible_names().chain(super::call::built_in_names());
-        if let Some(near) = suggest::closest(text, known) {
-            fault = fault.hint(format!("did you mean `{near}`?"));
-        }
+        fault.hint = suggest::instead_of(text, known);
         // One report is enough for a name that a function uses many times.
         self.declare_invalid(name);
         self.fail_with(fault)

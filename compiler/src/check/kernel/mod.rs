@@ -1,10 +1,111 @@
 //! Checks kernels, and translates them to the kernel IR in the same pass.
+//!
+//! Every kernel is checked once on its own, callees first. A call of a sound sub-kernel then reads
+//! the callee's body again, with its parameters bound to the caller's values. Nothing is optimised
+//! here: checked runs use this IR as it is.
 
+mod access;
+mod associativity;
+mod builtin;
+mod call;
+mod choice;
+mod code;
+mod convert;
+mod declare;
+mod entry;
+mod evaluate;
+mod expr;
+mod flow;
+pub mod intrinsics;
+mod leaves;
+mod limits;
+mod lowering;
+mod message;
+mod outside;
+mod stmt;
+mod storage;
+mod uniformity;
+
+use std::rc::Rc;
+
+use brook_kernel::ir;
+
+use super::Checker;
+use super::program::KernelId;
+use crate::source::Span;
+pub use leaves::layout;
+use lowering::Lowering;
+use outside::Definition;
+
+/// A kernel or reduce function that the host can call.
 #[derive(Debug)]
 pub struct CheckedKernel {
-    pub non_associative: Option<crate::source::Span>,
+    /// Its code, not optimised.
+    pub ir: ir::Kernel,
+    /// Where a reduce function that is plainly not associative assigns its result.
+    pub non_associative: Option<Span>,
 }
 
-pub fn check_all(_: &mut super::Checker) -> Vec<Option<CheckedKernel>> {
-    Vec::new()
+/// How far the check of one kernel has come.
+#[derive(Clone, Copy)]
+enum State {
+    Unchecked,
+    Checking,
+    Faulty,
+    /// With what a call of it costs.
+    Sound {
+        size: usize,
+        call_depth: usize,
+    },
+}
+
+/// Every kernel of a program, by its id.
+struct Kernels<'a> {
+    definitions: Vec<Option<Rc<Definition<'a>>>>,
+    states: Vec<State>,
+    checked: Vec<Option<CheckedKernel>>,
+    /// How many checks wait for that of a callee.
+    waiting: usize,
+}
+
+/// Checks every kernel. The result has the sound ones that the host can call, by their ids.
+pub fn check_all(checker: &mut Checker) -> Vec<Option<CheckedKernel>> {
+    let count = checker.kernels.len();
+    let define = |id| Definition::of(checker, KernelId(id as u32)).map(Rc::new);
+    let definitions = (0..count).map(define).collect();
+    let checked = std::iter::repeat_with(|| None).take(count).collect();
+    let mut kernels =
+        Kernels { definitions, states: vec![State::Unchecked; count], checked, waiting: 0 };
+    for id in 0..count {
+        kernels.check(checker, KernelId(id as u32));
+    }
+    kernels.checked
+}
+
+impl<'a> Kernels<'a> {
+    fn definition(&self, id: KernelId) -> Option<Rc<Definition<'a>>> {
+        self.definitions[id.0 as usize].clone()
+    }
+
+    /// Checks a kernel, unless that has begun already or too many checks wait.
+    fn check(&mut self, checker: &mut Checker<'a>, id: KernelId) -> State {
+        let index = id.0 as usize;
+        if let (State::Unchecked, Some(definition)) = (self.states[index], self.definition(id))
+            && self.waiting <= limits::CALL_DEPTH
+        {
+            self.states[index] = State::Checking;
+            self.waiting += 1;
+            let mut lowering = Lowering::new(checker, self, definition);
+            lowering.lower_root();
+            let mut state = State::Sound { size: lowering.size(), call_depth: lowering.call_depth };
+            if lowering.has_failed {
+                state = State::Faulty;
+            } else if lowering.root.is_launchable {
+                self.checked[index] = lowering.into_kernel();
+            }
+            self.waiting -= 1;
+            self.states[index] = state;
+        }
+        self.states[index]
+    }
 }

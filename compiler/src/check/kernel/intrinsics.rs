@@ -1,0 +1,281 @@
+//! The functions that every kernel may call, a row for each.
+
+use std::f64::consts::PI;
+
+use brook_kernel::ir::{Frame, Op, Ty, Value};
+
+use super::code::Code;
+
+/// A function that every kernel may call.
+pub struct Intrinsic {
+    pub name: &'static str,
+    /// Its parameters, as they stand between the parentheses.
+    pub parameters: &'static str,
+    /// What it gives, in a line.
+    pub doc: &'static str,
+    pub(super) form: Form,
+}
+
+/// The lane type that an intrinsic's arguments meet in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Domain {
+    /// `float`, or `double` if an argument is.
+    Float,
+    /// Integers stay integers.
+    Number,
+    Integer,
+    /// Any type of 32 bits.
+    Word,
+    Truth,
+}
+
+/// How an intrinsic is checked and translated.
+#[derive(Clone, Copy)]
+pub enum Form {
+    /// One operation on each lane.
+    Op(Domain, Op),
+    /// A computation on each lane.
+    Lanes(Domain, fn(&mut Code, &[Value]) -> Value),
+    /// A computation on whole vectors of one width.
+    Vectors(Domain, fn(&mut Code, &[Vec<Value>]) -> Vec<Value>),
+    /// Two results from each lane of one argument. The last go to `out` arguments.
+    Pair(fn(&mut Code, Value) -> [Value; 2]),
+    Position(Frame),
+    SyncGroup,
+    Push,
+    Printf,
+    Assert,
+}
+
+impl Intrinsic {
+    /// A call as documentation writes it: `clamp(x, low, high)`.
+    pub fn signature(&self) -> String {
+        format!("{}({})", self.name, self.parameters)
+    }
+
+    /// How many arguments it takes; `printf` takes any number.
+    pub(super) fn arity(&self) -> Option<usize> {
+        let count = self.parameters.split_terminator(',').count();
+        (!self.parameters.ends_with("...")).then_some(count)
+    }
+}
+
+macro_rules! table {
+    ($($name:ident($parameters:literal) $doc:literal => $form:expr;)*) => {
+        /// Every intrinsic.
+        pub const ALL: &[Intrinsic] = {
+            use Domain::*;
+            &[$(Intrinsic { name: stringify!($name), parameters: $parameters, doc: $doc, form: $form }),*]
+        };
+    };
+}
+
+table! {
+    abs("x") "The magnitude of `x`. An integer stays an integer." => Form::Op(Number, Op::Abs);
+    acos("x") "The angle, from 0 to pi, whose cosine is `x`." => Form::Op(Float, Op::Acos);
+    asin("x") "The angle, from -pi/2 to pi/2, whose sine is `x`." => Form::Op(Float, Op::Asin);
+    atan("x") "The angle, from -pi/2 to pi/2, whose tangent is `x`." => Form::Op(Float, Op::Atan);
+    atan2("y, x") "The angle, from -pi to pi, of the point (`x`, `y`)." => Form::Op(Float, Op::Atan2);
+    ceil("x") "The least whole number not below `x`." => Form::Op(Float, Op::Ceil);
+    clamp("x, low, high") "`min(max(x, low), high)`. Integers stay integers." => Form::Lanes(Number, |c, v| clamp(c, v[0], v[1], v[2]));
+    cos("x") "The cosine of `x` radians." => Form::Op(Float, Op::Cos);
+    cosh("x") "The hyperbolic cosine of `x`." => Form::Op(Float, Op::Cosh);
+    degrees("x") "`x` radians, in degrees." => Form::Lanes(Float, |c, v| scale(c, v[0], 180.0 / PI));
+    exp("x") "e to the power `x`." => Form::Op(Float, Op::Exp);
+    exp2("x") "2 to the power `x`." => Form::Op(Float, Op::Exp2);
+    floor("x") "The greatest whole number not above `x`." => Form::Op(Float, Op::Floor);
+    fma("a, b, c") "`a * b + c`, rounded once or twice." => Form::Lanes(Float, fma);
+    fmod("a, b") "The remainder of `a / b`, with the sign of `a`." => Form::Op(Float, Op::Rem);
+    frac("x") "`x - floor(x)`." => Form::Lanes(Float, frac);
+    frexp("x, out exponent") "The fraction, from 0.5 up to 1 in magnitude, that gives `x` when multiplied by 2 to the power `exponent`." => Form::Pair(frexp);
+    isfinite("x") "Whether `x` is neither infinite nor NaN." => Form::Lanes(Float, is_finite);
+    isinf("x") "Whether `x` is infinite, of either sign." => Form::Op(Float, Op::IsInf);
+    isnan("x") "Whether `x` is NaN." => Form::Op(Float, Op::IsNan);
+    ldexp("x, exponent") "`x` times 2 to the power of the whole part of `exponent`." => Form::Lanes(Float, ldexp);
+    lerp("a, b, t") "`a + t * (b - a)`." => Form::Lanes(Float, lerp);
+    log("x") "The natural logarithm of `x`." => Form::Op(Float, Op::Log);
+    log10("x") "The logarithm of `x` to base 10." => Form::Op(Float, Op::Log10);
+    log2("x") "The logarithm of `x` to base 2." => Form::Op(Float, Op::Log2);
+    max("a, b") "The greater of the two; NaN loses to a number. Integers stay integers." => Form::Op(Number, Op::Max);
+    min("a, b") "The lesser of the two; NaN loses to a number. Integers stay integers." => Form::Op(Number, Op::Min);
+    modf("x, out whole") "The fraction of `x`, with its sign. `whole` gets `trunc(x)`." => Form::Pair(modf);
+    pow("x, y") "`x` to the power `y`. A negative `x` needs a whole `y`, as in C." => Form::Op(Float, Op::Pow);
+    radians("x") "`x` degrees, in radians." => Form::Lanes(Float, |c, v| scale(c, v[0], PI / 180.0));
+    round("x") "The nearest whole number; halves go away from zero." => Form::Op(Float, Op::Round);
+    rsqrt("x") "`1 / sqrt(x)`." => Form::Op(Float, Op::Rsqrt);
+    saturate("x") "`clamp(x, 0, 1)`." => Form::Lanes(Float, |c, v| saturate(c, v[0]));
+    sign("x") "-1, 0 or 1, as `x` is negative, zero or positive. An integer stays an integer." => Form::Lanes(Number, sign);
+    sin("x") "The sine of `x` radians." => Form::Op(Float, Op::Sin);
+    sincos("x, out sine, out cosine") "Gives both the sine and the cosine of `x` radians." => Form::Pair(|c, x| [Op::Sin, Op::Cos].map(|op| c.op(op, &[x])));
+    sinh("x") "The hyperbolic sine of `x`." => Form::Op(Float, Op::Sinh);
+    smoothstep("low, high, x") "0 up to `low`, 1 from `high` on, and a cubic curve between them." => Form::Lanes(Float, smoothstep);
+    sqrt("x") "The square root of `x`." => Form::Op(Float, Op::Sqrt);
+    step("edge, x") "1 where `x >= edge`, and else 0." => Form::Lanes(Float, step);
+    tan("x") "The tangent of `x` radians." => Form::Op(Float, Op::Tan);
+    tanh("x") "The hyperbolic tangent of `x`." => Form::Op(Float, Op::Tanh);
+    trunc("x") "`x` without its fraction." => Form::Op(Float, Op::Trunc);
+
+    all("v") "Whether every lane is other than zero." => Form::Vectors(Truth, |c, v| vec![fold(c, Op::And, &v[0])]);
+    any("v") "Whether some lane is other than zero." => Form::Vectors(Truth, |c, v| vec![fold(c, Op::Or, &v[0])]);
+    cross("a, b") "The cross product of two vectors of three lanes." => Form::Vectors(Float, cross);
+    distance("a, b") "`length(a - b)`." => Form::Vectors(Float, distance);
+    dot("a, b") "The sum of the products of the lanes." => Form::Vectors(Float, |c, v| vec![dot(c, &v[0], &v[1])]);
+    length("v") "`sqrt(dot(v, v))`." => Form::Vectors(Float, |c, v| vec![length(c, &v[0])]);
+    normalize("v") "`v` scaled to length 1." => Form::Vectors(Float, normalize);
+    reflect("v, normal") "`v - 2 * dot(v, normal) * normal`." => Form::Vectors(Float, reflect);
+
+    asfloat("x") "The `float` with the bits of `x`." => Form::Lanes(Word, |c, v| c.bitcast(v[0], Ty::F32));
+    asint("x") "The `int` with the bits of `x`." => Form::Lanes(Word, |c, v| c.bitcast(v[0], Ty::I32));
+    asuint("x") "The `uint` with the bits of `x`." => Form::Lanes(Word, |c, v| c.bitcast(v[0], Ty::U32));
+    countbits("x") "How many bits of an integer are set." => Form::Op(Integer, Op::CountBits);
+
+    instance("") "This element's position in the domain, as an `int4` with `.x` the last axis." => Form::Position(Frame::Domain);
+    instanceInGroup("") "This element's position in its group, as an `int4`." => Form::Position(Frame::Group);
+    syncGroup("") "Waits for the whole group, whose writes to `shared` arrays can then be read." => Form::SyncGroup;
+    push("v") "Appends the present value of the variable output `v` to its stream." => Form::Push;
+    printf("format, ...") "Prints as C does, in the order of the elements." => Form::Printf;
+    assert("condition") "Fails the call, and names the element, unless `condition` holds." => Form::Assert;
+}
+
+/// The functions of C's `math.h` that are intrinsics under the same name.
+const SHARED_WITH_C: &str = "acos asin atan atan2 ceil cos cosh exp exp2 floor fma fmod frexp ldexp \
+    log log10 log2 modf pow round rsqrt sin sincos sinh sqrt tan tanh trunc";
+
+/// The intrinsic that a name stands for. C's spellings, such as `fabs` and `sqrtf`, count.
+pub fn find(name: &str) -> Option<&'static Intrinsic> {
+    let row = |name: &str| ALL.iter().find(|row| row.name == name);
+    let from_c = |name: &str| match name {
+        "fabs" | "fmin" | "fmax" => row(&name[1..]),
+        _ => row(name).filter(|_| SHARED_WITH_C.split_whitespace().any(|shared| shared == name)),
+    };
+    row(name).or_else(|| from_c(name)).or_else(|| from_c(name.strip_suffix('f')?))
+}
+
+/// The name of every intrinsic.
+pub fn names<'n>() -> impl Iterator<Item = &'n str> {
+    ALL.iter().map(|row| row.name)
+}
+
+fn clamp(c: &mut Code, x: Value, low: Value, high: Value) -> Value {
+    let above = c.max(x, low);
+    c.min(above, high)
+}
+
+fn saturate(c: &mut Code, x: Value) -> Value {
+    let (zero, one) = (c.number(x, 0.0), c.number(x, 1.0));
+    clamp(c, x, zero, one)
+}
+
+fn scale(c: &mut Code, x: Value, factor: f64) -> Value {
+    let factor = c.number(x, factor);
+    c.apply(Op::Mul, &[x, factor])
+}
+
+fn fma(c: &mut Code, v: &[Value]) -> Value {
+    if !c.has_legacy_products(v[0]) {
+        return c.op(Op::Fma, v);
+    }
+    let product = c.product(v[0], v[1]);
+    c.add(product, v[2])
+}
+
+fn frac(c: &mut Code, v: &[Value]) -> Value {
+    let whole = c.op(Op::Floor, v);
+    c.sub(v[0], whole)
+}
+
+fn frexp(c: &mut Code, x: Value) -> [Value; 2] {
+    let exponent = c.op(Op::Exponent, &[x]);
+    let down = c.op(Op::Neg, &[exponent]);
+    [c.op(Op::Ldexp, &[x, down]), exponent]
+}
+
+fn is_finite(c: &mut Code, v: &[Value]) -> Value {
+    let (is_infinite, is_nan) = (c.op(Op::IsInf, v), c.op(Op::IsNan, v));
+    let is_either = c.or(is_infinite, is_nan);
+    c.not(is_either)
+}
+
+fn ldexp(c: &mut Code, v: &[Value]) -> Value {
+    let exponent = c.convert(v[1], Ty::I32);
+    c.op(Op::Ldexp, &[v[0], exponent])
+}
+
+fn lerp(c: &mut Code, v: &[Value]) -> Value {
+    let span = c.sub(v[1], v[0]);
+    let part = c.product(v[2], span);
+    c.add(v[0], part)
+}
+
+fn modf(c: &mut Code, x: Value) -> [Value; 2] {
+    let whole = c.op(Op::Trunc, &[x]);
+    let (is_infinite, zero, rest) = (c.op(Op::IsInf, &[x]), c.number(x, 0.0), c.sub(x, whole));
+    [c.select(is_infinite, zero, rest), whole]
+}
+
+fn sign(c: &mut Code, v: &[Value]) -> Value {
+    let (zero, ty) = (c.number(v[0], 0.0), c.ty(v[0]));
+    let (is_positive, is_negative) = (c.lt(zero, v[0]), c.lt(v[0], zero));
+    let (up, down) = (c.convert(is_positive, ty), c.convert(is_negative, ty));
+    c.sub(up, down)
+}
+
+fn smoothstep(c: &mut Code, v: &[Value]) -> Value {
+    let (along, span) = (c.sub(v[2], v[0]), c.sub(v[1], v[0]));
+    let ratio = c.div(along, span);
+    let t = saturate(c, ratio);
+    let (three, twice, square) = (c.number(t, 3.0), c.add(t, t), c.mul(t, t));
+    let rest = c.sub(three, twice);
+    c.mul(square, rest)
+}
+
+fn step(c: &mut Code, v: &[Value]) -> Value {
+    let (is_past, ty) = (c.le(v[0], v[1]), c.ty(v[0]));
+    c.convert(is_past, ty)
+}
+
+fn fold(c: &mut Code, op: Op, lanes: &[Value]) -> Value {
+    lanes[1..].iter().fold(lanes[0], |so_far, &lane| c.op(op, &[so_far, lane]))
+}
+
+fn dot(c: &mut Code, a: &[Value], b: &[Value]) -> Value {
+    let products: Vec<_> = a.iter().zip(b).map(|(&a, &b)| c.product(a, b)).collect();
+    fold(c, Op::Add, &products)
+}
+
+fn length(c: &mut Code, v: &[Value]) -> Value {
+    if v.len() == 1 {
+        return c.op(Op::Abs, v);
+    }
+    let square = dot(c, v, v);
+    c.op(Op::Sqrt, &[square])
+}
+
+fn cross(c: &mut Code, v: &[Vec<Value>]) -> Vec<Value> {
+    let lane = |(i, j): (usize, usize)| {
+        let (ahead, behind) = (c.product(v[0][i], v[1][j]), c.product(v[0][j], v[1][i]));
+        c.sub(ahead, behind)
+    };
+    [(1, 2), (2, 0), (0, 1)].map(lane).to_vec()
+}
+
+fn distance(c: &mut Code, v: &[Vec<Value>]) -> Vec<Value> {
+    let between: Vec<_> = v[0].iter().zip(&v[1]).map(|(&a, &b)| c.sub(a, b)).collect();
+    vec![length(c, &between)]
+}
+
+fn normalize(c: &mut Code, v: &[Vec<Value>]) -> Vec<Value> {
+    let square = dot(c, &v[0], &v[0]);
+    let factor = c.op(Op::Rsqrt, &[square]);
+    v[0].iter().map(|&lane| c.product(lane, factor)).collect()
+}
+
+fn reflect(c: &mut Code, v: &[Vec<Value>]) -> Vec<Value> {
+    let along = dot(c, &v[0], &v[1]);
+    let twice = c.add(along, along);
+    let lane = |(&lane, &normal): (&Value, &Value)| {
+        let back = c.product(twice, normal);
+        c.sub(lane, back)
+    };
+    v[0].iter().zip(&v[1]).map(lane).collect()
+}

@@ -24,6 +24,8 @@ mod message;
 mod outside;
 mod stmt;
 mod storage;
+#[cfg(test)]
+mod tests;
 mod uniformity;
 
 use std::rc::Rc;

@@ -1,0 +1,163 @@
+//! Which kernels are accepted, and how the work of checking them is bounded.
+
+use super::intrinsics;
+use crate::check::{Program, check};
+use crate::parse::parse_text;
+
+/// The program, and the codes of its diagnostics.
+fn checked(source: &str) -> (Program, Vec<&'static str>) {
+    let (unit, sources, mut diagnostics) = parse_text(source);
+    let program = check(&[unit], &sources, &crate::Options::default(), &mut diagnostics);
+    (program, diagnostics.iter().map(|diagnostic| diagnostic.code.id).collect())
+}
+
+fn codes(source: &str) -> Vec<&'static str> {
+    let source = source.to_owned();
+    let thread = std::thread::Builder::new().stack_size(crate::limits::STACK_BYTES);
+    thread.spawn(move || checked(&source).1).unwrap().join().unwrap()
+}
+
+fn in_group(body: &str) -> Vec<&'static str> {
+    codes(&format!(
+        "Attribute[GroupSize(8)] kernel void k(int n, int a<>, int g[], out int r<>) {{
+             int i, me = instanceInGroup().x; r = n + a + g[0]; {body} }}"
+    ))
+}
+
+#[test]
+fn a_barrier_that_a_whole_group_reaches_is_accepted() {
+    for body in [
+        "for (i = 0; i < g[n]; i++) syncGroup();",
+        "for (i = me; i < 64; i += 8) r++; for (i = 0; i < 4; i++) syncGroup();",
+        "if (me == 0) r = 1; syncGroup();",
+        "if (n == 0) return; syncGroup();",
+        "while (i++ < n) { if (n == 3) break; syncGroup(); if (me) continue; r++; }",
+        "if (instance().y == 0) syncGroup();",
+        "for (;;) { break; if (me) syncGroup(); } syncGroup();",
+    ] {
+        assert_eq!(in_group(body), [""; 0], "{body}");
+    }
+}
+
+#[test]
+fn a_barrier_that_part_of_a_group_may_miss_is_refused() {
+    for body in [
+        "if (me == 0) syncGroup();",
+        "if (a) return; syncGroup();",
+        "if (a) discard; syncGroup();",
+        "while (i++ < n) { syncGroup(); if (me) break; }",
+        "while (i++ < n) { if (me) continue; syncGroup(); }",
+        "if (me) i = 1; if (i) syncGroup();",
+        "while (i < me) i++; if (i) syncGroup();",
+        "int j, k; for (i = 0; i < n; i++) { if (k) syncGroup(); k = j; j = me; }",
+        "int t[2]; t[me] = 1; if (t[0]) syncGroup();",
+        "switch (a) { case 1: syncGroup(); }",
+    ] {
+        assert_eq!(in_group(body), ["E0423"], "{body}");
+    }
+}
+
+#[test]
+fn only_bodies_that_are_plainly_not_associative_are_marked() {
+    let is_marked = |body: &str| {
+        let (program, _) =
+            checked(&format!("reduce void f(float a<>, reduce float r<>) {{ {body} }}"));
+        program.kernels[0].checked.as_ref().unwrap().non_associative.is_some()
+    };
+    for body in ["r -= a;", "r /= a;", "r += a * a;", "r += 1;", "r = (r + a) / 2;"] {
+        assert!(is_marked(body), "{body}");
+    }
+    for body in [
+        "r += a;",
+        "r = a;",
+        "",
+        "if (a > r) r = a;",
+        "r = sqrt(r * r + a * a);",
+        "r = r + a - r * a;",
+    ] {
+        assert!(!is_marked(body), "{body}");
+    }
+}
+
+#[test]
+fn a_fault_in_a_sub_kernel_is_reported_once() {
+    let source = "kernel float bad(float v) { return v + missing + missing; }
+                  kernel void one(float a<>, out float r<>) { r = bad(a) + bad(a); }
+                  kernel void two(float a<>, out float r<>) { one(a, r); }";
+    assert_eq!(codes(source), ["E0201"]);
+}
+
+#[test]
+fn recursion_by_way_of_another_kernel_is_refused() {
+    let source = "kernel float odd(float v);
+                  kernel float even(float v) { return odd(v); }
+                  kernel float odd(float v) { return even(v); }";
+    assert_eq!(codes(source), ["E0414"]);
+}
+
+#[test]
+fn a_reduction_cannot_reach_a_position_through_a_sub_kernel() {
+    let source = "kernel float here(float s<>) { return indexof(s).x; }
+                  reduce void f(float a<>, reduce float r<>) { r += here(a); }";
+    assert_eq!(codes(source), ["E0419"]);
+}
+
+#[test]
+fn a_chain_of_calls_that_doubles_meets_one_error() {
+    for first in ["", "r += 1;"] {
+        let double = |n: usize| {
+            format!("kernel void k{n}(out float _r<>) {{ k{0}(_r); k{0}(_r); }}\n", n - 1)
+        };
+        let chain: String = (1..=60).map(double).collect();
+        let first = first.replace('r', "_r");
+        assert_eq!(
+            codes(&format!("kernel void k0(out float _r<>) {{ {first} }}\n{chain}")),
+            ["E0425"]
+        );
+    }
+}
+
+#[test]
+fn a_struct_that_doubles_is_refused_without_being_counted() {
+    let double = |n: usize| format!("typedef struct {{ S{0} a, b; }} S{n};\n", n - 1);
+    let chain: String = (1..=24).map(double).collect();
+    assert_eq!(
+        codes(&format!("typedef char S0;\n{chain} kernel void k(out S24 r<>) {{}}")),
+        ["E0425"]
+    );
+}
+
+#[test]
+fn long_chains_cost_no_depth_but_deep_nesting_is_refused() {
+    let kernel = |body: String| {
+        codes(&format!("kernel void k(int a<>, int g[], out int r<>) {{ r = g[a]; {body} }}"))
+    };
+    let chain = |link: fn(usize) -> String| (0..200).map(link).collect::<String>();
+    for body in [
+        chain(|n| format!("if (a == {n}) r = {n}; else ")) + "r = 0;",
+        chain(|n| format!("if (a == {n}) return; ")),
+        format!("r = {} 0;", chain(|n| format!("a == {n} ? g[{n}] : "))),
+        format!("r = {} a;", chain(|n| format!("g[{n}] && "))),
+        format!("switch (a) {{ {} }}", chain(|n| format!("case {n}: r++; "))),
+    ] {
+        assert_eq!(kernel(body), [""; 0]);
+    }
+    assert_eq!(kernel("if (a) ".repeat(101) + "r = 1;"), ["E0425"]);
+}
+
+#[test]
+fn c_spellings_are_aliases_only_where_c_has_them() {
+    let row = |name| intrinsics::find(name).map(|row| row.name);
+    let found = ["fabs", "fminf", "sqrtf", "modf", "modff", "fmodf", "lerpf", "minf"].map(row);
+    let expected = [
+        Some("abs"),
+        Some("min"),
+        Some("sqrt"),
+        Some("modf"),
+        Some("modf"),
+        Some("fmod"),
+        None,
+        None,
+    ];
+    assert_eq!(found, expected);
+}

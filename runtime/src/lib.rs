@@ -23,6 +23,7 @@ mod download;
 mod element;
 mod engine;
 mod error;
+mod gather_array;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod options;
@@ -39,6 +40,7 @@ pub use devices::{Device, devices};
 pub use download::Download;
 pub use element::*;
 pub use error::{Error, ErrorKind, Result};
+pub use gather_array::GatherArray;
 #[doc(hidden)]
 pub use options::Limits;
 pub use options::{Check, Options, Profiling, Runtime};

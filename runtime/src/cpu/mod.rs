@@ -1,26 +1,78 @@
-//! The CPU back end.
-use crate::backend::*;
-use crate::*;
+//! The CPU back end: each kernel's generated native code, on all cores.
+//!
+//! A launch is cut into patches of its domain. Threads take runs of patches, and on each one call
+//! the code of every fused kernel in turn, so that temporaries stay in the cache.
+
+mod chain;
+pub mod code;
+mod copy;
+mod indirect;
+mod map;
+mod memory;
+mod patch;
+mod pushed;
+mod reduce;
+mod scan;
+mod sort;
+mod threads;
+
+pub(crate) use chain::Traits;
+pub use code::Code;
+
+use crate::backend::{Backend, Fill, Memory, Reader, Storage, Work};
+use crate::stats::Counters;
+use crate::{Options, Result, Shape};
+use brook_kernel::ir::Layout;
+use memory::{Allocator, Buffer};
 use std::sync::Arc;
-/// A kernel's native code.
-pub struct Code;
-pub(crate) struct Cpu;
+
+pub(crate) struct Cpu {
+    allocator: Allocator,
+    may_use_lanes: bool,
+}
+
 impl Cpu {
-    pub fn new(_: &Options, _: &Arc<stats::Counters>) -> Cpu {
-        Cpu
+    pub fn new(options: &Options, counters: &Arc<Counters>) -> Cpu {
+        Cpu {
+            allocator: Allocator::new(counters, options.limits.memory_bytes),
+            may_use_lanes: options.optimise,
+        }
     }
 }
+
 impl Backend for Cpu {
-    fn allocate(&mut self, _: &raw::Layout, _: Shape, _: Fill) -> Result<Memory> {
-        error::fail!(Unavailable, "not built yet")
+    fn allocate(&mut self, layout: &Layout, shape: Shape, fill: Fill) -> Result<Memory> {
+        Ok(Box::new(self.allocator.take(shape.len(), layout.size as usize, fill)?))
     }
-    fn upload(&mut self, _: &Storage, _: &[u8]) -> Result<()> {
-        error::fail!(Unavailable, "not built yet")
+
+    fn upload(&mut self, to: &Storage, bytes: &[u8]) -> Result<()> {
+        // SAFETY: the engine writes a storage only while nothing else uses it.
+        copy::bytes(bytes, unsafe { Buffer::of(to).items_mut() });
+        Ok(())
     }
-    fn download(&mut self, _: Arc<Storage>) -> Result<Reader> {
-        error::fail!(Unavailable, "not built yet")
+
+    fn download(&mut self, from: Arc<Storage>) -> Result<Reader> {
+        Ok(Box::new(move |to| {
+            // SAFETY: the engine does not write a storage that a reader still holds.
+            copy::bytes(unsafe { Buffer::of(&from).items() }, to);
+            Ok(())
+        }))
     }
-    fn execute(&mut self, _: &Work) -> Result<Vec<Option<Storage>>> {
-        error::fail!(Unavailable, "not built yet")
+
+    fn execute(&mut self, work: &Work) -> Result<Vec<Option<Storage>>> {
+        match work {
+            Work::Map(launch) => return self.map(launch),
+            Work::Reduce(launch) => self.reduce(launch)?,
+            Work::Copy { from, to } => copy::region(from, to),
+            Work::Scan { from, to, inclusive } => scan::scan(from, to, *inclusive),
+            Work::Sort { keys, values } => self.sort(keys, values.as_ref())?,
+            Work::ScatterOp { target, index, source, combine } => {
+                self.scatter_op(target, index, source, combine)?
+            }
+            Work::GatherOp { target, index, source, combine } => {
+                self.gather_op(target, index, source, combine)?
+            }
+        }
+        Ok(Vec::new())
     }
 }

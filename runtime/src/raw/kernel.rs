@@ -44,6 +44,7 @@ pub(crate) struct Program {
     pub cpu: Option<&'static cpu::Code>,
     /// The layouts of the parameters, to share with the streams made for them.
     pub layouts: Vec<Arc<ir::Layout>>,
+    pub cpu_traits: cpu::Traits,
     pub discards: bool,
     /// Whether it is a reduce function that may take its elements in any order.
     pub is_commutative: bool,
@@ -64,9 +65,11 @@ impl Program {
             && !optimised.function.has_loop();
         let layouts = ir.params.iter().map(|param| Arc::new(param.layout.clone())).collect();
         let is_commutative = brook_kernel::analysis::is_commutative(&optimised);
+        let cpu_traits = cpu::Traits::of(&ir);
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
         Arc::new(Program {
             id,
+            cpu_traits,
             ir,
             optimised,
             cpu,

@@ -75,6 +75,14 @@ impl Layout {
         Layout { size: lanes * format.size(), leaves: leaves.collect() }
     }
 
+    /// A struct, from the offset, format and count of each stretch of packed leaves.
+    pub fn of_runs(size: u32, runs: &[(u32, Format, u32)]) -> Layout {
+        let leaves = runs.iter().flat_map(|&(start, format, count)| {
+            (0..count).map(move |at| Leaf { offset: start + at * format.size(), format })
+        });
+        Layout { size, leaves: leaves.collect() }
+    }
+
     /// The format of every leaf, if they are all alike.
     pub fn common_format(&self) -> Option<Format> {
         let first = self.leaves.first()?.format;

@@ -1,0 +1,117 @@
+//! The typed functions through which Rust calls a kernel.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::elements::Elements;
+use super::names::Names;
+use super::text::{doc, number};
+use crate::check::signature::{KernelParameter, KernelSignature, ParameterKind};
+
+/// A kernel that the host can call, with the names that it has in Rust.
+pub struct Callable<'p> {
+    pub signature: &'p KernelSignature,
+    pub name: Ident,
+    /// The path of its descriptor from the root.
+    pub descriptor: TokenStream,
+    pub elements: &'p Elements<'p>,
+}
+
+/// The ways to call a kernel.
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    /// With every parameter.
+    Plain,
+    /// From the module `on_domain`, with a domain first.
+    OnDomain,
+    /// A reduction that returns its result.
+    ToValue,
+}
+
+impl Callable<'_> {
+    /// `saxpy`, or for a reduce function, `sum`.
+    pub fn function(&self) -> TokenStream {
+        let kind = if self.signature.is_reduce { "reduce function" } else { "kernel" };
+        let fallback = format!("Calls the {kind} `{}`.", self.signature.name);
+        let form = if self.signature.is_reduce { Form::ToValue } else { Form::Plain };
+        self.define(&self.name, self.signature.doc.as_deref().unwrap_or(&fallback), form)
+    }
+
+    /// `sum_into`.
+    pub fn reduction_into(&self, name: &Ident) -> TokenStream {
+        let comment = self.signature.doc.as_deref().unwrap_or("");
+        let note = "Reduces blocks of the input into a stream, each of whose extents must divide the input's.";
+        self.define(name, &format!("{comment}\n\n{note}"), Form::Plain)
+    }
+
+    /// `on_domain::saxpy`.
+    pub fn on_domain(&self) -> TokenStream {
+        self.define(&self.name, &format!("Calls `{}` over a part of its domain.", self.signature.name), Form::OnDomain)
+    }
+
+    /// `reducers::sum`, if it is a reduce function with no further parameters.
+    pub fn reducer(&self) -> Option<TokenStream> {
+        let (true, [parameter, _]) = (self.signature.is_reduce, &self.signature.parameters[..]) else { return None };
+        let Callable { name, descriptor, .. } = self;
+        let (doc, ty) = (doc(&format!("`{}` as a value.", self.signature.name)), self.elements.spell(&parameter.element, &quote!(super::)));
+        Some(quote!(#doc pub const #name: ::brook::Reducer<#ty> = ::brook::Reducer::new(&super::#descriptor);))
+    }
+
+    fn define(&self, name: &Ident, comment: &str, form: Form) -> TokenStream {
+        let root = if form == Form::OnDomain { quote!(super::) } else { quote!() };
+        let mut names = Names::of_variables([]);
+        let idents = names.claim_all(self.signature.parameters.iter().map(|parameter| parameter.name.as_str()));
+        let (mut parameters, mut arguments, mut result) = (Vec::new(), Vec::new(), None);
+        for (parameter, ident) in self.signature.parameters.iter().zip(idents) {
+            let element = self.elements.spell(&parameter.element, &root);
+            if form == Form::ToValue && parameter.kind == ParameterKind::Reduce {
+                arguments.push(quote!(::brook::raw::Argument::Result));
+                result = Some((ident, element));
+            } else {
+                let (ty, argument) = self.pass(parameter, &ident, &element);
+                parameters.push(quote!(#ident: #ty));
+                arguments.push(argument);
+            }
+        }
+        let descriptor = &self.descriptor;
+        let common = quote!(&#root #descriptor, &[#(#arguments),*]);
+        let (returned, body) = match result {
+            Some((result, ty)) => {
+                let body = quote! {
+                    let mut #result: #ty = ::brook::raw::bytemuck::Zeroable::zeroed();
+                    ::brook::raw::reduce(#common, ::brook::raw::bytemuck::bytes_of_mut(&mut #result))?;
+                    ::core::result::Result::Ok(#result)
+                };
+                (ty, body)
+            }
+            None if form == Form::OnDomain => {
+                let domain = names.claim("domain");
+                parameters.insert(0, quote!(#domain: ::brook::Domain));
+                (quote!(()), quote!(::brook::raw::call(#common, #domain)))
+            }
+            None => (quote!(()), quote!(::brook::raw::call(#common, ::brook::Domain::new()))),
+        };
+        let doc = doc(comment);
+        quote! {
+            #doc
+            #[allow(dead_code, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery, rustdoc::all)]
+            pub fn #name(#(#parameters),*) -> ::brook::Result<#returned> { #body }
+        }
+    }
+
+    /// A parameter's type, and the untyped argument made of it.
+    fn pass(&self, parameter: &KernelParameter, ident: &Ident, element: &TokenStream) -> (TokenStream, TokenStream) {
+        match &parameter.kind {
+            ParameterKind::Constant => {
+                (element.clone(), quote!(::brook::raw::Argument::Constant(::brook::raw::bytemuck::bytes_of(&#ident))))
+            }
+            ParameterKind::Gather(extents) if !extents.contains(&None) => {
+                let extents = extents.iter().flatten().map(|&extent| number(extent.min(u32::MAX.into())));
+                let name = &parameter.name;
+                let ty = quote!(&(impl ::brook::GatherArray<#element> + ?::core::marker::Sized));
+                (ty, quote!(::brook::GatherArray::argument(#ident, #name, &[#(#extents),*])?))
+            }
+            _ => (quote!(&::brook::Stream<#element>), quote!(::brook::raw::Argument::Stream(#ident.raw()))),
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! A kernel's gather and scatter arrays.
+
+use super::access::load_neighbours;
+use super::lanes::{I32, Lanes, U32, WIDTH, for_lanes};
+use super::run::{Operand, Rights, Run};
+use super::scalar::int;
+use super::stored::{Place, Stored, check_leaf};
+use std::marker::PhantomData;
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, Ordering::Relaxed};
+
+/// An array of `AXES` axes with elements of `SIZE` bytes, which nothing writes.
+#[derive(Clone, Copy)]
+pub struct Gather<'r, const SIZE: usize, const AXES: usize> {
+    base: *mut u8,
+    /// The greatest index on each axis.
+    last: [i32; 4],
+    strides: [usize; 4],
+    run: PhantomData<&'r ()>,
+}
+
+/// An array that other threads write too. Each leaf is read and written whole.
+#[derive(Clone, Copy)]
+pub struct Scatter<'r, const SIZE: usize, const AXES: usize> {
+    array: Gather<'r, SIZE, AXES>,
+    is_empty: bool,
+}
+
+impl<'r> Run<'r> {
+    /// A gather array.
+    #[inline]
+    pub fn gather<const SIZE: usize, const AXES: usize>(
+        &self,
+        param: usize,
+    ) -> Gather<'r, SIZE, AXES> {
+        Gather::new(self.operand(param, Rights::Gather, SIZE))
+    }
+
+    /// A scatter array.
+    #[inline]
+    pub fn scatter<const SIZE: usize, const AXES: usize>(
+        &self,
+        param: usize,
+    ) -> Scatter<'r, SIZE, AXES> {
+        let operand = self.operand(param, Rights::Scatter, SIZE);
+        Scatter { array: Gather::new(operand), is_empty: operand.extents[0] == 0 }
+    }
+}
+
+impl<'r, const SIZE: usize, const AXES: usize> Gather<'r, SIZE, AXES> {
+    #[inline]
+    fn new(operand: &'r Operand) -> Self {
+        let last =
+            |axis: usize| operand.extents[axis].saturating_sub(1).min(i32::MAX as u32) as i32;
+        let last = [last(0), last(1), last(2), last(3)];
+        Gather { base: operand.base.0, last, strides: operand.strides, run: PhantomData }
+    }
+
+    /// The start of the row that an index, once clamped, lies in.
+    #[inline(always)]
+    fn row(&self, index: [i32; AXES]) -> *mut u8 {
+        let (mut elements, mut axis) = (0, 1);
+        while axis < AXES {
+            elements +=
+                int::clamp_index(index[axis], self.last[axis]) as u32 as usize * self.strides[axis];
+            axis += 1;
+        }
+        // SAFETY: every coordinate is within its extent.
+        unsafe { self.base.add(elements * SIZE) }
+    }
+
+    #[inline(always)]
+    fn address(&self, index: [i32; AXES]) -> *mut u8 {
+        // SAFETY: the coordinate is within the row.
+        unsafe {
+            self.row(index).add(int::clamp_index(index[0], self.last[0]) as u32 as usize * SIZE)
+        }
+    }
+
+    /// The element at an index, `.x` first, which clamps.
+    #[inline(always)]
+    pub fn at(&self, index: [i32; AXES]) -> Place<'r, SIZE> {
+        Place(self.address(index), PhantomData)
+    }
+
+    for_lanes! {
+        /// One leaf of the elements at an index and at the indices after it along `.x`.
+        #[inline]
+        pub fn load<T: Stored>(&self, index: [i32; AXES], offset: usize) -> T::Lanes {
+            let (row, x, last) = (self.row(index), index[0], self.last[0]);
+            if x >= 0 && x <= last - (WIDTH as i32 - 1) {
+                // SAFETY: all of them are within the row.
+                unsafe { load_neighbours::<T, SIZE>(row.add(x as u32 as usize * SIZE), offset) }
+            } else {
+                // SAFETY: that is the row's last index.
+                unsafe { load_at_edge::<T, SIZE>(row, x, last, offset) }
+            }
+        }
+
+        /// The elements at an index for each lane.
+        #[inline]
+        pub fn locate(&self, index: [I32; AXES]) -> Places<'r, SIZE> {
+            let mut elements = index[0].clamp_index(I32::splat(self.last[0])).to_u32();
+            let mut axis = 1;
+            while axis < AXES {
+                let steps = index[axis].clamp_index(I32::splat(self.last[axis])).to_u32();
+                // A stream has fewer than 2^32 elements, so nothing wraps.
+                elements = elements.add(steps.mul(U32::splat(self.strides[axis] as u32)));
+                axis += 1;
+            }
+            let first = elements.first();
+            let are_neighbours = first <= u32::MAX - WIDTH as u32 && elements.eq(I32::counting(first as i32).to_u32()).all();
+            Places { base: self.base, elements, are_neighbours, run: PhantomData }
+        }
+    }
+}
+
+/// An element of a gather array for each lane.
+#[derive(Clone, Copy)]
+pub struct Places<'r, const SIZE: usize> {
+    base: *const u8,
+    elements: U32,
+    are_neighbours: bool,
+    run: PhantomData<&'r ()>,
+}
+
+impl<const SIZE: usize> Places<'_, SIZE> {
+    for_lanes! {
+        /// One leaf of each.
+        #[inline]
+        pub fn load<T: Stored>(&self, offset: usize) -> T::Lanes {
+            // SAFETY: `locate` clamped every lane.
+            unsafe {
+                if const { SIZE == size_of::<T>() } && self.are_neighbours {
+                    load_neighbours::<T, SIZE>(self.base.add(self.elements.first() as usize * SIZE), offset)
+                } else {
+                    load_each::<T, SIZE>(self.base, &self.elements, offset)
+                }
+            }
+        }
+    }
+}
+
+for_lanes! {
+    /// # Safety
+    ///
+    /// Each lane must number an element of the array at `base`.
+    #[inline(never)]
+    unsafe fn load_each<T: Stored, const SIZE: usize>(base: *const u8, elements: &U32, offset: usize) -> T::Lanes {
+        check_leaf::<T, SIZE>(offset);
+        // SAFETY: the caller's promise, and the leaf is within each element.
+        T::Lanes::from_fn(|lane| unsafe { *base.add(elements.lane(lane) as usize * SIZE + offset).cast::<T>() }.load())
+    }
+
+    /// # Safety
+    ///
+    /// The row must have elements up to `last`.
+    #[cold]
+    #[inline(never)]
+    unsafe fn load_at_edge<T: Stored, const SIZE: usize>(row: *const u8, x: i32, last: i32, offset: usize) -> T::Lanes {
+        let elements = I32::counting(x).clamp_index(I32::splat(last)).to_u32();
+        // SAFETY: every lane is clamped to the row.
+        unsafe { load_each::<T, SIZE>(row, &elements, offset) }
+    }
+}
+
+/// Does `$then` with `$cell` as the atomic integer that is as large as `$ty`.
+macro_rules! atomically {
+    ($ty:ty, $cell:ident at $address:expr => $then:expr) => {
+        // SAFETY: the leaf is in range and aligned, and every thread touches it through an atomic of this size.
+        unsafe {
+            match size_of::<$ty>() {
+                1 => atomically!(AtomicU8, $cell, $address, $then),
+                2 => atomically!(AtomicU16, $cell, $address, $then),
+                4 => atomically!(AtomicU32, $cell, $address, $then),
+                _ => atomically!(AtomicU64, $cell, $address, $then),
+            }
+        }
+    };
+    ($atomic:ident, $cell:ident, $address:expr, $then:expr) => {{
+        let $cell = $atomic::from_ptr($address.cast());
+        $then
+    }};
+}
+
+impl<const SIZE: usize, const AXES: usize> Scatter<'_, SIZE, AXES> {
+    /// A leaf of the element at an index, which clamps.
+    #[inline]
+    pub fn get<T: Stored>(&self, index: [i32; AXES], offset: usize) -> T::Value {
+        check_leaf::<T, SIZE>(offset);
+        let leaf = self.array.address(index).wrapping_add(offset);
+        let stored: T = atomically!(T, cell at leaf => bytemuck::cast(cell.load(Relaxed)));
+        stored.load()
+    }
+
+    /// Writes a leaf of the element at an index, unless that is out of range.
+    #[inline]
+    pub fn set<T: Stored>(&self, index: [i32; AXES], offset: usize, value: T::Value) {
+        check_leaf::<T, SIZE>(offset);
+        if !self.is_empty
+            && (0..AXES).all(|axis| index[axis] as u32 <= self.array.last[axis] as u32)
+        {
+            let leaf = self.array.address(index).wrapping_add(offset);
+            atomically!(T, cell at leaf => cell.store(bytemuck::cast(T::store(value)), Relaxed));
+        }
+    }
+}

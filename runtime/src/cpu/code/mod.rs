@@ -1,0 +1,78 @@
+//! What generated CPU kernels are written in. All of it is safe to call.
+//!
+//! A kernel has a plain form, which takes one element at a time, and often a form that takes
+//! [`WIDTH`] neighbours at once in SIMD lanes. The two give the same bits.
+
+mod access;
+mod gather;
+mod group;
+mod lanes;
+mod math;
+mod run;
+mod scalar;
+mod stored;
+#[cfg(test)]
+mod tests;
+
+pub use access::{Input, Output, Pushed};
+pub use gather::{Gather, Scatter};
+pub use group::{Shared, sync};
+pub use lanes::{F32, F64, I32, Lanes, Mask, U32, WIDTH};
+pub use run::Run;
+pub use scalar::{boolean, double, float, int, uint};
+pub use stored::{Record, Stored};
+
+pub(super) use access::Sink;
+pub(super) use run::{Operand, Rights};
+
+/// The native code of one kernel.
+pub struct Code {
+    plain: fn(&Run),
+    lanes: Option<unsafe fn(&Run)>,
+    /// How many rows the lanes form computes together.
+    pub(super) tile_rows: u32,
+}
+
+impl Code {
+    /// A kernel that only runs an element at a time.
+    pub const fn plain(plain: fn(&Run)) -> Code {
+        Code { plain, lanes: None, tile_rows: 1 }
+    }
+
+    /// Adds the form for SIMD lanes. Generated code calls it through [`with_lanes`](crate::raw::cpu::with_lanes).
+    ///
+    /// # Safety
+    ///
+    /// `lanes` must be safe to call wherever the processor has AVX2 and FMA, or is not an x86-64.
+    pub const unsafe fn with_lanes(self, lanes: unsafe fn(&Run), tile_rows: u32) -> Code {
+        Code { lanes: Some(lanes), tile_rows, ..self }
+    }
+
+    /// Runs the form that fits.
+    #[inline]
+    pub(super) fn run(&self, run: &Run, may_use_lanes: bool) {
+        match self.lanes {
+            Some(lanes) if may_use_lanes && run.size[0] >= WIDTH && lanes::are_supported() => {
+                // SAFETY: the processor has just been found to have what `with_lanes` asks for.
+                unsafe { lanes(run) }
+            }
+            _ => (self.plain)(run),
+        }
+    }
+}
+
+/// The [`Code`] of a kernel with both forms. It compiles only if the second needs no more than AVX2 and FMA.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_lanes {
+    ($plain:ident, $lanes:ident, $tile_rows:literal) => {{
+        #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
+        fn checked(run: &$crate::raw::cpu::Run) {
+            $lanes(run)
+        }
+        let code = $crate::raw::cpu::Code::plain($plain);
+        // SAFETY: `checked` is safe code that needs those two features and nothing else.
+        unsafe { code.with_lanes(checked, $tile_rows) }
+    }};
+}
+pub use __with_lanes as with_lanes;

@@ -1,0 +1,235 @@
+//! One call of a kernel's native code: a box of positions, and where its operands lie.
+//!
+//! A kernel is handed one [`Run`] with a lifetime of its own, and only that run makes positions
+//! with this lifetime. So a position is always inside its operands, and no access checks it.
+
+use super::access::Sink;
+use super::lanes::{I32, Lanes, Mask, WIDTH};
+use super::stored::Stored;
+use crate::cpu::memory::Address;
+use crate::shape::Axes;
+use std::cell::RefCell;
+use std::marker::PhantomData;
+
+/// What a kernel may do with an operand.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::cpu) enum Rights {
+    /// Read the one element at `base`.
+    Constant,
+    /// Read an element for each position of the run.
+    Input,
+    /// Write an element for each position of the run's first plane, or of all of a group.
+    Output,
+    /// Read within `extents`.
+    Gather,
+    /// Read and write within `extents`, as other threads do.
+    Scatter,
+    /// Append to the run's sink of this number.
+    Push(usize),
+}
+
+/// Where the elements of one argument lie.
+#[derive(Clone, Copy)]
+pub(in crate::cpu) struct Operand {
+    pub rights: Rights,
+    /// The element at the run's first position, or at index zero of an array. It is aligned for
+    /// any scalar whose size divides `size`, unless it is a constant.
+    pub base: Address,
+    /// Bytes in an element, which is also the step along `.x`.
+    pub size: usize,
+    /// Elements in a step along each axis.
+    pub strides: [usize; 4],
+    /// Of the whole argument. An array with none still has one element to read.
+    pub extents: Axes,
+}
+
+/// The positions that a kernel is to compute, with its arguments.
+pub struct Run<'r> {
+    pub(super) operands: &'r [Operand],
+    pub(super) sinks: &'r [RefCell<Sink>],
+    pub(super) domain: Axes,
+    pub(super) origin: Axes,
+    /// The depth is 1, unless this is a group, or a reduction that folds that many planes into one.
+    pub(super) size: [usize; 3],
+}
+
+/// A position within a run.
+#[derive(Clone, Copy)]
+pub struct At<'r> {
+    pub(super) offset: [usize; 3],
+    pub(super) run: PhantomData<&'r ()>,
+}
+
+/// [`WIDTH`] neighbouring positions of a row.
+#[derive(Clone, Copy)]
+pub struct Span<'r> {
+    pub(super) first: At<'r>,
+    /// How many of them the span before also had. The last one of a row overlaps, to be full.
+    repeated: usize,
+}
+
+/// Counts in steps. `StepBy` is slow in debug builds, and gives LLVM more to do in others.
+pub struct Steps<'r, const AXIS: usize> {
+    next: At<'r>,
+    step: usize,
+    end: usize,
+}
+
+impl<'r, const AXIS: usize> Iterator for Steps<'r, AXIS> {
+    type Item = At<'r>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<At<'r>> {
+        let at = self.next;
+        if at.offset[AXIS] >= self.end {
+            return None;
+        }
+        self.next.offset[AXIS] += self.step;
+        Some(at)
+    }
+}
+
+/// The spans of a row.
+pub struct Spans<'r>(Steps<'r, 0>);
+
+impl<'r> Iterator for Spans<'r> {
+    type Item = Span<'r>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Span<'r>> {
+        let mut first = self.0.next()?;
+        let (x, last) = (first.offset[0], self.0.end - WIDTH);
+        first.offset[0] = if x < last { x } else { last };
+        Some(Span { first, repeated: x - first.offset[0] })
+    }
+}
+
+impl<'r> Run<'r> {
+    /// # Safety
+    ///
+    /// For `'r`, each operand must allow what its rights say, for a box of this size, and nothing
+    /// else may write what it reads or touch what it writes. The size must not be zero.
+    pub(in crate::cpu) unsafe fn new(
+        operands: &'r [Operand],
+        sinks: &'r [RefCell<Sink>],
+        domain: Axes,
+        origin: Axes,
+        size: [usize; 3],
+    ) -> Self {
+        Run { operands, sinks, domain, origin, size }
+    }
+
+    /// An operand, which must be what the kernel takes it for.
+    #[inline]
+    pub(super) fn operand(&self, param: usize, rights: Rights, size: usize) -> &'r Operand {
+        let operand = &self.operands[param];
+        assert!(
+            operand.rights == rights && operand.size == size,
+            "a kernel's code disagrees with its IR"
+        );
+        operand
+    }
+
+    /// A leaf of a constant.
+    #[inline]
+    pub fn constant<T: Stored>(&self, param: usize, offset: usize) -> T::Value {
+        let operand = &self.operands[param];
+        assert!(
+            operand.rights == Rights::Constant
+                && offset < operand.size
+                && size_of::<T>() <= operand.size - offset
+        );
+        // SAFETY: the leaf lies within the constant.
+        unsafe { operand.base.0.add(offset).cast::<T>().read_unaligned() }.load()
+    }
+
+    /// The start of every `step`th row.
+    #[inline(always)]
+    pub fn rows(&self, step: usize) -> Steps<'r, 1> {
+        Steps { next: At { offset: [0; 3], run: PhantomData }, step, end: self.size[1] }
+    }
+
+    /// The positions of a row.
+    #[inline(always)]
+    pub fn elements(&self, row: At<'r>) -> Steps<'r, 0> {
+        Steps { next: row, step: 1, end: self.size[0] }
+    }
+
+    /// The positions of a row, [`WIDTH`] at a time.
+    #[inline(always)]
+    pub fn spans(&self, row: At<'r>) -> Spans<'r> {
+        assert!(self.size[0] >= WIDTH);
+        Spans(Steps { next: row, step: WIDTH, end: self.size[0] })
+    }
+
+    /// The span so many rows further down. Past the last row, that one is computed again.
+    #[inline(always)]
+    pub fn below(&self, mut span: Span<'r>, rows: u8) -> Span<'r> {
+        span.first.offset[1] = (span.first.offset[1] + usize::from(rows)).min(self.size[1] - 1);
+        span
+    }
+
+    /// The position that a reduction folds in after this one.
+    #[inline(always)]
+    pub fn after(&self, mut at: At<'r>) -> Option<At<'r>> {
+        at.offset[2] += 1;
+        if at.offset[2] < self.size[2] { Some(at) } else { None }
+    }
+
+    /// The span that a reduction folds in after this one.
+    #[inline(always)]
+    pub fn span_after(&self, span: Span<'r>) -> Option<Span<'r>> {
+        Some(Span { first: self.after(span.first)?, ..span })
+    }
+
+    /// A position's place in the domain along an axis.
+    #[inline(always)]
+    pub fn position(&self, at: At<'r>, axis: usize) -> i32 {
+        let offset = if axis < 3 { at.offset[axis] as u32 } else { 0 };
+        (self.origin[axis] + offset) as i32
+    }
+
+    /// The place in an input that a position reads.
+    #[inline]
+    pub fn resized(&self, at: At<'r>, param: usize, axis: usize) -> i32 {
+        let (from, to) = (self.operands[param].extents[axis], self.domain[axis]);
+        let position = self.position(at, axis);
+        if from == to {
+            position
+        } else {
+            (position as u64 * u64::from(from) / u64::from(to)) as i32
+        }
+    }
+
+    /// The places along `.x` in an input that a span reads.
+    #[inline]
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
+    pub fn resized_span(&self, span: Span<'r>, param: usize) -> I32 {
+        if self.operands[param].extents[0] == self.domain[0] {
+            return I32::counting(self.position(span.first, 0));
+        }
+        self.stretched_span(span, param)
+    }
+
+    #[inline(never)]
+    fn stretched_span(&self, span: Span<'r>, param: usize) -> I32 {
+        I32::from_fn(|lane| self.resized(span.lane(lane), param, 0))
+    }
+}
+
+impl<'r> Span<'r> {
+    /// The position of one lane.
+    #[inline(always)]
+    pub fn lane(self, lane: usize) -> At<'r> {
+        let mut at = self.first;
+        at.offset[0] += lane % WIDTH;
+        at
+    }
+
+    /// The lanes that no earlier span had. Only they may have effects.
+    #[inline]
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
+    pub fn fresh(self) -> Mask {
+        I32::splat(self.repeated as i32).le(I32::counting(0))
+    }
+}

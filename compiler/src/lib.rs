@@ -2,10 +2,12 @@
 
 mod check;
 mod diagnostics;
+mod emit;
 mod lex;
 mod libc;
 mod limits;
 mod options;
+mod parallel;
 mod parse;
 mod preprocess;
 mod source;

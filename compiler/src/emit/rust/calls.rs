@@ -46,21 +46,34 @@ impl Callable<'_> {
 
     /// `on_domain::saxpy`.
     pub fn on_domain(&self) -> TokenStream {
-        self.define(&self.name, &format!("Calls `{}` over a part of its domain.", self.signature.name), Form::OnDomain)
+        self.define(
+            &self.name,
+            &format!("Calls `{}` over a part of its domain.", self.signature.name),
+            Form::OnDomain,
+        )
     }
 
     /// `reducers::sum`, if it is a reduce function with no further parameters.
     pub fn reducer(&self) -> Option<TokenStream> {
-        let (true, [parameter, _]) = (self.signature.is_reduce, &self.signature.parameters[..]) else { return None };
+        let (true, [parameter, _]) = (self.signature.is_reduce, &self.signature.parameters[..])
+        else {
+            return None;
+        };
         let Callable { name, descriptor, .. } = self;
-        let (doc, ty) = (doc(&format!("`{}` as a value.", self.signature.name)), self.elements.spell(&parameter.element, &quote!(super::)));
-        Some(quote!(#doc pub const #name: ::brook::Reducer<#ty> = ::brook::Reducer::new(&super::#descriptor);))
+        let (doc, ty) = (
+            doc(&format!("`{}` as a value.", self.signature.name)),
+            self.elements.spell(&parameter.element, &quote!(super::)),
+        );
+        Some(
+            quote!(#doc pub const #name: ::brook::Reducer<#ty> = ::brook::Reducer::new(&super::#descriptor);),
+        )
     }
 
     fn define(&self, name: &Ident, comment: &str, form: Form) -> TokenStream {
         let root = if form == Form::OnDomain { quote!(super::) } else { quote!() };
         let mut names = Names::of_variables([]);
-        let idents = names.claim_all(self.signature.parameters.iter().map(|parameter| parameter.name.as_str()));
+        let idents = names
+            .claim_all(self.signature.parameters.iter().map(|parameter| parameter.name.as_str()));
         let (mut parameters, mut arguments, mut result) = (Vec::new(), Vec::new(), None);
         for (parameter, ident) in self.signature.parameters.iter().zip(idents) {
             let element = self.elements.spell(&parameter.element, &root);
@@ -100,18 +113,28 @@ impl Callable<'_> {
     }
 
     /// A parameter's type, and the untyped argument made of it.
-    fn pass(&self, parameter: &KernelParameter, ident: &Ident, element: &TokenStream) -> (TokenStream, TokenStream) {
+    fn pass(
+        &self,
+        parameter: &KernelParameter,
+        ident: &Ident,
+        element: &TokenStream,
+    ) -> (TokenStream, TokenStream) {
         match &parameter.kind {
-            ParameterKind::Constant => {
-                (element.clone(), quote!(::brook::raw::Argument::Constant(::brook::raw::bytemuck::bytes_of(&#ident))))
-            }
+            ParameterKind::Constant => (
+                element.clone(),
+                quote!(::brook::raw::Argument::Constant(::brook::raw::bytemuck::bytes_of(&#ident))),
+            ),
             ParameterKind::Gather(extents) if !extents.contains(&None) => {
-                let extents = extents.iter().flatten().map(|&extent| number(extent.min(u32::MAX.into())));
+                let extents =
+                    extents.iter().flatten().map(|&extent| number(extent.min(u32::MAX.into())));
                 let name = &parameter.name;
                 let ty = quote!(&(impl ::brook::GatherArray<#element> + ?::core::marker::Sized));
                 (ty, quote!(::brook::GatherArray::argument(#ident, #name, &[#(#extents),*])?))
             }
-            _ => (quote!(&::brook::Stream<#element>), quote!(::brook::raw::Argument::Stream(#ident.raw()))),
+            _ => (
+                quote!(&::brook::Stream<#element>),
+                quote!(::brook::raw::Argument::Stream(#ident.raw())),
+            ),
         }
     }
 }

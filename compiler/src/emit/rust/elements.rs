@@ -10,9 +10,11 @@ use super::names::Names;
 use super::text::{doc, number};
 use crate::check::types::{Length, RecordId, Scalar, Type, Types};
 use crate::check::{Program, kernel};
+use crate::source::Sources;
 
 /// The primitive types that generated code names.
-pub const PRIMITIVES: [&str; 10] = ["f32", "f64", "i8", "i16", "i32", "u8", "u16", "u32", "usize", "str"];
+pub const PRIMITIVES: [&str; 10] =
+    ["f32", "f64", "i8", "i16", "i32", "u8", "u16", "u32", "usize", "str"];
 
 /// The structs that Rust callers see, with their names.
 pub struct Elements<'p> {
@@ -21,15 +23,21 @@ pub struct Elements<'p> {
 }
 
 impl<'p> Elements<'p> {
-    /// Those that kernels take, and in a file without host code, every one that a stream could hold.
-    pub fn new(program: &'p Program, has_host: bool, names: &mut Names) -> Self {
+    /// Those that kernels take, and in a file without `main`, every one that a stream could hold.
+    pub fn new(program: &'p Program, sources: &Sources, names: &mut Names) -> Self {
         let types = &program.types;
         let launchable = program.kernels.iter().filter(|kernel| kernel.checked.is_some());
         let parameters = launchable.flat_map(|kernel| &kernel.signature.parameters);
-        let mut pending: Vec<Type> = parameters.map(|parameter| parameter.element.clone()).collect();
-        if !has_host {
-            let named = types.records().filter(|(_, record)| record.name.is_some() && !record.span.is_built_in());
-            let is_element = |ty: &Type| types.non_element_part(ty).is_none() && types.size_of(ty).is_some_and(|size| size <= LARGEST_UNUSED);
+        let mut pending: Vec<Type> =
+            parameters.map(|parameter| parameter.element.clone()).collect();
+        if program.host.main.is_none() {
+            let named = types
+                .records()
+                .filter(|(_, record)| record.name.is_some() && !sources.is_built_in(record.span));
+            let is_element = |ty: &Type| {
+                types.non_element_part(ty).is_none()
+                    && types.size_of(ty).is_some_and(|size| size <= LARGEST_UNUSED)
+            };
             pending.extend(named.map(|(id, _)| Type::Record(id)).filter(is_element));
         }
         let mut wanted = BTreeMap::new();
@@ -80,7 +88,8 @@ impl<'p> Elements<'p> {
         let idents = names.claim_all(record.fields.iter().map(|field| field.name.as_str()));
         let ends = record.fields.iter().skip(1).map(|next| next.offset).chain([size]);
         let fields = record.fields.iter().zip(idents).zip(ends).map(|((field, ident), end)| {
-            let (doc, ty) = (doc(field.doc.as_deref().unwrap_or("")), self.spell(&field.ty, &quote!()));
+            let (doc, ty) =
+                (doc(field.doc.as_deref().unwrap_or("")), self.spell(&field.ty, &quote!()));
             let gap = end - field.offset - self.types.size_of(&field.ty).unwrap_or(0);
             let padding = (gap > 0).then(|| {
                 let (name, gap) = (names.claim(&format!("_pad_{}", field.name)), number(gap));
@@ -122,7 +131,8 @@ const LARGEST_UNUSED: u64 = 4096;
 
 /// The offset, format and count of each stretch of like leaves.
 fn runs(layout: &ir::Layout) -> impl Iterator<Item = TokenStream> {
-    let follows = |a: &ir::Leaf, b: &ir::Leaf| a.format == b.format && b.offset == a.offset + a.format.size();
+    let follows =
+        |a: &ir::Leaf, b: &ir::Leaf| a.format == b.format && b.offset == a.offset + a.format.size();
     layout.leaves.chunk_by(follows).map(|run| {
         let (offset, count) = (number(run[0].offset), number(run.len() as u64));
         let format = format_ident!("{}", format!("{:?}", run[0].format));

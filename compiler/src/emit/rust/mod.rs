@@ -22,6 +22,7 @@ use quote::{format_ident, quote};
 
 use crate::check::{KernelId, Program};
 use crate::diagnostics::{Diagnostic, Diagnostics, codes::emit as codes};
+use crate::source::Sources;
 use calls::Callable;
 use elements::Elements;
 use names::Names;
@@ -39,13 +40,18 @@ const HEADER: &str = "// Written by brcc-rs. Change the .br source, not this fil
 const MODULES: [&str; 4] = ["on_domain", "reducers", "shaders", "host"];
 
 /// Reports each kernel whose name is one that the Rust for another kernel needs.
-pub fn check_names(program: &Program, diagnostics: &mut Diagnostics) {
+pub fn check(program: &Program, diagnostics: &mut Diagnostics) {
     let signatures = || launchable(program).map(|(id, _)| &program.kernel(id).signature);
-    let reductions: std::collections::HashMap<_, _> = signatures().filter(|it| it.is_reduce).map(|it| (it.name.as_str(), it.span)).collect();
+    let reductions: std::collections::HashMap<_, _> =
+        signatures().filter(|it| it.is_reduce).map(|it| (it.name.as_str(), it.span)).collect();
     for signature in signatures() {
         let name = &signature.name;
-        if let Some((stem, &span)) = name.strip_suffix("_into").and_then(|stem| reductions.get_key_value(stem)) {
-            let title = format!("the name `{name}` is taken by the Rust function that reduces into a stream with `{stem}`");
+        if let Some((stem, &span)) =
+            name.strip_suffix("_into").and_then(|stem| reductions.get_key_value(stem))
+        {
+            let title = format!(
+                "the name `{name}` is taken by the Rust function that reduces into a stream with `{stem}`"
+            );
             diagnostics.report(
                 Diagnostic::new(codes::GENERATED_NAME, signature.span, title)
                     .also(span, format!("this becomes both `{stem}` and `{name}`"))
@@ -62,11 +68,20 @@ pub fn descriptor_path(program: &Program, id: KernelId) -> TokenStream {
 }
 
 /// The whole file. `host` is its translated C, or nothing.
-pub fn emit(program: &Program, shaders: impl Fn(KernelId) -> Vec<Shader>, host: TokenStream) -> String {
+pub fn emit(
+    program: &Program,
+    sources: &Sources,
+    shaders: impl Fn(KernelId) -> Vec<Shader>,
+    host: TokenStream,
+) -> String {
     let kernels: Vec<_> = launchable(program).collect();
-    let modules: Vec<_> = kernels.iter().map(|&(id, ir)| (code_module(program, id).to_string(), ir)).collect();
-    let reserved = MODULES.into_iter().chain(elements::PRIMITIVES).chain(modules.iter().map(|(name, _)| name.as_str()));
-    let elements = Elements::new(program, !host.is_empty(), &mut Names::without(reserved));
+    let modules: Vec<_> =
+        kernels.iter().map(|&(id, ir)| (code_module(program, id).to_string(), ir)).collect();
+    let reserved = MODULES
+        .into_iter()
+        .chain(elements::PRIMITIVES)
+        .chain(modules.iter().map(|(name, _)| name.as_str()));
+    let elements = Elements::new(program, sources, &mut Names::without(reserved));
 
     let mut names = Names::without(program.host.main.is_some().then_some("main"));
     let idents = names.claim_all(kernels.iter().map(|(_, ir)| ir.name.as_str()));
@@ -80,7 +95,9 @@ pub fn emit(program: &Program, shaders: impl Fn(KernelId) -> Vec<Shader>, host: 
     for callable in &callables {
         items.push(callable.function());
         if callable.signature.is_reduce {
-            items.push(callable.reduction_into(&names.claim(&format!("{}_into", callable.signature.name))));
+            items.push(
+                callable.reduction_into(&names.claim(&format!("{}_into", callable.signature.name))),
+            );
         }
     }
     items.push(module(
@@ -96,7 +113,10 @@ pub fn emit(program: &Program, shaders: impl Fn(KernelId) -> Vec<Shader>, host: 
     items.push(module(
         "shaders",
         "The general shaders of each kernel. Each opens with a description of its bindings.",
-        kernels.iter().zip(&callables).map(|(&(id, _), callable)| shader_module(&callable.name, &shaders(id))),
+        kernels
+            .iter()
+            .zip(&callables)
+            .map(|(&(id, _), callable)| shader_module(&callable.name, &shaders(id))),
     ));
     items.push(host);
 
@@ -115,7 +135,8 @@ fn code_module(program: &Program, id: KernelId) -> Ident {
 
 /// A public module, unless it would be empty.
 fn module(name: &str, comment: &str, items: impl Iterator<Item = TokenStream>) -> TokenStream {
-    let (name, doc, items) = (format_ident!("{name}"), text::doc(comment), items.collect::<TokenStream>());
+    let (name, doc, items) =
+        (format_ident!("{name}"), text::doc(comment), items.collect::<TokenStream>());
     if items.is_empty() {
         return items;
     }
@@ -134,7 +155,8 @@ fn shader_module(kernel: &Ident, shaders: &[Shader]) -> TokenStream {
 
 /// What the runtime needs of a kernel.
 fn code(module: &str, kernel: &ir::Kernel) -> TokenStream {
-    let (module, name, ir) = (format_ident!("{module}"), &kernel.name, Literal::byte_string(&kernel.encode()));
+    let (module, name, ir) =
+        (format_ident!("{module}"), &kernel.name, Literal::byte_string(&kernel.encode()));
     let (functions, code) = cpu::emit(kernel);
     quote! {
         #[doc(hidden)]

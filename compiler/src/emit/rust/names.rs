@@ -26,7 +26,10 @@ pub struct Names {
 impl Names {
     /// A scope of items or fields, in which some names are not to be had.
     pub fn without<'a>(reserved: impl IntoIterator<Item = &'a str>) -> Names {
-        Names { taken: reserved.into_iter().chain(UNUSABLE).map(str::to_owned).collect(), ..Names::default() }
+        Names {
+            taken: reserved.into_iter().chain(UNUSABLE).map(str::to_owned).collect(),
+            ..Names::default()
+        }
     }
 
     /// A scope of variables.
@@ -61,13 +64,18 @@ impl Names {
         }
         let may_be_keyword = name.bytes().all(|byte| byte.is_ascii_lowercase());
         let is_keyword = may_be_keyword && KEYWORDS.split(' ').any(|keyword| keyword == name);
-        Some(if is_keyword { Ident::new_raw(name, Span::call_site()) } else { Ident::new(name, Span::call_site()) })
+        Some(if is_keyword {
+            Ident::new_raw(name, Span::call_site())
+        } else {
+            Ident::new(name, Span::call_site())
+        })
     }
 }
 
 /// The name with `_` for whatever an ASCII identifier cannot hold.
 pub fn spellable(name: &str) -> String {
-    let letters = name.chars().map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' });
+    let letters =
+        name.chars().map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' });
     let needs_start = name.chars().next().is_none_or(|first| first.is_ascii_digit());
     needs_start.then_some('_').into_iter().chain(letters).collect()
 }
@@ -78,7 +86,8 @@ mod tests {
 
     #[test]
     fn a_name_that_is_fine_is_never_displaced_by_an_escaped_one() {
-        let names = Names::of_variables([]).claim_all(["self", "self_", "type", "None", "a$", "a_", ""].into_iter());
+        let names = Names::of_variables([])
+            .claim_all(["self", "self_", "type", "None", "a$", "a_", ""].into_iter());
         let names: Vec<_> = names.iter().map(ToString::to_string).collect();
         assert_eq!(names, ["self_2", "self_", "r#type", "None_", "a__", "a_", "__"]);
     }

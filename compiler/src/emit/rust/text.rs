@@ -15,12 +15,14 @@ pub fn number(value: impl Into<u64>) -> Literal {
 
 /// Whether rustc refuses a character in comments and raw strings, or it could hide what follows.
 fn is_treacherous(letter: char) -> bool {
-    letter.is_control() && letter != '\n' || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    letter.is_control() && letter != '\n'
+        || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// A string literal that keeps its lines, if it can.
 pub fn lines_literal(text: &str) -> Literal {
-    let raw = (!text.contains(is_treacherous) && !text.contains("\"#")).then(|| format!("r#\"{text}\"#"));
+    let raw =
+        (!text.contains(is_treacherous) && !text.contains("\"#")).then(|| format!("r#\"{text}\"#"));
     raw.and_then(|raw| raw.parse().ok()).unwrap_or_else(|| Literal::string(text))
 }
 
@@ -52,7 +54,9 @@ fn prose(line: &str) -> String {
         let is_code = at % 2 == 1 && at + 1 < pieces.len() && !words.contains('\\');
         let mut escaped = String::new();
         for (at, letter) in piece.char_indices() {
-            let opens_tag = letter == '<' && piece[at + 1..].starts_with(|next: char| next.is_alphabetic() || "/!?".contains(next));
+            let opens_tag = letter == '<'
+                && piece[at + 1..]
+                    .starts_with(|next: char| next.is_alphabetic() || "/!?".contains(next));
             if opens_tag && !is_code { escaped.push_str("&lt;") } else { escaped.push(letter) }
         }
         escaped
@@ -66,7 +70,9 @@ mod tests {
 
     #[test]
     fn a_comment_stays_text() {
-        let doc = doc("Adds <b>, `s<n>` */ \r fn evil() {}\n\n     indented();\n```rust\n  panic!()\u{202e}");
+        let doc = doc(
+            "Adds <b>, `s<n>` */ \r fn evil() {}\n\n     indented();\n```rust\n  panic!()\u{202e}",
+        );
         let expected = "/// Adds &lt;b>, `s<n>` */ fn evil() {}\n///\n/// indented();\n/// ```text\n///   panic!()\n/// ```\n";
         assert_eq!(print(quote!(#doc struct S;)), format!("{expected}struct S;\n"));
     }

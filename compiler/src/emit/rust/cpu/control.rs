@@ -44,10 +44,14 @@ impl<'k> Writer<'k> {
         for (at, stmt) in block.iter().enumerate() {
             match stmt {
                 Stmt::Let(value, expr) => self.define(*value, expr),
-                Stmt::If(condition, then, otherwise) if self.spread(*condition) == Spread::Uniform => {
+                Stmt::If(condition, then, otherwise)
+                    if self.spread(*condition) == Spread::Uniform =>
+                {
                     self.branch(*condition, [then, otherwise], &active, looping);
                 }
-                Stmt::If(condition, then, otherwise) => self.masked_branch(*condition, [then, otherwise], &active, looping),
+                Stmt::If(condition, then, otherwise) => {
+                    self.masked_branch(*condition, [then, otherwise], &active, looping)
+                }
                 Stmt::Loop(body) => self.repeat(body, &active),
                 Stmt::Break => self.out.extend(match (looping, &active.mask) {
                     (Some(looping), Some(mask)) if mask != looping => quote! {
@@ -75,9 +79,16 @@ impl<'k> Writer<'k> {
         mask
     }
 
-    fn branch(&mut self, condition: Value, blocks: [&'k [Stmt]; 2], active: &Active, looping: Option<&Ident>) {
+    fn branch(
+        &mut self,
+        condition: Value,
+        blocks: [&'k [Stmt]; 2],
+        active: &Active,
+        looping: Option<&Ident>,
+    ) {
         let condition = self.get(condition).clone();
-        let [then, otherwise] = blocks.map(|block| self.nested(|writer| writer.block(block, active.clone(), looping)));
+        let [then, otherwise] =
+            blocks.map(|block| self.nested(|writer| writer.block(block, active.clone(), looping)));
         let (holds, fails) = (&condition.tokens, condition.operand());
         self.out.extend(match (then.is_empty(), otherwise.is_empty()) {
             (_, true) => quote!(if #holds { #then }),
@@ -86,23 +97,39 @@ impl<'k> Writer<'k> {
         });
     }
 
-    fn masked_branch(&mut self, condition: Value, blocks: [&'k [Stmt]; 2], active: &Active, looping: Option<&Ident>) {
+    fn masked_branch(
+        &mut self,
+        condition: Value,
+        blocks: [&'k [Stmt]; 2],
+        active: &Active,
+        looping: Option<&Ident>,
+    ) {
         let condition = self.settled(condition).tokens;
         // Both masks come first, since the first block may assign what the condition reads.
-        let arms = blocks.into_iter().zip([quote!(#condition), quote!(#condition.not())]).filter(|(block, _)| !block.is_empty());
-        let arms: Vec<_> = arms.map(|(block, lanes)| (block, self.mask(active.and(lanes)))).collect();
+        let arms = blocks
+            .into_iter()
+            .zip([quote!(#condition), quote!(#condition.not())])
+            .filter(|(block, _)| !block.is_empty());
+        let arms: Vec<_> =
+            arms.map(|(block, lanes)| (block, self.mask(active.and(lanes)))).collect();
         for (block, mask) in arms {
             let is_guarded = cost(block) > WORTH_SKIPPING;
-            let body = self.nested(|writer| writer.block(block, Active::of(mask.clone(), !is_guarded), looping));
+            let body = self.nested(|writer| {
+                writer.block(block, Active::of(mask.clone(), !is_guarded), looping)
+            });
             self.out.extend(if is_guarded { quote!(if #mask.any() { #body }) } else { body });
         }
     }
 
     fn repeat(&mut self, body: &'k [Stmt], active: &Active) {
-        let diverges = self.strategy.is_some_and(|strategy| strategy.divergence.exits_diverge(body));
+        let diverges =
+            self.strategy.is_some_and(|strategy| strategy.divergence.exits_diverge(body));
         let looping = diverges.then(|| self.temporary("m"));
         let start = looping.as_ref().map(|looping| {
-            let lanes = active.mask.as_ref().map_or_else(|| quote!(Mask::splat(true)), |mask| quote!(#mask));
+            let lanes = active
+                .mask
+                .as_ref()
+                .map_or_else(|| quote!(Mask::splat(true)), |mask| quote!(#mask));
             quote!(let mut #looping = #lanes;)
         });
         let inside = Active { mask: looping.clone().or(active.mask.clone()), may_be_empty: false };
@@ -121,7 +148,9 @@ fn cost(block: &[Stmt]) -> usize {
         cost += match stmt {
             Stmt::Let(_, Expr::Const(_) | Expr::Get(_)) => 0,
             Stmt::Let(_, Expr::Op(op, _)) => weight(*op),
-            Stmt::Loop(_) | Stmt::Clear(_) | Stmt::Let(_, Expr::Element { .. } | Expr::Item(..)) => WORTH_SKIPPING,
+            Stmt::Loop(_)
+            | Stmt::Clear(_)
+            | Stmt::Let(_, Expr::Element { .. } | Expr::Item(..)) => WORTH_SKIPPING,
             _ => 1,
         }
     });

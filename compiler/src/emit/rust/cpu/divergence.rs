@@ -65,28 +65,41 @@ impl Divergence {
     /// Whether lanes may leave the loop with this body on different turns.
     pub fn exits_diverge(&self, body: &[Stmt]) -> bool {
         body.iter().any(|stmt| match stmt {
-            Stmt::If(condition, ..) if self.value(*condition) != Spread::Uniform => stmt.may_break(),
-            Stmt::If(_, then, otherwise) => self.exits_diverge(then) || self.exits_diverge(otherwise),
+            Stmt::If(condition, ..) if self.value(*condition) != Spread::Uniform => {
+                stmt.may_break()
+            }
+            Stmt::If(_, then, otherwise) => {
+                self.exits_diverge(then) || self.exits_diverge(otherwise)
+            }
             _ => false,
         })
     }
 
     /// `awaited` is what the lanes that wait may still read, if any wait.
-    fn spread(&mut self, kernel: &Kernel, liveness: &Liveness, block: &[Stmt], awaited: Option<&Vars>) {
-        let with = |more: &Vars| awaited.map_or_else(|| more.clone(), |awaited| awaited.union(more));
+    fn spread(
+        &mut self,
+        kernel: &Kernel,
+        liveness: &Liveness,
+        block: &[Stmt],
+        awaited: Option<&Vars>,
+    ) {
+        let with =
+            |more: &Vars| awaited.map_or_else(|| more.clone(), |awaited| awaited.union(more));
         for stmt in block {
             let mut varies = false;
             stmt.each_operand(|operand| varies |= self.value(operand) != Spread::Uniform);
             match stmt {
                 Stmt::Let(value, expr) => {
-                    self.values[value.index()] = self.spread_of(kernel, kernel.function[*value].ty, expr, varies);
+                    self.values[value.index()] =
+                        self.spread_of(kernel, kernel.function[*value].ty, expr, varies);
                 }
                 Stmt::Set(var, _) => {
                     if awaited.is_some_and(|awaited| awaited.contains(*var)) {
                         self.blended.insert(stmt);
                         varies = true;
                     }
-                    self.has_grown |= varies && !std::mem::replace(&mut self.vars[var.index()], true);
+                    self.has_grown |=
+                        varies && !std::mem::replace(&mut self.vars[var.index()], true);
                 }
                 Stmt::SetItem(array, ..) | Stmt::Clear(array) if varies || awaited.is_some() => {
                     self.has_grown |= !std::mem::replace(&mut self.arrays[array.index()], true);
@@ -112,14 +125,17 @@ impl Divergence {
             Expr::Position(Frame::Domain, 0) => return Spread::Counting,
             Expr::Op(op @ (Op::Add | Op::Sub), operands) if ty == Ty::I32 => {
                 match (op, self.value(operands[0]), self.value(operands[1])) {
-                    (_, Spread::Counting, Spread::Uniform) | (Op::Add, Spread::Uniform, Spread::Counting) => return Spread::Counting,
+                    (_, Spread::Counting, Spread::Uniform)
+                    | (Op::Add, Spread::Uniform, Spread::Counting) => return Spread::Counting,
                     _ => false,
                 }
             }
             Expr::Position(_, axis) => *axis == 0,
             Expr::Get(var) => self.var_varies(*var),
             Expr::Item(array, _) => self.array_varies(*array),
-            Expr::Param(param, _) | Expr::Element { param, .. } => !matches!(kernel[*param].kind, Kind::Constant | Kind::Gather(_)),
+            Expr::Param(param, _) | Expr::Element { param, .. } => {
+                !matches!(kernel[*param].kind, Kind::Constant | Kind::Gather(_))
+            }
             Expr::Const(_) | Expr::Op(..) | Expr::Device(_) => false,
         };
         if varies || operands_vary { Spread::Varying } else { Spread::Uniform }
@@ -127,6 +143,7 @@ impl Divergence {
 
     /// Whether the lanes of a gather's index are neighbours in one row.
     pub fn reads_neighbours(&self, index: &[Value]) -> bool {
-        self.value(index[0]) == Spread::Counting && index[1..].iter().all(|&at| self.value(at) == Spread::Uniform)
+        self.value(index[0]) == Spread::Counting
+            && index[1..].iter().all(|&at| self.value(at) == Spread::Uniform)
     }
 }

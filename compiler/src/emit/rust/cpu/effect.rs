@@ -15,16 +15,21 @@ impl<'k> Writer<'k> {
         let mask = active.mask.as_ref().map(|mask| quote!(#mask));
         match stmt {
             Stmt::Set(var, value) => {
-                let is_blended = self.strategy.is_some_and(|strategy| strategy.divergence.is_blended(stmt));
+                let is_blended =
+                    self.strategy.is_some_and(|strategy| strategy.divergence.is_blended(stmt));
                 let mask = mask.filter(|_| is_blended);
-                self.each_row(self.vars[var.index()].len() > 1, |writer| writer.assign(*var, *value, mask.as_ref()));
+                self.each_row(self.vars[var.index()].len() > 1, |writer| {
+                    writer.assign(*var, *value, mask.as_ref())
+                });
             }
             Stmt::SetItem(array, index, value) => self.assign_item(*array, *index, *value, mask),
             Stmt::Clear(array) => {
                 let (name, varies) = (&self.arrays[array.index()], self.array_varies(*array));
                 let zero = zero(self.kernel.function[*array].ty, varies);
                 self.out.extend(match mask.filter(|_| varies) {
-                    Some(mask) => quote!(for item in &mut #name { *item = #zero.when(#mask, *item); }),
+                    Some(mask) => {
+                        quote!(for item in &mut #name { *item = #zero.when(#mask, *item); })
+                    }
                     None => quote!(#name.fill(#zero);),
                 });
             }
@@ -33,7 +38,8 @@ impl<'k> Writer<'k> {
                 let mut writes = TokenStream::new();
                 for &(leaf, value) in leaves {
                     let value = self.settled(value).in_lane();
-                    let (name, (ty, offset)) = (&self.params[param.index()], self.leaf(*param, leaf));
+                    let (name, (ty, offset)) =
+                        (&self.params[param.index()], self.leaf(*param, leaf));
                     writes.extend(quote!(#name.set::<#ty>(#index, #offset, #value);));
                 }
                 self.write_each(writes, mask);
@@ -43,7 +49,9 @@ impl<'k> Writer<'k> {
                 values.iter().for_each(|&value| self.keep(value));
                 self.outputs.push((*param, values));
             }
-            Stmt::Output(param, values) => self.each_row(true, |writer| writer.output(*param, values, mask.clone())),
+            Stmt::Output(param, values) => {
+                self.each_row(true, |writer| writer.output(*param, values, mask.clone()))
+            }
             Stmt::Discard(condition) => {
                 self.keep(*condition);
                 self.discard = Some(*condition);
@@ -65,7 +73,11 @@ impl<'k> Writer<'k> {
             }
             for (leaf, &value) in (0..).zip(values) {
                 let name = &self.leaves[&(param, leaf)];
-                let value = if self.strategy.is_some() { self.lanes(value) } else { self.get(value).tokens.clone() };
+                let value = if self.strategy.is_some() {
+                    self.lanes(value)
+                } else {
+                    self.get(value).tokens.clone()
+                };
                 self.out.extend(quote!(#name = #value;));
             }
         }
@@ -79,7 +91,8 @@ impl<'k> Writer<'k> {
 
     fn assign(&mut self, var: Var, value: Value, mask: Option<&TokenStream>) {
         let name = &self.vars[var.index()][self.row];
-        let value = if self.var_varies(var) { self.lanes(value) } else { self.get(value).tokens.clone() };
+        let value =
+            if self.var_varies(var) { self.lanes(value) } else { self.get(value).tokens.clone() };
         let blend = mask.map(|mask| quote!(.when(#mask, #name)));
         self.out.extend(quote!(#name = #value #blend;));
     }
@@ -91,7 +104,8 @@ impl<'k> Writer<'k> {
             return self.write_each_lane(quote!(#item.set_lane(lane, #value);), mask);
         }
         let index = self.settled(index).tokens;
-        let (name, item, scalar) = (&self.arrays[array.index()], self.item(array, &index), &self.get(value).tokens);
+        let (name, item, scalar) =
+            (&self.arrays[array.index()], self.item(array, &index), &self.get(value).tokens);
         let assignment = if self.kernel.function[array].space == Space::Shared {
             quote!(#name.item(#index).set(#scalar);)
         } else if self.array_varies(array) {
@@ -110,7 +124,9 @@ impl<'k> Writer<'k> {
             Some(_) => quote!(#record #name.push_from(run, at, record);),
             None => quote!(#record #name.push(record);),
         };
-        if let (Kind::Pushed(Some(bound)), Some(count)) = (self.kernel[param].kind, self.push_counts.get(&param)) {
+        if let (Kind::Pushed(Some(bound)), Some(count)) =
+            (self.kernel[param].kind, self.push_counts.get(&param))
+        {
             let bound = number(bound);
             push = quote!(if #count < #bound { #count += 1; #push });
         }
@@ -120,7 +136,10 @@ impl<'k> Writer<'k> {
     /// `condition` is a mask, or in the plain form, a `bool`.
     fn output(&mut self, param: ParamId, values: &[Value], condition: Option<TokenStream>) {
         let is_at_once = values.len() == 1 && condition.is_none();
-        let values: Vec<_> = values.iter().map(|&value| if is_at_once { self.get(value).clone() } else { self.settled(value) }).collect();
+        let values: Vec<_> = values
+            .iter()
+            .map(|&value| if is_at_once { self.get(value).clone() } else { self.settled(value) })
+            .collect();
         self.store(param, &values, condition);
     }
 
@@ -137,7 +156,9 @@ impl<'k> Writer<'k> {
                 let value = value.in_lane();
                 quote!(#name.set::<#ty>(#at, #value);)
             }
-            _ => [self.record(param, values), quote!(#name.put(#at, record);)].into_iter().collect(),
+            _ => {
+                [self.record(param, values), quote!(#name.put(#at, record);)].into_iter().collect()
+            }
         };
         self.write_each(write, condition);
     }
@@ -156,8 +177,18 @@ impl<'k> Writer<'k> {
         if self.strategy.is_some() {
             return self.write_each_lane(write, condition);
         }
-        let conditions: Vec<_> = self.kernel.group.map(|_| quote!(member.is_inside)).into_iter().chain(condition).collect();
-        self.out.extend(if conditions.is_empty() { write } else { quote!(if #(#conditions)&&* { #write }) });
+        let conditions: Vec<_> = self
+            .kernel
+            .group
+            .map(|_| quote!(member.is_inside))
+            .into_iter()
+            .chain(condition)
+            .collect();
+        self.out.extend(if conditions.is_empty() {
+            write
+        } else {
+            quote!(if #(#conditions)&&* { #write })
+        });
     }
 
     fn write_each_lane(&mut self, write: TokenStream, mask: Option<TokenStream>) {

@@ -66,7 +66,10 @@ impl Writer<'_> {
         self.each_row(differs, |writer| {
             let mut spelling = writer.expr(value, expr);
             let is_settled = spelling.binding == Binding::Atom && !matches!(expr, Expr::Get(_));
-            if !is_settled && (!writer.is_inlined[value.index()] || is_shared && spelling.binding != Binding::Atom) {
+            if !is_settled
+                && (!writer.is_inlined[value.index()]
+                    || is_shared && spelling.binding != Binding::Atom)
+            {
                 spelling = writer.copy(&spelling);
             }
             writer.values[value.index()].push(spelling);
@@ -103,8 +106,13 @@ impl Writer<'_> {
 
     /// A leaf of an input at this position.
     pub fn input(&self, param: ParamId, leaf: u32) -> TokenStream {
-        let (name, at, (ty, offset)) = (&self.params[param.index()], self.at(), self.leaf(param, leaf));
-        if self.strategy.is_some() { quote!(#name.load::<#ty>(#at, #offset)) } else { quote!(#name.at(#at).get::<#ty>(#offset)) }
+        let (name, at, (ty, offset)) =
+            (&self.params[param.index()], self.at(), self.leaf(param, leaf));
+        if self.strategy.is_some() {
+            quote!(#name.load::<#ty>(#at, #offset))
+        } else {
+            quote!(#name.at(#at).get::<#ty>(#offset))
+        }
     }
 
     /// An item of a local array or a table, as a place.
@@ -129,7 +137,9 @@ impl Writer<'_> {
             },
             Expr::Item(array, index) => self.read_item(*array, *index),
             Expr::Position(frame, axis) => self.position(*frame, *axis),
-            Expr::Element { param, leaf, index } => self.element_leaf(ty, spread, *param, *leaf, index),
+            Expr::Element { param, leaf, index } => {
+                self.element_leaf(ty, spread, *param, *leaf, index)
+            }
             Expr::Device(_) => unreachable!("only entry points read the device"),
         };
         Spelling { tokens, spread, binding: Binding::Call }
@@ -140,10 +150,18 @@ impl Writer<'_> {
         let (a, last) = (self.get(operands[0]), self.get(operands[operands.len() - 1]));
         let arguments: Vec<_> = operands.iter().map(|&operand| &self.get(operand).tokens).collect();
         let (tokens, binding) = match (operator(op, ty), &arguments[..]) {
-            _ if matches!(op, Op::Convert(to) | Op::Bitcast(to) if to == ty) => (a.tokens.clone(), a.binding.max_call()),
-            (Some(operator), [_]) => ([operator, a.operand()].into_iter().collect(), Binding::Operator),
-            (Some(operator), _) => ([a.operand(), operator, last.operand()].into_iter().collect(), Binding::Operator),
-            (None, [condition, a, b]) if op == Op::Select => (quote!(if #condition { #a } else { #b }), Binding::Operator),
+            _ if matches!(op, Op::Convert(to) | Op::Bitcast(to) if to == ty) => {
+                (a.tokens.clone(), a.binding.max_call())
+            }
+            (Some(operator), [_]) => {
+                ([operator, a.operand()].into_iter().collect(), Binding::Operator)
+            }
+            (Some(operator), _) => {
+                ([a.operand(), operator, last.operand()].into_iter().collect(), Binding::Operator)
+            }
+            (None, [condition, a, b]) if op == Op::Select => {
+                (quote!(if #condition { #a } else { #b }), Binding::Operator)
+            }
             (None, _) => {
                 let (module, function) = (module(ty), function(op, ty));
                 (quote!(#module::#function(#(#arguments),*)), Binding::Call)
@@ -181,24 +199,40 @@ impl Writer<'_> {
     }
 
     fn position(&self, frame: Frame, axis: u8) -> TokenStream {
-        let (span, is_varying, axis) = (self.at(), self.strategy.is_some() && axis == 0, number(axis));
+        let (span, is_varying, axis) =
+            (self.at(), self.strategy.is_some() && axis == 0, number(axis));
         let at = if self.strategy.is_some() { quote!(#span.lane(0)) } else { quote!(#span) };
         match frame {
             Frame::Domain => quote!(run.position(#at, #axis)),
             Frame::Group => quote!(member.position[#axis]),
             Frame::Input(param) => {
                 let param = number(param.0);
-                if is_varying { quote!(run.resized_span(#span, #param)) } else { quote!(run.resized(#at, #param, #axis)) }
+                if is_varying {
+                    quote!(run.resized_span(#span, #param))
+                } else {
+                    quote!(run.resized(#at, #param, #axis))
+                }
             }
         }
     }
 
-    fn element_leaf(&mut self, ty: Ty, spread: Spread, param: ParamId, leaf: u32, index: &[Value]) -> TokenStream {
+    fn element_leaf(
+        &mut self,
+        ty: Ty,
+        spread: Spread,
+        param: ParamId,
+        leaf: u32,
+        index: &[Value],
+    ) -> TokenStream {
         let (name, (stored, offset)) = (self.params[param.index()].clone(), self.leaf(param, leaf));
         if matches!(self.kernel[param].kind, Kind::Scatter(_)) {
             let (lanes, index) = (lanes_type(ty), self.index_in_lane(index));
             let read = quote!(#name.get::<#stored>(#index, #offset));
-            return if spread == Spread::Uniform { read } else { quote!(#lanes::from_fn(|lane| #read)) };
+            return if spread == Spread::Uniform {
+                read
+            } else {
+                quote!(#lanes::from_fn(|lane| #read))
+            };
         }
         let firsts = index.iter().map(|&at| &self.get(at).tokens);
         if spread == Spread::Uniform {
@@ -217,7 +251,8 @@ impl Writer<'_> {
         if let Some((_, places)) = self.located.iter().rev().find(|(known, _)| *known == key) {
             return places.clone();
         }
-        let (places, index): (_, Vec<_>) = (self.temporary("p"), index.iter().map(|&at| self.lanes(at)).collect());
+        let (places, index): (_, Vec<_>) =
+            (self.temporary("p"), index.iter().map(|&at| self.lanes(at)).collect());
         let name = &self.params[param.index()];
         self.out.extend(quote!(let #places = #name.locate([#(#index),*]);));
         self.located.push((key, places.clone()));
@@ -249,7 +284,11 @@ pub fn literal(constant: Const) -> Spelling {
 
 fn from_bits(ty: &str, bits: u64) -> Spelling {
     let (ty, bits) = (format_ident!("{ty}"), number(bits));
-    Spelling { tokens: quote!(#ty::from_bits(#bits)), spread: Spread::Uniform, binding: Binding::Atom }
+    Spelling {
+        tokens: quote!(#ty::from_bits(#bits)),
+        spread: Spread::Uniform,
+        binding: Binding::Atom,
+    }
 }
 
 /// Rust's own operator, where it means the same.
@@ -276,7 +315,10 @@ fn function(op: Op, from: Ty) -> Ident {
         Op::Bitcast(to) if to.is_float() || from.is_float() => format_ident!("as_{}", to.name()),
         Op::Convert(to) | Op::Bitcast(to) => format_ident!("to_{}", to.name()),
         _ => {
-            let words = format!("{op:?}").chars().flat_map(|letter| letter.is_uppercase().then_some('_').into_iter().chain([letter])).collect::<String>();
+            let words = format!("{op:?}")
+                .chars()
+                .flat_map(|letter| letter.is_uppercase().then_some('_').into_iter().chain([letter]))
+                .collect::<String>();
             format_ident!("{}", words[1..].to_lowercase())
         }
     }

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use brook_kernel::ir::{Array, Const, Expr, Kernel, Kind, ParamId, Space, Stmt, Ty, Value, Var, walk};
+use brook_kernel::ir::{
+    Array, Const, Expr, Kernel, Kind, ParamId, Space, Stmt, Ty, Value, Var, walk,
+};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
@@ -14,7 +16,7 @@ use crate::emit::rust::names::Names;
 use crate::emit::rust::text::number;
 
 /// What generated functions use for themselves, or would see as a pattern.
-const RESERVED: [&str; 11] = ["run", "row", "at", "next", "lane", "item", "record", "member", "sync", "KERNEL", "WIDTH"];
+const RESERVED: &str = "run row at next lane item record member sync KERNEL WIDTH";
 
 /// Local arrays beyond so many items in all go on the heap. Those with lanes have a limit of their own.
 const STACK_ITEMS: u64 = 4096;
@@ -53,16 +55,23 @@ pub struct Writer<'k> {
 impl<'k> Writer<'k> {
     pub fn new(kernel: &'k Kernel, strategy: Option<&'k Strategy>) -> Self {
         let function = &kernel.function;
-        let mut names = Names::of_variables(RESERVED);
+        let mut names = Names::of_variables(RESERVED.split(' '));
         let params = names.claim_all(kernel.params.iter().map(|param| param.name.as_str()));
         let arrays = names.claim_all(function.arrays.iter().map(|array| array.name.as_str()));
         let rows = strategy.map_or(1, |strategy| strategy.rows);
         let vars = (0..).map(Var).zip(&function.vars).map(|(var, info)| {
-            let copies = if strategy.is_some_and(|strategy| strategy.variance.var(var).y) { rows } else { 1 };
+            let copies = if strategy.is_some_and(|strategy| strategy.variance.var(var).y) {
+                rows
+            } else {
+                1
+            };
             (0..copies).map(|_| names.claim(&info.name)).collect()
         });
         let vars = vars.collect();
-        let positions = [format_ident!("at")].into_iter().chain((1..rows).map(|row| names.claim(&format!("at{row}")))).collect();
+        let positions = [format_ident!("at")]
+            .into_iter()
+            .chain((1..rows).map(|row| names.claim(&format!("at{row}"))))
+            .collect();
         Writer {
             kernel,
             strategy,
@@ -78,7 +87,8 @@ impl<'k> Writer<'k> {
             located: Vec::new(),
             outputs: Vec::new(),
             discard: None,
-            defers_outputs: kernel.is_reduction() || function.any(|stmt| matches!(stmt, Stmt::Discard(_))),
+            defers_outputs: kernel.is_reduction()
+                || function.any(|stmt| matches!(stmt, Stmt::Discard(_))),
             positions,
             names,
             temporaries: 0,
@@ -98,9 +108,12 @@ impl<'k> Writer<'k> {
                 let size = size.map(number);
                 quote!(run.group([#(#size),*], |member| async move { let at = member.at; #element });)
             }
-            (None, None) => quote!(for row in run.rows(1) { for at in run.elements(row) { #element } }),
+            (None, None) => {
+                quote!(for row in run.rows(1) { for at in run.elements(row) { #element } })
+            }
             (None, Some(strategy)) => {
-                let (rows, others, steps) = (number(strategy.rows), &self.positions[1..], (1u8..).map(number));
+                let (rows, others, steps) =
+                    (number(strategy.rows), &self.positions[1..], (1u8..).map(number));
                 quote!(for row in run.rows(#rows) { for at in run.spans(row) { #(let #others = run.below(at, #steps);)* #element } })
             }
         };
@@ -110,14 +123,22 @@ impl<'k> Writer<'k> {
 
     fn declare_operands(&mut self) {
         for (id, param) in self.kernel.each_param() {
-            let (name, at, size) = (&self.params[id.index()], number(id.0), number(param.layout.size));
+            let (name, at, size) =
+                (&self.params[id.index()], number(id.0), number(param.layout.size));
             let access = match param.kind {
                 Kind::Constant => continue,
                 Kind::Input => quote!(input::<#size>),
                 Kind::Output | Kind::Accumulator => quote!(output::<#size>),
                 Kind::Pushed(_) => quote!(pushed::<#size>),
                 Kind::Gather(axes) | Kind::Scatter(axes) => {
-                    let (method, axes) = (if param.kind == Kind::Gather(axes) { quote!(gather) } else { quote!(scatter) }, number(axes));
+                    let (method, axes) = (
+                        if param.kind == Kind::Gather(axes) {
+                            quote!(gather)
+                        } else {
+                            quote!(scatter)
+                        },
+                        number(axes),
+                    );
                     quote!(#method::<#size, #axes>)
                 }
             };
@@ -129,7 +150,11 @@ impl<'k> Writer<'k> {
                 && !self.leaves.contains_key(&(param, leaf))
             {
                 let is_scalar = self.kernel[param].layout.leaves.len() == 1;
-                let name = if is_scalar { self.params[param.index()].clone() } else { self.leaf_name(param, leaf) };
+                let name = if is_scalar {
+                    self.params[param.index()].clone()
+                } else {
+                    self.leaf_name(param, leaf)
+                };
                 let (at, (ty, offset)) = (number(param.0), self.leaf(param, leaf));
                 self.out.extend(quote!(let #name = run.constant::<#ty>(#at, #offset);));
                 self.leaves.insert((param, leaf), name);
@@ -146,7 +171,9 @@ impl<'k> Writer<'k> {
                     let items = items.iter().map(|&item| literal(item).tokens);
                     self.out.extend(quote!(static #name: [#ty; #len] = [#(#items),*];));
                 }
-                Space::Shared => self.out.extend(quote!(let #name = &Shared::<#ty, #len>::default();)),
+                Space::Shared => {
+                    self.out.extend(quote!(let #name = &Shared::<#ty, #len>::default();))
+                }
                 Space::Local => {}
             }
         }
@@ -160,8 +187,14 @@ impl<'k> Writer<'k> {
             self.out.extend(quote!(#(let mut #names = #zero;)*));
         }
         let mut items = 0;
-        for (array, info) in (0..).map(Array).zip(&function.arrays).filter(|(_, info)| info.space == Space::Local) {
-            let (name, zero, len) = (&self.arrays[array.index()], zero(info.ty, self.array_varies(array)), number(info.len));
+        for (array, info) in
+            (0..).map(Array).zip(&function.arrays).filter(|(_, info)| info.space == Space::Local)
+        {
+            let (name, zero, len) = (
+                &self.arrays[array.index()],
+                zero(info.ty, self.array_varies(array)),
+                number(info.len),
+            );
             items += u64::from(info.len);
             let heap = (items > STACK_ITEMS).then(|| quote!(::std::vec!));
             self.out.extend(quote!(let mut #name = #heap[#zero; #len];));
@@ -185,7 +218,10 @@ impl<'k> Writer<'k> {
         for leaf in 0..self.kernel[accumulator].layout.leaves.len() as u32 {
             let (name, first) = (self.leaf_name(accumulator, leaf), self.input(input, leaf));
             self.out.extend(quote!(let mut #name = #first;));
-            results.push(Spelling::name(&name, if self.strategy.is_some() { Spread::Varying } else { Spread::Uniform }));
+            results.push(Spelling::name(
+                &name,
+                if self.strategy.is_some() { Spread::Varying } else { Spread::Uniform },
+            ));
             self.leaves.insert((accumulator, leaf), name);
         }
         let step = self.nested(Writer::element);

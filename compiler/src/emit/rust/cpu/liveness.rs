@@ -64,10 +64,16 @@ impl Liveness {
                 Stmt::If(_, then, otherwise) => {
                     let entering = self.before(otherwise, live.clone(), after_loop);
                     let either = self.before(then, live.clone(), after_loop).union(&entering);
-                    self.statements.insert(stmt, Live { entering, after: std::mem::replace(&mut live, either) });
+                    self.statements.insert(
+                        stmt,
+                        Live { entering, after: std::mem::replace(&mut live, either) },
+                    );
                 }
                 Stmt::Loop(body) => {
-                    let known = self.statements.get(&std::ptr::from_ref(stmt)).map(|known| known.entering.clone());
+                    let known = self
+                        .statements
+                        .get(&std::ptr::from_ref(stmt))
+                        .map(|known| known.entering.clone());
                     let next_turn = known.unwrap_or_else(|| Vars(vec![0; live.0.len()]));
                     let entering = self.before(body, next_turn.clone(), &live);
                     self.has_grown |= entering != next_turn;

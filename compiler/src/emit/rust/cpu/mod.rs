@@ -27,7 +27,9 @@ pub fn emit(kernel: &Kernel) -> (TokenStream, TokenStream) {
     let plain = Writer::new(kernel, None).body();
     let plain = quote!(fn plain(run: &Run) { #plain });
     let optimised = brook_kernel::optimise(kernel);
-    let Some(strategy) = Strategy::choose(&optimised) else { return (plain, quote!(Code::plain(plain))) };
+    let Some(strategy) = Strategy::choose(&optimised) else {
+        return (plain, quote!(Code::plain(plain)));
+    };
     let (lanes, rows) = (Writer::new(&optimised, Some(&strategy)).body(), number(strategy.rows));
     let functions = quote! {
         #plain

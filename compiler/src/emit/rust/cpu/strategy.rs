@@ -27,13 +27,27 @@ impl Strategy {
     /// `None` if lanes cannot run the optimised kernel, or would not be faster.
     pub fn choose(kernel: &Kernel) -> Option<Strategy> {
         let function = &kernel.function;
-        if kernel.group.is_some() || count(&function.body, |_| true) > MOST_STATEMENTS || !pushes_in_order(kernel) {
+        if kernel.group.is_some()
+            || count(&function.body, |_| true) > MOST_STATEMENTS
+            || !pushes_in_order(kernel)
+        {
             return None;
         }
-        let has_effects = function.any(|stmt| matches!(stmt, Stmt::Scatter { .. } | Stmt::Push(..)));
-        let mut strategy = Strategy { divergence: Divergence::of(kernel), variance: Variance::of(kernel), rows: 1, has_effects };
-        let arrays = (0..).map(Array).zip(&function.arrays).filter(|&(array, _)| strategy.divergence.array_varies(array));
-        if arrays.map(|(_, array)| u64::from(array.len)).sum::<u64>() > MOST_ITEMS || !strategy.pays(kernel) {
+        let has_effects =
+            function.any(|stmt| matches!(stmt, Stmt::Scatter { .. } | Stmt::Push(..)));
+        let mut strategy = Strategy {
+            divergence: Divergence::of(kernel),
+            variance: Variance::of(kernel),
+            rows: 1,
+            has_effects,
+        };
+        let arrays = (0..)
+            .map(Array)
+            .zip(&function.arrays)
+            .filter(|&(array, _)| strategy.divergence.array_varies(array));
+        if arrays.map(|(_, array)| u64::from(array.len)).sum::<u64>() > MOST_ITEMS
+            || !strategy.pays(kernel)
+        {
             return None;
         }
         if strategy.gains_from_rows(kernel) {
@@ -50,12 +64,20 @@ impl Strategy {
         walk(&kernel.function.body, &mut |stmt| match stmt {
             Stmt::Let(value, Expr::Op(op, _)) if is_varying(value) => saved += weight(*op),
             Stmt::Let(value, Expr::Element { param, index, .. }) if is_varying(value) => {
-                moved += if self.divergence.reads_neighbours(index) { moves(&kernel[*param].layout) } else { 1 };
+                moved += if self.divergence.reads_neighbours(index) {
+                    moves(&kernel[*param].layout)
+                } else {
+                    1
+                };
             }
-            Stmt::Let(value, Expr::Param(param, _)) if is_varying(value) && kernel[*param].kind == Kind::Input => {
+            Stmt::Let(value, Expr::Param(param, _))
+                if is_varying(value) && kernel[*param].kind == Kind::Input =>
+            {
                 moved += moves(&kernel[*param].layout);
             }
-            Stmt::Output(param, values) if !kernel.is_reduction() => moved += values.len() * moves(&kernel[*param].layout),
+            Stmt::Output(param, values) if !kernel.is_reduction() => {
+                moved += values.len() * moves(&kernel[*param].layout)
+            }
             Stmt::Scatter { leaves, .. } => moved += leaves.len(),
             _ => {}
         });
@@ -66,11 +88,13 @@ impl Strategy {
     /// the loop of a matrix product does.
     fn gains_from_rows(&self, kernel: &Kernel) -> bool {
         let body = &kernel.function.body;
-        let is_shared_load = |stmt: &Stmt| {
-            matches!(stmt, Stmt::Let(value, Expr::Element { .. }) if self.variance.value(*value) == Varies { x: true, y: false })
+        let is_shared_load = |stmt: &Stmt| matches!(stmt, Stmt::Let(value, Expr::Element { .. }) if self.variance.value(*value) == Varies { x: true, y: false });
+        let is_repeated =
+            |stmt: &Stmt| matches!(stmt, Stmt::Let(value, _) if self.variance.value(*value).y);
+        let is_obstacle = |stmt: &Stmt| {
+            self.variance.control(stmt) != Varies::NOT
+                || matches!(stmt, Stmt::SetItem(..) | Stmt::Discard(_))
         };
-        let is_repeated = |stmt: &Stmt| matches!(stmt, Stmt::Let(value, _) if self.variance.value(*value).y);
-        let is_obstacle = |stmt: &Stmt| self.variance.control(stmt) != Varies::NOT || matches!(stmt, Stmt::SetItem(..) | Stmt::Discard(_));
         !self.has_effects
             && !kernel.is_reduction()
             && !kernel.function.any(is_obstacle)
@@ -82,7 +106,9 @@ impl Strategy {
 /// Roughly what an operation costs one element, in additions.
 pub fn weight(op: Op) -> usize {
     match op {
-        Op::Div | Op::Sqrt | Op::Rsqrt | Op::Floor | Op::Ceil | Op::Trunc | Op::Index | Op::Fma => 4,
+        Op::Div | Op::Sqrt | Op::Rsqrt | Op::Floor | Op::Ceil | Op::Trunc | Op::Index | Op::Fma => {
+            4
+        }
         Op::Rem => 10,
         _ if op.is_transcendental() => 20,
         _ => 1,
@@ -99,6 +125,9 @@ fn count(block: &[Stmt], test: impl Fn(&Stmt) -> bool) -> usize {
 fn pushes_in_order(kernel: &Kernel) -> bool {
     let is_push = |stmt: &Stmt| matches!(stmt, Stmt::Push(..));
     let outputs = kernel.each_param().filter(|(_, param)| matches!(param.kind, Kind::Pushed(_)));
-    let mut sites = outputs.map(|(id, _)| count(&kernel.function.body, |stmt| matches!(stmt, Stmt::Push(to, ..) if *to == id)));
-    sites.all(|sites| sites <= 1) && !kernel.function.any(|stmt| matches!(stmt, Stmt::Loop(body) if count(body, is_push) > 0))
+    let mut sites = outputs.map(|(id, _)| {
+        count(&kernel.function.body, |stmt| matches!(stmt, Stmt::Push(to, ..) if *to == id))
+    });
+    sites.all(|sites| sites <= 1)
+        && !kernel.function.any(|stmt| matches!(stmt, Stmt::Loop(body) if count(body, is_push) > 0))
 }

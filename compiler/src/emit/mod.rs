@@ -1,0 +1,3 @@
+//! The last stage: writes a checked program as Rust and as shaders.
+
+pub mod rust;

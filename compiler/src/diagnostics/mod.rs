@@ -1,6 +1,7 @@
 //! Errors and warnings: what every stage reports, and the list that collects them.
 
 pub mod codes;
+pub mod render;
 
 use std::collections::HashSet;
 
@@ -14,6 +15,12 @@ pub enum Severity {
     Warning,
     /// The program does not compile.
     Error,
+}
+
+impl std::fmt::Display for Severity {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(if *self == Self::Error { "error" } else { "warning" })
+    }
 }
 
 /// A place in the source, with a few words on its part in a diagnostic.

@@ -53,6 +53,11 @@ impl Span {
         Span { file: self.file, start, end, expansion: covering.and_then(|part| part.expansion) }
     }
 
+    /// Whether `inner` lies within this range.
+    pub fn contains(self, inner: Span) -> bool {
+        self.file == inner.file && self.start <= inner.start && inner.end <= self.end
+    }
+
     /// The bytes, for slicing.
     pub fn range(self) -> std::ops::Range<usize> {
         self.start as usize..self.end as usize

@@ -1,0 +1,12 @@
+//! Generates the parser, and packs the runtime's source for the command line.
+
+#[cfg(feature = "cli")]
+mod embed;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> Result<()> {
+    #[cfg(feature = "cli")]
+    embed::pack_runtime()?;
+    lalrpop::Configuration::new().use_cargo_dir_conventions().emit_rerun_directives(true).process()
+}

@@ -1,0 +1,177 @@
+//! Has rustc make an executable of a translated program.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::runtime::LIBRARY;
+use super::{Cache, digest, entry, missing_tool};
+use crate::cli::report::Reporter;
+use crate::cli::{Failure, Result, cannot};
+
+const PROGRAM_BYTES: u64 = 512 << 20;
+
+/// The user's own code to link in.
+#[derive(Hash)]
+pub struct Linking {
+    arguments: Vec<OsString>,
+    /// A digest of each file, so that a change in one makes a new program.
+    contents: Vec<String>,
+}
+
+/// A fault in what the user asked to link.
+pub enum LinkError {
+    Undefined(BTreeSet<String>),
+    /// The linker's own words.
+    Other(String),
+}
+
+impl Linking {
+    pub fn new(objects: &[PathBuf], libraries: &[String], folders: &[PathBuf]) -> Result<Self> {
+        let mut linking = Self { arguments: Vec::new(), contents: Vec::new() };
+        let mut add = |prefix: &str, value: &std::ffi::OsStr| {
+            linking.arguments.push([prefix.as_ref(), value].into_iter().collect());
+        };
+        let absolute = |path: &Path| std::path::absolute(path).map_err(cannot("find", path));
+        for object in objects {
+            linking.contents.push(digest(fs::read(object).map_err(cannot("read", object))?));
+            add("-Clink-arg=", absolute(object)?.as_os_str());
+        }
+        for folder in folders {
+            add("-Lnative=", absolute(folder)?.as_os_str());
+            if cfg!(unix) {
+                // So that a shared library is found when the program runs, too.
+                add("-Clink-arg=-Xlinker", "".as_ref());
+                add("-Clink-arg=-rpath=", absolute(folder)?.as_os_str());
+            }
+            let archives = libraries.iter().map(|name| folder.join(format!("lib{name}.a")));
+            linking.contents.extend(archives.map(|archive| digest(fs::read(archive).ok())));
+        }
+        // As linker arguments they come after the objects, which may need them.
+        for name in libraries
+            .iter()
+            .map(String::as_str)
+            .chain(["m", "c"].into_iter().filter(|_| cfg!(unix) && !objects.is_empty()))
+        {
+            add(if cfg!(unix) { "-Clink-arg=-l" } else { "-l" }, name.as_ref());
+        }
+        Ok(linking)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.arguments.is_empty()
+    }
+}
+
+impl Cache {
+    /// The executable that was built under `key`, if it is still there.
+    pub fn program(&self, key: &str) -> Option<PathBuf> {
+        let entry = self.root.join("programs").join(key);
+        entry::is_sound(&entry).then(|| executable_in(&entry))
+    }
+
+    /// Builds `rust` and keeps the executable under `key`.
+    pub fn build_program(
+        &self,
+        key: &str,
+        rust: &str,
+        linking: &Linking,
+        reporter: &Reporter,
+    ) -> Result<std::result::Result<PathBuf, LinkError>> {
+        let entry = self.root.join("programs").join(key);
+        let mut runtime = self.runtime(false, reporter)?;
+        let filled = entry::begin(&entry).map_err(cannot("write", &entry))?;
+        fs::write(filled.path().join("program.rs"), rust).map_err(cannot("write", &entry))?;
+        let mut complaints = self.run_rustc(filled.path(), &runtime, linking)?;
+        if complaints.as_deref().is_some_and(is_damage) {
+            runtime = self.runtime(true, reporter)?;
+            complaints = self.run_rustc(filled.path(), &runtime, linking)?;
+        }
+        match complaints {
+            None => entry::publish(filled, &entry).map_err(cannot("write", &entry))?,
+            Some(log) if log.contains("linking with") || log.contains("linker `") => {
+                return Ok(Err(link_error(&log)));
+            }
+            Some(log) => return Err(self.internal_error(rust, &log)),
+        }
+        entry::trim(&self.root.join("programs"), PROGRAM_BYTES, Duration::from_secs(60));
+        Ok(Ok(executable_in(&entry)))
+    }
+
+    /// What rustc said, if it failed.
+    fn run_rustc(
+        &self,
+        folder: &Path,
+        runtime: &Path,
+        linking: &Linking,
+    ) -> Result<Option<String>> {
+        let option = |prefix: &str, path: &Path| -> OsString {
+            [prefix.as_ref(), path.as_os_str()].into_iter().collect()
+        };
+        let output = self
+            .tool("rustc")
+            .current_dir(folder)
+            .args([
+                "program.rs",
+                "--edition=2024",
+                "--cap-lints=allow",
+                "-Copt-level=3",
+                "-Cstrip=symbols",
+            ])
+            .arg(option("--extern=brook=", &runtime.join(LIBRARY)))
+            .arg(option("-Ldependency=", runtime))
+            .args(&linking.arguments)
+            .output()
+            .map_err(missing_tool("rustc"))?;
+        Ok((!output.status.success())
+            .then(|| format!("{}{}", String::from_utf8_lossy(&output.stderr), output.status)))
+    }
+
+    fn internal_error(&self, rust: &str, log: &str) -> Failure {
+        let path = self.root.join("last-failure.txt");
+        let details = match fs::write(&path, format!("{log}\n\n{rust}")) {
+            Ok(()) => format!("please report it with `{}`", path.display()),
+            Err(_) => log.to_owned(),
+        };
+        Failure::Error(format!(
+            "rustc failed on the translated program, which is a fault of brcc-rs; {details}"
+        ))
+    }
+}
+
+fn executable_in(entry: &Path) -> PathBuf {
+    entry.join("program").with_extension(std::env::consts::EXE_EXTENSION)
+}
+
+/// Whether rustc's `log` says that a library is missing, unreadable or out of step with another.
+pub fn is_damage(log: &str) -> bool {
+    ["[E0460]", "[E0463]", "[E0514]", "[E0786]"].iter().any(|code| log.contains(code))
+}
+
+fn link_error(log: &str) -> LinkError {
+    // As lld and GNU ld word it.
+    let undefined = |line: &str| {
+        let (_, name) = line
+            .split_once("undefined symbol: ")
+            .or_else(|| line.split_once("undefined reference to `"))?;
+        Some(name.trim_end_matches('\'').to_owned())
+    };
+    let names: BTreeSet<_> = log.lines().filter_map(undefined).collect();
+    if !names.is_empty() {
+        return LinkError::Undefined(names);
+    }
+    let is_about_the_command = |line: &&str| {
+        line.contains("\" \"")
+            || line.contains("linking with")
+            || line.contains("arguments are omitted")
+    };
+    let lines = log
+        .lines()
+        .take_while(|line| !line.contains("aborting due to"))
+        .filter(|line| !is_about_the_command(line));
+    let lines =
+        lines.map(|line| line.trim_start_matches([' ', '|', '=']).trim_start_matches("note: "));
+    LinkError::Other(lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"))
+}

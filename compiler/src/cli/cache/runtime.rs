@@ -1,0 +1,200 @@
+//! Has cargo build the runtime, and keeps the libraries.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::Value;
+
+use super::{Cache, digest, entry, missing_tool, source};
+use crate::cli::report::Reporter;
+use crate::cli::{Failure, Result, cannot};
+
+const WORKSPACE_BYTES: u64 = 1 << 30;
+const RUNTIME_BYTES: u64 = 512 << 20;
+
+/// The library that programs name, in a runtime's entry.
+pub const LIBRARY: &str = "libbrook.rlib";
+
+/// What became of one run of cargo.
+enum Outcome {
+    Built(Vec<PathBuf>),
+    Failed { log: String, has_begun: bool },
+}
+
+impl Cache {
+    /// The folder with the runtime's libraries, built now if need be. A folder that `is_suspect`
+    /// is built afresh.
+    pub(super) fn runtime(&self, is_suspect: bool, reporter: &Reporter) -> Result<PathBuf> {
+        let toolchain = self.tool("rustc").arg("-vV").output().map_err(missing_tool("rustc"))?;
+        let toolchain = String::from_utf8_lossy(&toolchain.stdout);
+        let runtime = self.root.join("runtimes").join(digest((&toolchain, source::HASH)));
+        if !is_suspect && entry::is_sound(&runtime) {
+            return Ok(runtime);
+        }
+        let _lock = self.lock(reporter)?;
+        if !is_suspect && entry::is_sound(&runtime) {
+            return Ok(runtime);
+        }
+
+        let workspace = self.root.join("workspaces").join(digest(&toolchain));
+        entry::trim(&self.root.join("workspaces"), WORKSPACE_BYTES, Duration::ZERO);
+        if runtime.exists() {
+            // The two share their files, and so their damage.
+            reporter.note("the cached runtime is damaged");
+            entry::remove(&workspace);
+            entry::remove(&runtime);
+        }
+        reporter.note("building the Brook runtime; this is done once, and can take a few minutes");
+        let host =
+            toolchain.lines().find_map(|line| line.strip_prefix("host: ")).unwrap_or("host-tuple");
+        let libraries = self.build(&workspace, host, reporter)?;
+        keep(&libraries, &runtime).map_err(cannot("write", &runtime))?;
+        entry::trim(&self.root.join("runtimes"), RUNTIME_BYTES, Duration::from_secs(600));
+        Ok(runtime)
+    }
+
+    /// The system lets go of the lock when its holder ends, however that happens.
+    fn lock(&self, reporter: &Reporter) -> Result<File> {
+        let path = self.root.join("lock");
+        let file =
+            File::options().append(true).create(true).open(&path).map_err(cannot("lock", &path))?;
+        if file.try_lock().is_err() {
+            reporter.note("waiting for another brcc-rs to build the runtime");
+            file.lock().map_err(cannot("lock", &path))?;
+        }
+        Ok(file)
+    }
+
+    /// Tries without the network first, since installing brcc-rs fetched the same crates.
+    fn build(&self, workspace: &Path, host: &str, reporter: &Reporter) -> Result<Vec<PathBuf>> {
+        let (mut is_offline, mut may_be_damaged) = (true, workspace.exists());
+        loop {
+            entry::make_folder(workspace)
+                .and_then(|()| source::unpack(workspace))
+                .map_err(cannot("write", workspace))?;
+            entry::mark_used(workspace);
+            match self.run_cargo(workspace, host, is_offline, reporter)? {
+                Outcome::Built(libraries) => return Ok(libraries),
+                Outcome::Failed { has_begun: false, .. } if is_offline => is_offline = false,
+                Outcome::Failed { log, .. } if may_be_damaged && !is_source_fault(&log) => {
+                    entry::remove(workspace);
+                    may_be_damaged = false;
+                }
+                Outcome::Failed { log, .. } => {
+                    return Err(Failure::Error(format!(
+                        "cargo could not build the Brook runtime:\n{}",
+                        log.trim_end()
+                    )));
+                }
+            }
+        }
+    }
+
+    fn run_cargo(
+        &self,
+        workspace: &Path,
+        host: &str,
+        is_offline: bool,
+        reporter: &Reporter,
+    ) -> Result<Outcome> {
+        let log = workspace.join("log");
+        let mut cargo = self
+            .tool("cargo")
+            .args(["build", "--release", "--quiet", "--message-format=json-render-diagnostics"])
+            .args(["--target", host, "--target-dir", "target"])
+            .args(is_offline.then_some("--offline"))
+            .current_dir(workspace)
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(File::create(&log).map_err(cannot("write", &log))?)
+            .spawn()
+            .map_err(missing_tool("cargo"))?;
+        let mut progress = Progress::new(reporter);
+        let mut libraries = Vec::new();
+        for line in cargo
+            .stdout
+            .take()
+            .into_iter()
+            .flat_map(|stdout| BufReader::new(stdout).lines().map_while(|line| line.ok()))
+        {
+            let message: Value = serde_json::from_str(&line).unwrap_or_default();
+            if message["reason"] == "compiler-artifact"
+                && message["target"]["kind"][0] != "custom-build"
+            {
+                progress.advance(message["target"]["name"].as_str().unwrap_or_default());
+                let files = message["filenames"].as_array().into_iter().flatten();
+                libraries.extend(files.filter_map(Value::as_str).map(PathBuf::from));
+            }
+        }
+        progress.bar.finish_and_clear();
+        Ok(match cargo.wait().map_err(missing_tool("cargo"))?.success() {
+            true => Outcome::Built(libraries),
+            false => Outcome::Failed {
+                log: fs::read_to_string(&log).unwrap_or_default(),
+                has_begun: !libraries.is_empty(),
+            },
+        })
+    }
+}
+
+/// Whether cargo's `log` blames the source, the toolchain or the network: a fresh start mends none.
+fn is_source_fault(log: &str) -> bool {
+    let signs = [
+        "--> runtime",
+        "--> kernel",
+        "requires rustc",
+        "failed to download",
+        "failed to get",
+        "signal: ",
+    ];
+    signs.iter().any(|sign| log.contains(sign)) && !super::program::is_damage(log)
+}
+
+/// Makes an entry of `libraries`, which a later build in the workspace will not disturb.
+fn keep(libraries: &[PathBuf], runtime: &Path) -> std::io::Result<()> {
+    let filled = entry::begin(runtime)?;
+    for library in libraries {
+        let name = library.file_name().unwrap_or_default().to_string_lossy();
+        if name.ends_with(".rmeta") {
+            continue;
+        }
+        let copy = filled.path().join(if name.starts_with("libbrook-") { LIBRARY } else { &name });
+        fs::hard_link(library, &copy).or_else(|_| fs::copy(library, &copy).map(drop))?;
+    }
+    entry::publish(filled, runtime)
+}
+
+/// A spinner in a terminal, and elsewhere a line now and then.
+struct Progress<'a> {
+    reporter: &'a Reporter,
+    bar: ProgressBar,
+    last_line: Instant,
+}
+
+impl<'a> Progress<'a> {
+    fn new(reporter: &'a Reporter) -> Self {
+        let bar = if reporter.is_interactive() {
+            ProgressBar::new_spinner()
+        } else {
+            ProgressBar::hidden()
+        };
+        let style =
+            ProgressStyle::with_template("{spinner} {elapsed_precise}  {pos} crates built  {msg}");
+        bar.set_style(style.expect("the template is valid"));
+        bar.enable_steady_tick(Duration::from_millis(120));
+        Self { reporter, bar, last_line: Instant::now() }
+    }
+
+    fn advance(&mut self, name: &str) {
+        self.bar.inc(1);
+        self.bar.set_message(name.to_owned());
+        if !self.reporter.is_interactive() && self.last_line.elapsed() > Duration::from_secs(10) {
+            self.reporter.note(&format!("{} crates built, the last {name}", self.bar.position()));
+            self.last_line = Instant::now();
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The `brcc-rs` command.
+
+fn main() -> std::process::ExitCode {
+    brcc::cli::main()
+}

@@ -29,6 +29,8 @@ mod pipeline;
 mod preprocess;
 mod source;
 mod syntax;
+#[cfg(test)]
+mod testing;
 
 pub use build::{Build, Error};
 use options::Options;

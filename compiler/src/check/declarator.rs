@@ -15,6 +15,10 @@ pub const MAX_OBJECT_SIZE: u64 = (1 << 31) - 1;
 /// How many pointers, arrays and functions one type may pile up, through typedefs too.
 const MAX_TYPE_DEPTH: usize = 64;
 
+/// The built-in types that a misspelt one is compared with.
+const COMMON_TYPES: &str = "void bool char short int uint long float double \
+    float2 float3 float4 int2 int3 int4 uint2 uint3 uint4 uchar4";
+
 impl Checker<'_> {
     /// The type that `specifiers` name. Defines the struct, union or enum that they hold, so
     /// call it once for a declaration.
@@ -49,6 +53,9 @@ impl Checker<'_> {
             false => format!("`{whole}` is not an element type, because it holds a `{culprit}`"),
         };
         let hint = match part {
+            Type::Stream(_) => {
+                "a stream's extents go in one pair of brackets, as in `float s<4, 4>`"
+            }
             Type::Scalar(Scalar::Bool) | Type::Vector(Scalar::Bool, _) => {
                 "`bool` is for a kernel's locals and results; store an `int` or a `uchar`"
             }
@@ -68,7 +75,8 @@ impl Checker<'_> {
         }
         let mut fault =
             Diagnostic::new(codes::UNDECLARED, name.span, format!("`{}` is not a type", name.name));
-        fault.hint = suggest::instead_of(&name.name, self.scopes.visible_names());
+        let known = self.scopes.visible_names().chain(COMMON_TYPES.split(' '));
+        fault.hint = suggest::instead_of(&name.name, known);
         self.report(fault);
         Type::Invalid
     }

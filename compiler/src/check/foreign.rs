@@ -13,16 +13,6 @@ const HINTS: &[(&str, &str)] = &[
     ),
     ("get_local_id gl_LocalInvocationID", "write `instanceInGroup()`"),
     ("__syncthreads barrier GroupMemoryBarrierWithGroupSync", "write `syncGroup()`"),
-    (
-        "__global__ __device__ __kernel",
-        "write `kernel`, as in `kernel void f(float a<>, out float r<>)`",
-    ),
-    ("__shared__ groupshared __local", "write `shared`"),
-    (
-        "uniform varying __global __constant",
-        "leave it out: `float k` is a constant, and `float a<>` a stream",
-    ),
-    ("inout", "write `out`: an `out` parameter of a sub-kernel starts with the caller's value"),
     ("gl_FragColor gl_FragData", "assign to an output parameter, such as `out float4 colour<>`"),
     (
         "atomicAdd atomicMin atomicMax atomicInc atomic_add InterlockedAdd",

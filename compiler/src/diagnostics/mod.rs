@@ -2,6 +2,8 @@
 
 pub mod codes;
 pub mod render;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashSet;
 

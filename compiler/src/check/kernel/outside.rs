@@ -156,6 +156,7 @@ impl Lowering<'_, '_> {
             _ => Constant::Int(value.number() as i128),
         });
         if !name.name.is_empty() {
+            self.has_failed |= self.checker.scopes.lookup_here(&name.name).is_some();
             self.checker
                 .declare(&name, Symbol::KernelLocal { index: self.locals.len(), ty, value });
         }

@@ -8,9 +8,10 @@ use super::choice::Branch;
 use super::convert::Conversion;
 use super::flow::{Construct, Exits, may_complete, merge};
 use super::lowering::Lowering;
+use super::outside::Meaning;
 use crate::diagnostics::{Diagnostic, codes::kernel as codes};
 use crate::source::Span;
-use crate::syntax::{Expr, IfArm, Label, Stmt, StmtKind};
+use crate::syntax::{Expr, ExprKind, IfArm, Label, Stmt, StmtKind};
 
 /// The statements of a `switch` from one group of labels up to the next.
 struct Section<'s> {
@@ -28,6 +29,13 @@ impl Lowering<'_, '_> {
         self.locate(stmt.span);
         let exits = match &stmt.kind {
             StmtKind::Empty => None,
+            // A host variable of that name is out of a kernel's reach, and hides nothing.
+            StmtKind::Expr(Expr { kind: ExprKind::Name(name), .. })
+                if name.name == "discard"
+                    && !matches!(self.resolve(name), Some(Meaning::Local(_))) =>
+            {
+                self.discard_statement(stmt)
+            }
             StmtKind::Expr(expr) => {
                 self.perform(expr);
                 None

@@ -161,3 +161,11 @@ fn c_spellings_are_aliases_only_where_c_has_them() {
     ];
     assert_eq!(found, expected);
 }
+
+#[test]
+fn the_manual_lists_every_intrinsic() {
+    let head = "| Intrinsic | Gives |\n|---|---|";
+    let row = |row: &intrinsics::Intrinsic| format!("\n| `{}` | {} |", row.signature(), row.doc);
+    let rows: String = intrinsics::ALL.iter().map(row).collect();
+    crate::testing::keep_current("language.md", head, Some("\n\n"), &format!("{head}{rows}"));
+}

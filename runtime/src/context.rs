@@ -127,6 +127,11 @@ impl Context {
         self.0.engine.lock().profiler.as_ref().map(|profiler| profiler.profile())
     }
 
+    /// What [`Options::check`] has found so far. Each line went to standard error too.
+    pub fn check_reports(&self) -> Vec<String> {
+        self.0.engine.lock().reported.lines.clone()
+    }
+
     /// Takes the lock, unless the device has failed.
     pub(crate) fn engine(&self) -> Result<MutexGuard<'_, Engine>> {
         let engine = self.0.engine.lock();

@@ -28,8 +28,6 @@ pub enum ErrorKind {
     OutOfMemory,
     /// An `assert` in a kernel failed. The call's outputs have been written.
     Assertion,
-    /// A checked run found that the device and the CPU disagree.
-    Check,
     /// A kernel's loop was cut short. Every later operation on the context fails.
     LoopLimit,
     /// The device was lost or refused its work. Every later operation on the context fails.

@@ -4,6 +4,7 @@
 //! version. Nothing in it is a stable interface.
 
 pub mod analysis;
+pub mod interpret;
 pub mod ir;
 mod optimise;
 

@@ -24,14 +24,17 @@ struct Indices<'w> {
 
 impl<'w> Indices<'w> {
     fn new(index: &'w Region, array: &Region, clamps: bool) -> Indices<'w> {
+        // SAFETY: no work writes what it reads.
+        Indices::of_words(unsafe { Buffer::of(&index.storage).items() }, index, array, clamps)
+    }
+
+    fn of_words(words: &'w [u32], index: &Region, array: &Region, clamps: bool) -> Indices<'w> {
         let leaves = &index.storage.layout.leaves;
         let extents = if leaves.len() == 1 {
             vec![array.len()]
         } else {
             array.extents[..array.storage.shape.rank()].to_vec()
         };
-        // SAFETY: no work writes what it reads.
-        let words = unsafe { Buffer::of(&index.storage).items() };
         Indices { words, format: leaves[0].format, lanes: leaves.len(), extents, clamps }
     }
 
@@ -67,6 +70,20 @@ impl<'w> Indices<'w> {
             *place = if is_kept { *place * extent + nearest as u32 } else { STRAY };
         }
     }
+}
+
+/// The number of the first index that is outside an array, and how many are. `words` are the index's.
+pub(crate) fn strays(words: &[u32], index: &Region, array: &Region) -> Option<(usize, usize)> {
+    let (indices, mut places, mut found) =
+        (Indices::of_words(words, index, array, false), Vec::new(), None);
+    for batch in 0..indices.batches() {
+        indices.resolve(batch, &mut places);
+        for (_, number) in places.iter().zip(batch * BATCH..).filter(|&(&place, _)| place == STRAY)
+        {
+            found.get_or_insert((number, 0)).1 += 1;
+        }
+    }
+    found
 }
 
 /// A leaf's arithmetic: `Add` or `Multiply`, as a kernel would do it.

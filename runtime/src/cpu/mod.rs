@@ -14,10 +14,12 @@ mod pushed;
 mod reduce;
 mod scan;
 mod sort;
-mod threads;
+pub(crate) mod threads;
 
 pub(crate) use chain::Traits;
 pub use code::Code;
+pub(crate) use indirect::strays;
+pub(crate) use patch::position_of;
 
 use crate::backend::{Backend, Fill, Memory, Reader, Storage, Work};
 use crate::stats::Counters;

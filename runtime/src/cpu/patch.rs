@@ -54,7 +54,7 @@ impl Tiling {
 
 /// The position of the element with this row-major number.
 #[inline]
-pub(super) fn position_of(number: usize, extents: Axes) -> Axes {
+pub(crate) fn position_of(number: usize, extents: Axes) -> Axes {
     let mut rest = number as u32;
     extents.map(|extent| {
         let (quotient, position) =

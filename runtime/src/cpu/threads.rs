@@ -23,7 +23,7 @@ static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
 });
 
 /// How many threads a job of about so many simple steps should have.
-pub(super) fn count_for(steps: usize) -> usize {
+pub(crate) fn count_for(steps: usize) -> usize {
     match steps / WORTH_SHARING {
         0 => 1,
         shares => POOL.as_ref().map_or(1, ThreadPool::current_num_threads).min(shares + 1),
@@ -104,7 +104,7 @@ pub(super) fn each<I: ExactSizeIterator + Send>(
 }
 
 /// The results of `work` on each item, in order.
-pub(super) fn map<I: ExactSizeIterator + Send, R: Send + Default>(
+pub(crate) fn map<I: ExactSizeIterator + Send, R: Send + Default>(
     threads: usize,
     items: I,
     work: impl Fn(I::Item) -> R + Sync,

@@ -106,7 +106,7 @@ impl Engine {
         if self.options.check != Check::Off && snapshot.version.is_blank.load(Relaxed) {
             let (place, kernel, name) =
                 (program.ir.place(program.ir.location), &program.ir.name, &param.name);
-            self.say_once(format!(
+            self.report(format!(
                 "{place}: `{kernel}` reads `{name}` before anything has written that stream"
             ));
         }

@@ -15,11 +15,13 @@ mod version;
 
 pub use bind::Argument;
 pub use call::{call, reduce};
+pub(crate) use fallback::Mirror;
 pub use library::Indirect;
 pub(crate) use storage::host_buffer;
 pub(crate) use version::{Current, Snapshot, State, Version};
 
 use crate::backend::{Backend, Storage, Work};
+use crate::check::Reported;
 use crate::profile::Profiler;
 use crate::stats::Counters;
 use crate::{Check, Options, Profiling, Result, cpu};
@@ -30,6 +32,7 @@ use std::sync::{Arc, Weak};
 pub(crate) struct Engine {
     pub backend: Box<dyn Backend>,
     pub profiler: Option<Profiler>,
+    pub reported: Reported,
     counters: Arc<Counters>,
     options: Options,
     /// For the calls that a GPU back end refuses.
@@ -48,6 +51,7 @@ impl Engine {
         Engine {
             backend,
             profiler,
+            reported: Reported::default(),
             counters,
             options,
             cpu: None,
@@ -58,6 +62,13 @@ impl Engine {
 
     /// Gives work to the device, or to the CPU if the device cannot do it.
     pub fn execute(&mut self, work: &Work) -> Result<Vec<Option<Storage>>> {
+        match self.options.check {
+            Check::Off => self.launch_work(work),
+            check => self.execute_checked(work, check, |engine| engine.launch_work(work)),
+        }
+    }
+
+    fn launch_work(&mut self, work: &Work) -> Result<Vec<Option<Storage>>> {
         self.counters.launches.add(1);
         let run = |engine: &mut Engine| match engine.refusal(work) {
             None => engine.backend.execute(work),

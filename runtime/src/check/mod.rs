@@ -1,0 +1,104 @@
+//! Checked runs. The real call is untouched: beside it, the kernel's unoptimised IR is interpreted
+//! over copies of its arguments, so every back end gets the same reports.
+
+mod compare;
+mod contents;
+mod findings;
+mod observer;
+mod replay;
+
+use crate::backend::{Storage, Work};
+use crate::engine::Engine;
+use crate::{Check, Result, cpu};
+use contents::Contents;
+use findings::{Fault, Findings};
+use rustc_hash::FxHashSet;
+
+/// What a context's checks have reported, so that a loop of calls does not repeat it.
+#[derive(Default)]
+pub(crate) struct Reported {
+    pub lines: Vec<String>,
+    /// Each kernel's id, with the fault and the line that it was at.
+    faults: FxHashSet<(u64, findings::Key)>,
+    /// The indirect operations with stray indices, each with the shape that it addressed.
+    operations: FxHashSet<String>,
+    /// An infinity, and a NaN.
+    has_seen: [bool; 2],
+    has_differed: bool,
+}
+
+impl Engine {
+    /// Does the work through `run`, and reports on it.
+    pub(crate) fn execute_checked(
+        &mut self,
+        work: &Work,
+        check: Check,
+        run: impl FnOnce(&mut Engine) -> Result<Vec<Option<Storage>>>,
+    ) -> Result<Vec<Option<Storage>>> {
+        if matches!(work, Work::Copy { .. }) {
+            return run(self);
+        }
+        let findings = self.inspect(work)?;
+        if check != Check::Compare || self.reported.has_differed {
+            return run(self);
+        }
+        let (reference, mirrors) = self.mirror(work)?;
+        let mut pushed = run(self)?;
+        if let Some(difference) = self.compare(&reference, &mirrors, &mut pushed, &findings)? {
+            self.reported.has_differed = true;
+            self.report(difference);
+        }
+        Ok(pushed)
+    }
+
+    /// Says what a check found, on standard error and in `Context::check_reports`.
+    pub(crate) fn report(&mut self, line: String) {
+        if !self.reported.lines.contains(&line) {
+            self.reported.lines.push(line.clone());
+            self.say_once(line);
+        }
+    }
+
+    fn inspect(&mut self, work: &Work) -> Result<Findings> {
+        let Some(launch) = work.launch() else {
+            self.inspect_indices(work)?;
+            return Ok(Findings::default());
+        };
+        let node = launch.last();
+        let findings =
+            replay::replay(node, launch.extent, &Contents::fetch(&mut *self.backend, node)?);
+        for (key, finding) in findings.in_order() {
+            // A NaN or an infinity that is only passed on is news if nothing has been said of one.
+            let is_stale = match key.fault {
+                Fault::NotFinite { is_nan, is_made } => {
+                    std::mem::replace(&mut self.reported.has_seen[usize::from(is_nan)], true)
+                        && !is_made
+                }
+                _ => false,
+            };
+            if !is_stale && self.reported.faults.insert((node.program.id, key)) {
+                self.report(finding.describe(&node.program.ir, key, launch.extent.domain));
+            }
+        }
+        Ok(findings)
+    }
+
+    fn inspect_indices(&mut self, work: &Work) -> Result<()> {
+        let (index, array, fate) = match work {
+            Work::ScatterOp { index, target, .. } => (index, target, "dropped"),
+            Work::GatherOp { index, source, .. } => (index, source, "clamped"),
+            _ => return Ok(()),
+        };
+        let words = contents::download::<u32>(&mut *self.backend, &index.storage)?;
+        let strays = cpu::strays(&words, index, array);
+        let (name, shape) = (work.name(), array.storage.shape);
+        if let Some((first, count)) = strays
+            && self.reported.operations.insert(format!("{name}{shape}"))
+        {
+            let (index_shape, others) = (index.storage.shape, findings::others(count as u64));
+            let element = findings::subscript_of(first, index_shape.axes);
+            self.report(format!("in `{name}`, element {element}: the index is outside {shape}, and was {fate}{others}"));
+        }
+        Ok(())
+    }
+}

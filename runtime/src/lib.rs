@@ -27,6 +27,8 @@ mod error;
 mod gather_array;
 #[cfg(feature = "gpu")]
 mod gpu;
+#[doc(hidden)]
+pub mod host;
 mod options;
 mod profile;
 #[doc(hidden)]

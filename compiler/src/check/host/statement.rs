@@ -74,7 +74,7 @@ impl Checker<'_> {
             StmtKind::Continue => {
                 return self.error(codes::STRAY_JUMP, span, "`continue` is not in a loop");
             }
-            StmtKind::Return(value) => return self.return_statement(value.as_ref(), out),
+            StmtKind::Return(value) => return self.return_statement(value.as_ref(), span, out),
             StmtKind::Discard => {
                 return self.error(codes::KERNEL_ONLY, span, "`discard` is only for kernels");
             }
@@ -192,7 +192,7 @@ impl Checker<'_> {
         }
     }
 
-    fn return_statement(&mut self, value: Option<&syntax::Expr>, out: &mut Vec<Stmt>) {
+    fn return_statement(&mut self, value: Option<&syntax::Expr>, span: Span, out: &mut Vec<Stmt>) {
         let Some(function) = self.body.function else { return };
         let result = self.host[function].ty.result.clone();
         let value = match value.map(|value| self.value(value)) {
@@ -201,7 +201,8 @@ impl Checker<'_> {
                 self.push_statement(out, Stmt::Expr(value));
                 None
             }
-            value => value.map(|value| self.convert(value, &result)),
+            Some(value) => Some(self.convert(value, &result)),
+            None => (result != Type::Void).then(|| Expr::new(ExprKind::Zero, result, span)),
         };
         self.push_statement(out, Stmt::Return(value));
     }

@@ -1,0 +1,132 @@
+//! Operations on streams, and calls of kernels.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Emitter;
+use super::types::number;
+use crate::check::KernelId;
+use crate::check::host::tree::{Argument, Combine, Expr, Indirect, StreamOp, Transfer};
+use crate::check::types::Type;
+
+impl Emitter<'_> {
+    pub(super) fn stream_op(&mut self, op: &StreamOp, expr: &Expr) -> TokenStream {
+        let site = self.site(expr.span);
+        match op {
+            StreamOp::New(extents) => {
+                let Type::Stream(element) = &expr.ty else { return TokenStream::new() };
+                let (layout, extents) = (self.layout(element), self.extents(extents));
+                quote!(c::Stream::new(#site, #layout, #extents))
+            }
+            StreamOp::Iterator { extents, start, end } => {
+                let (extents, start, end) = (self.extents(extents), self.lanes(start), self.lanes(end));
+                quote!(c::Stream::iterator(#site, #extents, &#start, &#end))
+            }
+            StreamOp::View { stream, start, end } => {
+                let (stream, start, end) = (self.stream(stream), self.lanes(start), self.lanes(end));
+                quote!(#stream.domain(#site, #start, #end))
+            }
+            StreamOp::Upload(transfer) => self.transfer(quote!(read), &site, transfer),
+            StreamOp::Download(transfer) => self.transfer(quote!(write), &site, transfer),
+            StreamOp::Swap(a, b) => {
+                let (a, b) = (self.stream(a), self.stream_reference(b));
+                quote!(#a.swap(#site, #b))
+            }
+            StreamOp::Size(stream) => {
+                let stream = self.stream(stream);
+                quote!(#stream.size(#site))
+            }
+            StreamOp::Print(stream) => {
+                let in_braces = !matches!(&stream.ty, Type::Stream(element) if element.scalar().is_some());
+                let stream = self.stream(stream);
+                quote!(#stream.print(#site, #in_braces))
+            }
+            StreamOp::Scatter(operands) => self.indirect(quote!(scatter_op), &site, operands),
+            StreamOp::Gather(operands) => self.indirect(quote!(gather_op), &site, operands),
+            StreamOp::Call(id, arguments) => self.kernel_call(*id, &site, arguments, &expr.ty),
+            StreamOp::DomainOffset(id, corner) => {
+                let (kernel, corner) = (self.kernel_name(*id), self.value(corner));
+                quote!(#kernel.domain_offset(#corner))
+            }
+            StreamOp::DomainSize(id, extents) => {
+                let (kernel, extents) = (self.kernel_name(*id), self.value(extents));
+                quote!(#kernel.domain_size(#extents))
+            }
+        }
+    }
+
+    /// A stream as the receiver of a method, which needs no copy of its handle.
+    fn stream(&mut self, stream: &Expr) -> TokenStream {
+        self.place(stream).memory().clone()
+    }
+
+    pub(super) fn stream_reference(&mut self, stream: &Expr) -> TokenStream {
+        let stream = self.stream(stream);
+        quote!(&#stream)
+    }
+
+    fn extents(&mut self, extents: &[Expr]) -> TokenStream {
+        let extents = extents.iter().map(|extent| self.value(extent));
+        quote!(&[#(#extents),*])
+    }
+
+    /// A scalar or a vector as an array.
+    fn lanes(&mut self, value: &Expr) -> TokenStream {
+        if value.ty.scalar().is_some() {
+            let value = self.value(value);
+            return quote!([#value]);
+        }
+        let value = self.typed(value);
+        quote!(#value.to_array())
+    }
+
+    fn transfer(&mut self, method: TokenStream, site: &str, transfer: &Transfer) -> TokenStream {
+        let (stream, memory) = (self.stream(&transfer.stream), self.value(&transfer.memory));
+        let capacity = transfer.capacity.as_ref().map(|bytes| self.value(bytes));
+        let capacity = capacity.map_or(quote!(None), |bytes| quote!(Some(#bytes)));
+        quote!(#stream.#method(#site, #memory, #capacity))
+    }
+
+    fn indirect(&mut self, method: TokenStream, site: &str, operands: &Indirect) -> TokenStream {
+        let Indirect { destination, index, source, combine } = operands;
+        let destination = self.stream(destination);
+        let (index, source) = (self.stream_reference(index), self.stream_reference(source));
+        let (variant, op) = match combine {
+            Combine::Constant(constant) => (quote!(Constant), self.value(constant)),
+            Combine::Function(id) => {
+                let kernel = self.kernel_name(*id);
+                (quote!(Function), quote!(&#kernel))
+            }
+        };
+        quote!(#destination.#method(#site, #index, #source, c::Operation::#variant(#op)))
+    }
+
+    fn kernel_name(&mut self, id: KernelId) -> proc_macro2::Ident {
+        self.used.kernels.insert(id);
+        self.items.kernels[id.0 as usize].clone()
+    }
+
+    fn kernel_call(&mut self, id: KernelId, site: &str, arguments: &[Argument], result: &Type) -> TokenStream {
+        let parameters = &self.program.kernel(id).signature.parameters;
+        let arguments = arguments.iter().zip(parameters).map(|(argument, parameter)| match argument {
+            Argument::Constant(value) => {
+                let value = self.typed(value);
+                quote!(c::constant(#value))
+            }
+            Argument::Stream(stream) => {
+                let stream = self.stream(stream);
+                quote!(#stream.argument())
+            }
+            Argument::Array(memory, extents) => {
+                let (element, memory) = (self.ty(&parameter.element), self.value(memory));
+                let extents = extents.iter().copied().map(number);
+                quote!(c::array::<#element>(#memory, &[#(#extents),*]))
+            }
+            Argument::Result => quote!(c::Argument::Result),
+        });
+        let arguments: Vec<_> = arguments.collect();
+        let (kernel, element) = (self.kernel_name(id), self.ty(result));
+        let method = if *result == Type::Void { quote!(call) } else { quote!(reduce::<#element>) };
+        quote!(#kernel.#method(#site, &[#(#arguments),*]))
+    }
+}

@@ -1,0 +1,92 @@
+//! What translated C calls. It is as unsafe as C, and it is not a stable interface.
+
+mod format;
+mod kernel;
+pub mod library;
+mod memory;
+mod stream;
+
+use std::ffi::CString;
+
+pub use crate::raw::Format;
+pub use kernel::{Argument, Kernel, array, constant};
+pub use memory::*;
+pub use stream::{Operation, Stream, lanes, members};
+
+/// Where an operation is written, as `file.br:12`.
+pub type Site = &'static str;
+
+/// C programs keep large arrays on the stack, and an unoptimised build copies them.
+const STACK_BYTES: usize = 256 << 20;
+
+/// A C `main`: it takes `argc`, `argv` and `envp`, and gives the exit status.
+pub type Main = unsafe fn(i32, *mut *mut i8, *mut *mut i8) -> i32;
+
+/// Runs a translated program, and exits as C does.
+///
+/// # Safety
+/// The program must have no undefined behaviour as C.
+pub unsafe fn run(main: Main) -> ! {
+    // SAFETY: this restores the default that Rust changes, so `program | head` ends.
+    #[cfg(unix)]
+    unsafe {
+        libc::signal(libc::SIGPIPE, libc::SIG_DFL)
+    };
+    let start = move || {
+        let arguments = c_strings(std::env::args_os());
+        let environment = c_strings(std::env::vars_os().map(|(mut name, value)| {
+            name.extend(["=".into(), value]);
+            name
+        }));
+        let count = arguments.len() as i32 - 1;
+        // SAFETY: both lists end in null and are never freed; the caller vouches for the rest.
+        let status = unsafe { main(count, arguments.as_mut_ptr(), environment.as_mut_ptr()) };
+        // Exit handlers may use thread-local state of the graphics driver, so exit from here.
+        std::process::exit(status)
+    };
+    let thread = std::thread::Builder::new().name("main".into()).stack_size(STACK_BYTES);
+    match thread.spawn(start).map(|thread| thread.join()) {
+        Err(error) => fail("main", format_args!("cannot get a stack: {error}")),
+        Ok(_) => std::process::abort(),
+    }
+}
+
+/// A null-terminated list of C strings that lasts as long as the process.
+fn c_strings(strings: impl Iterator<Item = std::ffi::OsString>) -> &'static mut [*mut i8] {
+    let owned = strings.map(|string| CString::new(string.into_encoded_bytes()).unwrap_or_default());
+    let pointers = owned.map(|string| string.into_raw().cast());
+    pointers.chain([std::ptr::null_mut()]).collect::<Vec<_>>().leak()
+}
+
+/// C's `assert`.
+pub fn assert(holds: bool, condition: &str, site: Site) {
+    if !holds {
+        flush();
+        eprintln!("{site}: assertion failed: {condition}");
+        std::process::abort();
+    }
+}
+
+/// Puts what the program has printed before the message that follows.
+fn flush() {
+    // SAFETY: a null stream asks for every open stream to be flushed.
+    unsafe { libc::fflush(std::ptr::null_mut()) };
+}
+
+/// Ends the program for a stream error.
+fn fail(site: Site, reason: impl std::fmt::Display) -> ! {
+    flush();
+    eprintln!("{site}: error: {reason}");
+    std::process::exit(1)
+}
+
+/// C has no way to take an error, so each one ends the program.
+trait OrFail<T> {
+    fn or_fail(self, site: Site) -> T;
+}
+
+impl<T> OrFail<T> for crate::Result<T> {
+    fn or_fail(self, site: Site) -> T {
+        self.unwrap_or_else(|error| fail(site, error))
+    }
+}

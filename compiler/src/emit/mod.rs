@@ -1,3 +1,4 @@
 //! The last stage: writes a checked program as Rust and as shaders.
 
+pub mod host;
 pub mod rust;

@@ -4,8 +4,9 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::expression::{operator, wrapping_method};
-use super::types::{number, scalar};
+use super::types::scalar;
 use super::{Emitter, operand};
+use crate::emit::rust::text::number;
 use crate::check::host::tree::{Expr, ExprKind};
 use crate::check::types::{Length, Scalar, Type};
 

@@ -7,7 +7,7 @@ use super::Emitter;
 use crate::check::KernelId;
 use crate::check::host::tree::{ExprKind, Function, FunctionBody, FunctionId, Global, GlobalId, Origin, Stmt};
 use crate::check::types::Type;
-use crate::emit::rust::descriptor_path;
+use crate::emit::rust::{descriptor_path, text};
 
 impl Emitter<'_> {
     pub(super) fn items(&mut self) -> TokenStream {
@@ -149,13 +149,6 @@ fn link_name(name: &Ident, symbol: &str) -> Option<TokenStream> {
     (name != symbol).then(|| quote!(#[link_name = #symbol]))
 }
 
-/// A C comment as rustdoc that holds no test and nothing that could reorder the text around it.
-pub fn documentation(comment: &Option<String>) -> TokenStream {
-    let is_plain = |c: &char| !c.is_control() && !matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let line = |line: &str| {
-        let words: Vec<String> = line.split_whitespace().map(|word| word.chars().filter(is_plain).collect()).collect();
-        let text = format!(" {}", words.join(" ")).replace("```", "`\\``").replace("~~~", "~\\~~");
-        quote!(#[doc = #text])
-    };
-    comment.iter().flat_map(|comment| comment.lines()).map(line).collect()
+pub fn documentation(comment: &Option<String>) -> Option<TokenStream> {
+    comment.as_deref().map(text::doc)
 }

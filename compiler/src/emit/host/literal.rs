@@ -7,8 +7,9 @@ use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::assign::Place;
-use super::types::{number, scalar, scalar_name};
+use super::types::{scalar, scalar_name};
 use super::{Emitter, operand};
+use crate::emit::rust::text::number;
 use crate::check::host::tree::Expr;
 use crate::check::types::{Length, RecordId, Scalar, Type};
 

@@ -6,6 +6,7 @@ use proc_macro2::{Ident, Span};
 
 use crate::check::Program;
 use crate::check::host::tree::Origin;
+use crate::emit::rust::names::{KEYWORDS, UNUSABLE, spellable};
 
 /// The names that are taken in one namespace.
 #[derive(Default)]
@@ -42,9 +43,8 @@ impl Names {
     }
 
     fn claim_text(&mut self, wanted: &str) -> String {
-        let mut base: String = wanted.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
-        // These have no raw form.
-        if ["_", "self", "Self", "super", "crate"].contains(&base.as_str()) {
+        let mut base = spellable(wanted);
+        if UNUSABLE.contains(&base.as_str()) {
             base.push('_');
         }
         // Counting from the number in use keeps a thousand temporaries from costing a million tries.
@@ -69,9 +69,6 @@ impl Names {
 }
 
 fn is_keyword(name: &str) -> bool {
-    const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum \
-        extern false final fn for gen if impl in let loop macro match mod move mut override priv pub \
-        ref return static struct trait true try type typeof unsafe unsized use virtual where while yield";
     KEYWORDS.split(' ').any(|keyword| keyword == name)
 }
 

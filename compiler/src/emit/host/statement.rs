@@ -8,8 +8,8 @@ use syn::Lifetime;
 
 use super::jump::{Jumps, Region, bodies, walk};
 use super::names::Names;
-use super::types::number;
 use super::{Emitter, operand};
+use crate::emit::rust::text::number;
 use crate::check::host::tree::{Expr, ExprKind, LabelId, LocalId, Loop, Stmt};
 use crate::check::types::Type;
 

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Emitter;
-use super::types::number;
+use crate::emit::rust::text::number;
 use crate::check::KernelId;
 use crate::check::host::tree::{Argument, Combine, Expr, Indirect, StreamOp, Transfer};
 use crate::check::types::Type;

@@ -6,8 +6,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::statement::FrameKind;
-use super::types::number;
 use super::{Emitter, literal};
+use crate::emit::rust::text::number;
 use crate::check::host::tree::{Expr, ExprKind, LabelId, Stmt, Switch};
 use crate::check::types::Scalar;
 

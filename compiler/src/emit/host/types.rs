@@ -1,10 +1,11 @@
 //! C's types in Rust, and the definitions of structs and unions.
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::Emitter;
 use super::item::documentation;
+use crate::emit::rust::text::number;
 use crate::check::types::{Bits, Field, FunctionType, Layout, Length, RecordId, Scalar, Type};
 
 pub fn scalar_name(scalar: Scalar) -> &'static str {
@@ -26,11 +27,6 @@ pub fn scalar_name(scalar: Scalar) -> &'static str {
 pub fn scalar(scalar: Scalar) -> TokenStream {
     let name = format_ident!("{}", scalar_name(scalar));
     quote!(#name)
-}
-
-/// A count with no suffix.
-pub fn number(value: impl Into<u64>) -> Literal {
-    Literal::u64_unsuffixed(value.into())
 }
 
 fn vector(lane: Scalar, count: u8) -> TokenStream {

@@ -13,8 +13,8 @@
 mod calls;
 mod cpu;
 mod elements;
-mod names;
-mod text;
+pub(super) mod names;
+pub(super) mod text;
 
 use brook_kernel::ir;
 use proc_macro2::{Ident, Literal, TokenStream};

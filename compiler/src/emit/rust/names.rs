@@ -5,12 +5,12 @@ use std::collections::{HashMap, HashSet};
 use proc_macro2::{Ident, Span};
 
 /// Keywords of any edition, which stay as they are in raw form.
-const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum extern false final fn \
+pub const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum extern false final fn \
     for gen if impl in let loop macro match mod move mut override priv pub ref return static struct trait true try \
     type typeof unsafe unsized use virtual where while yield";
 
 /// Those that have no raw form.
-const UNUSABLE: [&str; 5] = ["_", "self", "Self", "super", "crate"];
+pub const UNUSABLE: [&str; 5] = ["_", "self", "Self", "super", "crate"];
 
 /// What a `let` or a parameter would match instead of binding.
 const VARIANTS: [&str; 4] = ["None", "Some", "Ok", "Err"];

@@ -1,0 +1,43 @@
+//! Compiles every conformance program into a module of one binary, so that wgpu is linked once.
+//!
+//! A program is `conformance/FOLDER/NAME.gold` with `NAME.br`, `NAME.c`, or a folder `NAME` of sources.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+fn main() {
+    println!("cargo::rerun-if-changed=conformance");
+    let (mut modules, mut table) = (String::new(), String::new());
+    let golds = entries(Path::new("conformance")).into_iter().flat_map(|folder| entries(&folder));
+    for gold in golds.filter(|path| has_extension(path, &["gold"])) {
+        let name = gold.with_extension("").iter().skip(1).map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+        let module = name.replace('/', "_");
+        // A program that is refused fails its own test, and leaves the others to run.
+        let contents = match brcc::Build::new().program(&module, sources(&gold)).allow("warnings").try_compile() {
+            Ok(()) => format!("brook::include_br!({module:?});"),
+            Err(error) => format!("pub fn main() {{ panic!(\"{{}}\", {:?}) }}", error.to_string()),
+        };
+        writeln!(modules, "mod {module} {{ {contents} }}").unwrap();
+        writeln!(table, "    ({name:?}, {module}::main),").unwrap();
+    }
+    let index = Path::new(&env::var_os("OUT_DIR").unwrap()).join("programs.rs");
+    fs::write(index, format!("{modules}const PROGRAMS: &[(&str, fn())] = &[\n{table}];\n")).unwrap();
+}
+
+fn sources(gold: &Path) -> Vec<PathBuf> {
+    let alone = ["br", "c"].map(|extension| gold.with_extension(extension));
+    let candidates = alone.into_iter().chain(entries(&gold.with_extension("")));
+    candidates.filter(|path| path.is_file() && has_extension(path, &["br", "c", "cpp"])).collect()
+}
+
+/// What a folder holds, in order. Nothing, for anything else.
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    extensions.iter().any(|extension| path.extension() == Some(extension.as_ref()))
+}

@@ -1,0 +1,85 @@
+//! Every conformance program prints its gold on every back end.
+//!
+//! `CONFORMANCE=text` keeps only the programs whose `folder/name` contains that text.
+
+use std::io::Write;
+use std::process::{Command, Output};
+
+/// The variables that choose a back end and a device.
+type Setting = &'static [(&'static str, &'static str)];
+
+const GL_ES_3: Setting = &[
+    ("BRT_RUNTIME", "fragment"),
+    ("WGPU_BACKEND", "gl"),
+    ("MESA_GL_VERSION_OVERRIDE", "2.1"),
+    ("MESA_GLES_VERSION_OVERRIDE", "3.0"),
+];
+
+pub const CPU: Setting = &[("BRT_RUNTIME", "cpu")];
+
+#[test]
+fn on_cpu() {
+    check_all("cpu", CPU);
+}
+
+#[test]
+fn on_compute() {
+    check_all("compute", &[("BRT_RUNTIME", "compute")]);
+}
+
+#[test]
+fn on_fragment() {
+    check_all("fragment", &[("BRT_RUNTIME", "fragment")]);
+}
+
+#[test]
+fn on_fragment_with_gl_es_3() {
+    check_all("fragment on GL ES 3.0", GL_ES_3);
+}
+
+/// Runs the binary that holds all the programs.
+pub fn run(setting: Setting, arguments: &[&str]) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_conformance"));
+    command.args(arguments).envs(setting.iter().copied()).output().unwrap()
+}
+
+fn check_all(back_end: &str, setting: Setting) {
+    let probe = run(setting, &["--device"]);
+    if !probe.status.success() {
+        let reason = String::from_utf8_lossy(&probe.stderr);
+        assert!(std::env::var_os("CI").is_none(), "CI must test {back_end}: {reason}");
+        // Written past the test harness, which hides what a passing test prints.
+        return writeln!(std::io::stderr(), "NOT TESTED: {back_end}: {}", reason.trim()).unwrap();
+    }
+    let wanted = std::env::var("CONFORMANCE").unwrap_or_default();
+    let list = String::from_utf8(run(setting, &["--list"]).stdout).unwrap();
+    let programs: Vec<_> = list.lines().filter(|name| name.contains(&wanted)).collect();
+    assert!(!programs.is_empty(), "no program's name contains `{wanted}`");
+    let failures: Vec<_> = programs.iter().filter_map(|name| fault(name, &run(setting, &[name]))).collect();
+    assert!(failures.is_empty(), "{} of {} fail on {back_end}:\n{}", failures.len(), programs.len(), failures.join("\n"));
+}
+
+/// How `output` falls short of the program's gold, if it does.
+pub fn fault(name: &str, output: &Output) -> Option<String> {
+    let gold = std::fs::read(format!("{}/conformance/{name}.gold", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let [gold, printed, errors] = [&gold, &output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    if !output.status.success() {
+        return Some(format!("{name}: {}\n{errors}", output.status));
+    }
+    let (mut expected, mut found) = (words(&gold), words(&printed));
+    loop {
+        match (expected.next(), found.next()) {
+            (None, None) => return None,
+            (Some((a, _)), Some((b, _))) if a == b => {}
+            (a, b) => {
+                let [a, b] = [a, b].map(|word| word.map_or("(the end)", |(_, line)| line));
+                return Some(format!("{name}:\n  expected {a}\n  found    {b}"));
+            }
+        }
+    }
+}
+
+/// Each word, with the line that it is on.
+fn words(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    text.lines().flat_map(|line| line.split_whitespace().map(move |word| (word, line)))
+}

@@ -1,0 +1,3 @@
+//! The tests that need the compiler and the runtime together, as one binary.
+
+mod conformance;

@@ -11,10 +11,20 @@ fn main() {
     let (mut modules, mut table) = (String::new(), String::new());
     let golds = entries(Path::new("conformance")).into_iter().flat_map(|folder| entries(&folder));
     for gold in golds.filter(|path| has_extension(path, &["gold"])) {
-        let name = gold.with_extension("").iter().skip(1).map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+        let name = gold
+            .with_extension("")
+            .iter()
+            .skip(1)
+            .map(|part| part.to_string_lossy())
+            .collect::<Vec<_>>()
+            .join("/");
         let module = name.replace('/', "_");
         // A program that is refused fails its own test, and leaves the others to run.
-        let contents = match brcc::Build::new().program(&module, sources(&gold)).allow("warnings").try_compile() {
+        let contents = match brcc::Build::new()
+            .program(&module, sources(&gold))
+            .allow("warnings")
+            .try_compile()
+        {
             Ok(()) => format!("brook::include_br!({module:?});"),
             Err(error) => format!("pub fn main() {{ panic!(\"{{}}\", {:?}) }}", error.to_string()),
         };
@@ -22,7 +32,8 @@ fn main() {
         writeln!(table, "    ({name:?}, {module}::main),").unwrap();
     }
     let index = Path::new(&env::var_os("OUT_DIR").unwrap()).join("programs.rs");
-    fs::write(index, format!("{modules}const PROGRAMS: &[(&str, fn())] = &[\n{table}];\n")).unwrap();
+    fs::write(index, format!("{modules}const PROGRAMS: &[(&str, fn())] = &[\n{table}];\n"))
+        .unwrap();
 }
 
 fn sources(gold: &Path) -> Vec<PathBuf> {
@@ -33,7 +44,8 @@ fn sources(gold: &Path) -> Vec<PathBuf> {
 
 /// What a folder holds, in order. Nothing, for anything else.
 fn entries(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<_> =
+        fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     paths
 }

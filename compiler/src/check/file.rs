@@ -234,7 +234,8 @@ impl<'a> Checker<'a> {
 
     fn new_function(&mut self, name: &Ident, ty: Rc<FunctionType>, is_static: bool) -> FunctionId {
         let has_body = self.linker.has_body(self.scopes.unit(), &name.name);
-        let (name, origin) = (name.name.clone(), if has_body { Origin::Program } else { Origin::External });
+        let (name, origin) =
+            (name.name.clone(), if has_body { Origin::Program } else { Origin::External });
         self.host.add_function(Function {
             name,
             doc: None,

@@ -14,13 +14,16 @@ unsafe extern "C" {
 /// Writes to C's `stdout`, in step with `printf`.
 pub fn print(text: &[u8]) {
     // SAFETY: the text has this length, and `stdout` is a stream.
-    unsafe { libc::fwrite(text.as_ptr().cast(), 1, text.len(), super::library::stdout_address().cast()) };
+    unsafe {
+        libc::fwrite(text.as_ptr().cast(), 1, text.len(), super::library::stdout_address().cast())
+    };
 }
 
 /// One line of `streamPrint`.
 pub fn row(elements: &[u8], layout: &Layout, in_braces: bool) -> String {
     let element = |bytes: &[u8]| {
-        let numbers: Vec<_> = layout.leaves.iter().map(|leaf| number(leaf_value(bytes, leaf))).collect();
+        let numbers: Vec<_> =
+            layout.leaves.iter().map(|leaf| number(leaf_value(bytes, leaf))).collect();
         if in_braces { format!("{{{}}}", numbers.join(", ")) } else { numbers.join(" ") + " " }
     };
     elements.chunks(layout.size as usize).map(element).collect::<String>() + "\n"
@@ -62,7 +65,8 @@ pub unsafe fn formatted(format: *const i8, mut list: *const i64) -> Vec<u8> {
     };
     let mut text = Vec::new();
     while let Some(start) = rest.iter().position(|&byte| byte == b'%')
-        && let Some(length) = rest[start + 1..].iter().position(|byte| b"diouxXaAeEfFgGcspn%".contains(byte))
+        && let Some(length) =
+            rest[start + 1..].iter().position(|byte| b"diouxXaAeEfFgGcspn%".contains(byte))
     {
         text.extend(&rest[..start]);
         let (conversion, after) = rest[start..].split_at(length + 2);
@@ -101,7 +105,8 @@ unsafe fn convert(mut conversion: Vec<u8>, argument: i64) -> Vec<u8> {
     let is_wide = conversion.iter().any(|letter| b"lzjtsp".contains(letter));
     conversion.push(0);
     let write = |buffer: &mut [u8]| {
-        let (start, size, format) = (buffer.as_mut_ptr().cast(), buffer.len(), conversion.as_ptr().cast());
+        let (start, size, format) =
+            (buffer.as_mut_ptr().cast(), buffer.len(), conversion.as_ptr().cast());
         // SAFETY: the buffer has this size, and the format takes one argument of this type.
         let length = unsafe {
             match (is_floating, is_wide) {

@@ -84,7 +84,8 @@ impl Kernel {
     pub unsafe fn reduce<T>(&self, site: Site, arguments: &[Argument]) -> T {
         let mut result = MaybeUninit::<T>::zeroed();
         // SAFETY: these are the bytes of `result`, all zero.
-        let bytes = unsafe { std::slice::from_raw_parts_mut(result.as_mut_ptr().cast(), size_of::<T>()) };
+        let bytes =
+            unsafe { std::slice::from_raw_parts_mut(result.as_mut_ptr().cast(), size_of::<T>()) };
         lend(site, arguments, |arguments| raw::reduce(self.descriptor, arguments, bytes));
         // SAFETY: any bytes are a value of an element type.
         unsafe { result.assume_init() }
@@ -96,7 +97,11 @@ fn slowest_first(Uint4 { x, y, z, w }: Uint4) -> [usize; 4] {
 }
 
 /// Gives `call` the arguments in the form that the runtime's core takes.
-fn lend(site: Site, arguments: &[Argument], call: impl FnOnce(&[raw::Argument]) -> crate::Result<()>) {
+fn lend(
+    site: Site,
+    arguments: &[Argument],
+    call: impl FnOnce(&[raw::Argument]) -> crate::Result<()>,
+) {
     let handle = |argument: &Argument| match argument {
         Argument::Stream(stream) => Some(stream.handle(site)),
         _ => None,
@@ -105,7 +110,9 @@ fn lend(site: Site, arguments: &[Argument], call: impl FnOnce(&[raw::Argument]) 
     let borrowed = arguments.iter().zip(&handles).map(|pair| match pair {
         (_, Some(stream)) => raw::Argument::Stream(stream),
         (Argument::Constant(bytes), _) => raw::Argument::Constant(bytes),
-        (Argument::Array(Some(bytes), extents), _) => raw::Argument::Array(bytes, super::stream::shape(site, extents)),
+        (Argument::Array(Some(bytes), extents), _) => {
+            raw::Argument::Array(bytes, super::stream::shape(site, extents))
+        }
         (Argument::Array(None, _), _) => fail(site, "a null pointer is given for a gather array"),
         (Argument::Result | Argument::Stream(_), _) => raw::Argument::Result,
     });

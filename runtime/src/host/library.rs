@@ -2,7 +2,10 @@
 //!
 //! The compiler's table of the C library gives the same signatures.
 
-#![expect(clippy::missing_safety_doc, reason = "each has the contract of the C function of its name")]
+#![expect(
+    clippy::missing_safety_doc,
+    reason = "each has the contract of the C function of its name"
+)]
 
 use std::ffi::c_void;
 use std::sync::LazyLock;
@@ -43,7 +46,8 @@ pub extern "C" fn brmicroseconds() -> i64 {
 /// The values of `BRT_RUNTIME` that this build knows, and then a null pointer.
 pub extern "C" fn brruntimes() -> *mut *mut i8 {
     use super::text;
-    static mut NAMES: [*mut i8; 4] = [text(c"compute"), text(c"fragment"), text(c"cpu"), std::ptr::null_mut()];
+    static mut NAMES: [*mut i8; 4] =
+        [text(c"compute"), text(c"fragment"), text(c"cpu"), std::ptr::null_mut()];
     (&raw mut NAMES).cast::<*mut i8>().wrapping_add(if cfg!(feature = "gpu") { 0 } else { 2 })
 }
 
@@ -107,7 +111,12 @@ pub unsafe extern "C" fn vsprintf(buffer: *mut i8, format: *mut i8, list: *mut i
 }
 
 /// `snprintf` over a `va_list`.
-pub unsafe extern "C" fn vsnprintf(buffer: *mut i8, size: u64, format: *mut i8, list: *mut i64) -> i32 {
+pub unsafe extern "C" fn vsnprintf(
+    buffer: *mut i8,
+    size: u64,
+    format: *mut i8,
+    list: *mut i64,
+) -> i32 {
     // SAFETY: the caller passes `size` bytes, and a format with its arguments.
     unsafe {
         let text = formatted(format, list);

@@ -146,7 +146,9 @@ impl BitField {
     const unsafe fn load<T>(self, record: *const T) -> u128 {
         let mut bytes = [0; 16];
         // SAFETY: the caller passes a struct that has this field, of at most 9 bytes.
-        unsafe { record.cast::<u8>().add(self.offset).copy_to(bytes.as_mut_ptr(), self.byte_count()) };
+        unsafe {
+            record.cast::<u8>().add(self.offset).copy_to(bytes.as_mut_ptr(), self.byte_count())
+        };
         u128::from_le_bytes(bytes)
     }
 
@@ -177,7 +179,8 @@ impl BitField {
         let mask = ((1 << self.width) - 1) << self.shift;
         // SAFETY: the caller passes a struct that has this field, and only its bytes are written.
         unsafe {
-            let bytes = (self.load(record) & !mask | (value as u128) << self.shift & mask).to_le_bytes();
+            let bytes =
+                (self.load(record) & !mask | (value as u128) << self.shift & mask).to_le_bytes();
             record.cast::<u8>().add(self.offset).copy_from(bytes.as_ptr(), self.byte_count());
         }
     }

@@ -36,7 +36,8 @@ pub fn members(size: u32, runs: &[(u32, Format, u32)]) -> Layout {
 }
 
 pub(super) fn shape(site: Site, extents: &[i64]) -> Shape {
-    let checked = extents.iter().map(|&extent| usize::try_from(extent)).collect::<Result<Vec<_>, _>>();
+    let checked =
+        extents.iter().map(|&extent| usize::try_from(extent)).collect::<Result<Vec<_>, _>>();
     match checked {
         Ok(extents) => Shape::new(&extents).or_fail(site),
         Err(_) => {
@@ -61,7 +62,9 @@ impl Stream {
     /// `iter float s<100> = iter(start, end);`.
     pub fn iterator(site: Site, extents: &[i64], start: &[f32], end: &[f32]) -> Stream {
         let context = Context::global().or_fail(site);
-        Stream::holding(RawStream::iterator(&context, shape(site, extents), start, end).or_fail(site))
+        Stream::holding(
+            RawStream::iterator(&context, shape(site, extents), start, end).or_fail(site),
+        )
     }
 
     fn holding(stream: RawStream) -> Stream {
@@ -70,7 +73,9 @@ impl Stream {
 
     pub(super) fn handle(&self, site: Site) -> RawStream {
         let handle = self.0.borrow().clone();
-        handle.unwrap_or_else(|| fail(site, "a stream is used before it is declared with extents or assigned"))
+        handle.unwrap_or_else(|| {
+            fail(site, "a stream is used before it is declared with extents or assigned")
+        })
     }
 
     /// `s = other`: the two then share their storage.
@@ -90,7 +95,9 @@ impl Stream {
 
     /// `s.domain(start, end)`.
     pub fn domain<const N: usize>(&self, site: Site, start: [i32; N], end: [i32; N]) -> Stream {
-        Stream::holding(self.handle(site).view(&start.map(i64::from), &end.map(i64::from)).or_fail(site))
+        Stream::holding(
+            self.handle(site).view(&start.map(i64::from), &end.map(i64::from)).or_fail(site),
+        )
     }
 
     /// `streamRead`.
@@ -123,7 +130,9 @@ impl Stream {
     /// `streamSize`.
     pub fn size(&self, site: Site) -> Float4 {
         let mut lanes = [0.0; 4];
-        for (lane, extent) in lanes.iter_mut().zip(self.handle(site).shape().extents().into_iter().rev()) {
+        for (lane, extent) in
+            lanes.iter_mut().zip(self.handle(site).shape().extents().into_iter().rev())
+        {
             *lane = extent as f32;
         }
         lanes.into()
@@ -164,21 +173,33 @@ impl Operation {
     fn resolve(self, constants: &[(i32, Indirect)]) -> Option<Indirect> {
         match self {
             Operation::Function(kernel) => Some(Indirect::Function(kernel.descriptor())),
-            Operation::Constant(given) => constants.iter().find(|(number, _)| *number == given).map(|&(_, op)| op),
+            Operation::Constant(given) => {
+                constants.iter().find(|(number, _)| *number == given).map(|&(_, op)| op)
+            }
         }
     }
 }
 
 /// The host memory that a copy of `stream` covers.
-fn host_bytes(site: Site, function: &str, stream: &RawStream, memory: *mut c_void, capacity: Option<u64>) -> *mut [u8] {
+fn host_bytes(
+    site: Site,
+    function: &str,
+    stream: &RawStream,
+    memory: *mut c_void,
+    capacity: Option<u64>,
+) -> *mut [u8] {
     let shape = stream.shape();
     let needed = shape.len() * stream.layout().size as usize;
     match capacity {
         _ if needed == 0 => &mut [],
-        _ if memory.is_null() => fail(site, format_args!("`{function}` of a stream of {shape} is given a null pointer")),
+        _ if memory.is_null() => {
+            fail(site, format_args!("`{function}` of a stream of {shape} is given a null pointer"))
+        }
         Some(capacity) if capacity < needed as u64 => fail(
             site,
-            format_args!("`{function}` of a stream of {shape} needs {needed} bytes, but the array has {capacity}"),
+            format_args!(
+                "`{function}` of a stream of {shape} needs {needed} bytes, but the array has {capacity}"
+            ),
         ),
         _ => std::ptr::slice_from_raw_parts_mut(memory.cast(), needed),
     }

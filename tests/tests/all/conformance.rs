@@ -55,14 +55,23 @@ fn check_all(back_end: &str, setting: Setting) {
     let list = String::from_utf8(run(setting, &["--list"]).stdout).unwrap();
     let programs: Vec<_> = list.lines().filter(|name| name.contains(&wanted)).collect();
     assert!(!programs.is_empty(), "no program's name contains `{wanted}`");
-    let failures: Vec<_> = programs.iter().filter_map(|name| fault(name, &run(setting, &[name]))).collect();
-    assert!(failures.is_empty(), "{} of {} fail on {back_end}:\n{}", failures.len(), programs.len(), failures.join("\n"));
+    let failures: Vec<_> =
+        programs.iter().filter_map(|name| fault(name, &run(setting, &[name]))).collect();
+    assert!(
+        failures.is_empty(),
+        "{} of {} fail on {back_end}:\n{}",
+        failures.len(),
+        programs.len(),
+        failures.join("\n")
+    );
 }
 
 /// How `output` falls short of the program's gold, if it does.
 pub fn fault(name: &str, output: &Output) -> Option<String> {
-    let gold = std::fs::read(format!("{}/conformance/{name}.gold", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    let [gold, printed, errors] = [&gold, &output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    let gold =
+        std::fs::read(format!("{}/conformance/{name}.gold", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let [gold, printed, errors] =
+        [&gold, &output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
     if !output.status.success() {
         return Some(format!("{name}: {}\n{errors}", output.status));
     }

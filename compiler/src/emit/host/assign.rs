@@ -6,9 +6,9 @@ use quote::{format_ident, quote};
 use super::expression::{operator, wrapping_method};
 use super::types::scalar;
 use super::{Emitter, operand};
-use crate::emit::rust::text::number;
 use crate::check::host::tree::{Expr, ExprKind};
 use crate::check::types::{Length, Scalar, Type};
+use crate::emit::rust::text::number;
 
 /// Something that can be read and assigned.
 pub enum Place {
@@ -24,7 +24,8 @@ impl Place {
             (Place::Memory(place), Type::Stream(_)) => quote!(#place.clone()),
             (Place::Memory(place), _) => place.clone(),
             (Place::Bits { field, record, is_temporary }, _) => {
-                let address = if *is_temporary { quote!(&#record) } else { quote!(&raw const #record) };
+                let address =
+                    if *is_temporary { quote!(&#record) } else { quote!(&raw const #record) };
                 let lane = ty.scalar().unwrap_or(Scalar::Int);
                 let name = scalar(lane);
                 match lane {
@@ -87,7 +88,9 @@ impl Emitter<'_> {
         let record = self.ty(ty);
         let name = &self.items.records[id.0 as usize].fields[index];
         match self.types.record(id).fields[index].bits {
-            Some(_) => Place::Bits { field: quote!(#record::#name), record: whole, is_temporary: false },
+            Some(_) => {
+                Place::Bits { field: quote!(#record::#name), record: whole, is_temporary: false }
+            }
             None => Place::Memory(quote!(#whole.#name)),
         }
     }
@@ -152,7 +155,12 @@ impl Emitter<'_> {
     }
 
     /// An assignment whose value is used.
-    pub(super) fn assignment_value(&mut self, target: &Expr, value: &Expr, yields_old: bool) -> TokenStream {
+    pub(super) fn assignment_value(
+        &mut self,
+        target: &Expr,
+        value: &Expr,
+        yields_old: bool,
+    ) -> TokenStream {
         let mark = self.names.mark();
         let (pin, place) = self.pinned(target);
         let old = yields_old.then(|| self.names.claim("old"));
@@ -169,7 +177,9 @@ impl Emitter<'_> {
         match &expr.kind {
             _ if expr.is_pure() => TokenStream::new(),
             ExprKind::Convert(value) => self.effect(value),
-            ExprKind::Comma(first, second) => [self.effect(first), self.effect(second)].into_iter().collect(),
+            ExprKind::Comma(first, second) => {
+                [self.effect(first), self.effect(second)].into_iter().collect()
+            }
             ExprKind::Assign { target, value } => {
                 let place = self.place(target);
                 self.store(&place, value)
@@ -186,7 +196,8 @@ impl Emitter<'_> {
                 quote!({ #pin #store })
             }
             ExprKind::Conditional { condition, then, otherwise } => {
-                let (condition, then, otherwise) = (self.value(condition), self.effect(then), self.effect(otherwise));
+                let (condition, then, otherwise) =
+                    (self.value(condition), self.effect(then), self.effect(otherwise));
                 let otherwise = (!otherwise.is_empty()).then(|| quote!(else { #otherwise }));
                 quote!(if #condition { #then } #otherwise)
             }
@@ -214,7 +225,10 @@ fn is_variable(place: &Expr) -> bool {
 /// The array and index of an element that is plainly in bounds, and so can be written `a[2]`.
 fn constant_element(element: &Expr) -> Option<(&Expr, u64)> {
     let (array, index) = element.as_array_element()?;
-    let (Type::Array(_, Length::Fixed(length)), ExprKind::Int(index)) = (&array.ty, &index.kind) else { return None };
+    let (Type::Array(_, Length::Fixed(length)), ExprKind::Int(index)) = (&array.ty, &index.kind)
+    else {
+        return None;
+    };
     let index = u64::try_from(*index).ok().filter(|index| index < length)?;
     (array.is_place() && !array.ty.is_variable_length()).then_some((array, index))
 }

@@ -30,29 +30,42 @@ impl Emitter<'_> {
     /// An expression where any type would do, so that a bare literal has Rust's default one.
     pub(super) fn defaulted(&mut self, expr: &Expr) -> TokenStream {
         let is_literal = matches!(expr.kind, ExprKind::Int(_) | ExprKind::Float(_));
-        if is_literal && matches!(expr.ty, Type::INT | Type::DOUBLE) { self.value(expr) } else { self.typed(expr) }
+        if is_literal && matches!(expr.ty, Type::INT | Type::DOUBLE) {
+            self.value(expr)
+        } else {
+            self.typed(expr)
+        }
     }
 
     fn expression(&mut self, expr: &Expr, context: Context) -> TokenStream {
-        let (lane, needs_type) = (expr.ty.scalar().unwrap_or(Scalar::Int), context == Context::NeedsType);
+        let (lane, needs_type) =
+            (expr.ty.scalar().unwrap_or(Scalar::Int), context == Context::NeedsType);
         operand(match &expr.kind {
             ExprKind::Stream(op) => self.stream_op(op, expr),
             _ if expr.ty == Type::Void && !matches!(expr.kind, ExprKind::Call { .. }) => {
                 let effect = self.effect(expr);
                 quote!({ #effect })
             }
-            ExprKind::Invalid | ExprKind::Zero | ExprKind::Assert(..) if needs_type => self.typed_zero(&expr.ty),
+            ExprKind::Invalid | ExprKind::Zero | ExprKind::Assert(..) if needs_type => {
+                self.typed_zero(&expr.ty)
+            }
             ExprKind::Invalid | ExprKind::Zero | ExprKind::Assert(..) => self.zero(&expr.ty),
             ExprKind::Int(value) => self.written_integer(*value, lane, expr, needs_type),
             ExprKind::Float(value) => literal::float(*value, lane, needs_type),
             ExprKind::String(bytes) => literal::characters(bytes, &expr.ty),
-            ExprKind::Aggregate(_) if !needs_type && literal::is_zero(expr) && expr.ty.lanes().is_none() => self.zero(&expr.ty),
+            ExprKind::Aggregate(_)
+                if !needs_type && literal::is_zero(expr) && expr.ty.lanes().is_none() =>
+            {
+                self.zero(&expr.ty)
+            }
             ExprKind::Aggregate(parts) => self.aggregate(parts, &expr.ty),
             ExprKind::Enumerator(id) => {
                 let name = &self.items.enumerators[id.0 as usize];
                 quote!(#name)
             }
-            ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::Deref(_) | ExprKind::Part(..) => self.place(expr).load(&expr.ty),
+            ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::Deref(_) | ExprKind::Part(..) => {
+                self.place(expr).load(&expr.ty)
+            }
             ExprKind::Target => self.targets.last().cloned().unwrap_or_default(),
             ExprKind::Function(id) => self.function_pointer(*id, &expr.ty, context),
             ExprKind::AddressOf(place) => self.address(place),
@@ -72,16 +85,21 @@ impl Emitter<'_> {
                 quote!(!#value)
             }
             ExprKind::Binary(op, left, right) => self.binary(*op, left, right),
-            ExprKind::Offset { pointer, count, is_backwards } => self.offset(pointer, count, *is_backwards),
+            ExprKind::Offset { pointer, count, is_backwards } => {
+                self.offset(pointer, count, *is_backwards)
+            }
             ExprKind::Distance(end, start) => {
                 let (end, start) = (self.typed(end), self.value(start));
                 quote!(#end.distance_from(#start))
             }
             ExprKind::Assign { target, value } => self.assignment_value(target, value, false),
-            ExprKind::Update { target, value, yields_old } => self.assignment_value(target, value, *yields_old),
+            ExprKind::Update { target, value, yields_old } => {
+                self.assignment_value(target, value, *yields_old)
+            }
             ExprKind::Conditional { condition, then, otherwise } => {
                 // Each branch of a function pointer would otherwise have a type of its own.
-                let context = if expr.ty.pointed_function().is_some() { Context::NeedsType } else { context };
+                let context =
+                    if expr.ty.pointed_function().is_some() { Context::NeedsType } else { context };
                 let (condition, then) = (self.value(condition), self.expression(then, context));
                 let otherwise = self.expression(otherwise, context);
                 quote!(if #condition { #then } else { #otherwise })
@@ -125,7 +143,9 @@ impl Emitter<'_> {
     }
 
     fn binary(&mut self, op: BinaryOp, left: &Expr, right: &Expr) -> TokenStream {
-        if left.ty.pointee().is_some() && matches!((op, &right.kind), (BinaryOp::Eq | BinaryOp::Ne, ExprKind::Zero)) {
+        if left.ty.pointee().is_some()
+            && matches!((op, &right.kind), (BinaryOp::Eq | BinaryOp::Ne, ExprKind::Zero))
+        {
             return self.comparison_with_zero(left, op == BinaryOp::Eq);
         }
         if let Some(method) = wrapping_method(op, &left.ty) {
@@ -135,7 +155,11 @@ impl Emitter<'_> {
         let is_literal = |expr: &Expr| matches!(expr.kind, ExprKind::Int(_) | ExprKind::Float(_));
         let is_shift = matches!(op, BinaryOp::Shl | BinaryOp::Shr);
         // A bare literal takes the type of the other side.
-        let a = if is_literal(left) && !is_literal(right) && !is_shift { self.value(left) } else { self.typed(left) };
+        let a = if is_literal(left) && !is_literal(right) && !is_shift {
+            self.value(left)
+        } else {
+            self.typed(left)
+        };
         let b = self.right_operand(op, right);
         let op = operator(op, "");
         quote!(#a #op #b)
@@ -144,14 +168,20 @@ impl Emitter<'_> {
     /// What follows an operator whose left side shows its type.
     pub(super) fn right_operand(&mut self, op: BinaryOp, right: &Expr) -> TokenStream {
         match right.kind {
-            ExprKind::Int(_) | ExprKind::Float(_) if !matches!(op, BinaryOp::Shl | BinaryOp::Shr) => self.value(right),
+            ExprKind::Int(_) | ExprKind::Float(_)
+                if !matches!(op, BinaryOp::Shl | BinaryOp::Shr) =>
+            {
+                self.value(right)
+            }
             _ => self.defaulted(right),
         }
     }
 
     fn offset(&mut self, pointer: &Expr, count: &Expr, is_backwards: bool) -> TokenStream {
         let (base, method) = match &pointer.kind {
-            ExprKind::Decay(array) if !is_backwards && is_rust_array(array) => (self.address(array), quote!(at)),
+            ExprKind::Decay(array) if !is_backwards && is_rust_array(array) => {
+                (self.address(array), quote!(at))
+            }
             _ => (self.typed(pointer), if is_backwards { quote!(minus) } else { quote!(plus) }),
         };
         let count = self.defaulted(count);
@@ -179,10 +209,15 @@ impl Emitter<'_> {
                 None => quote!(#value as #target),
             },
             _ if source.to_string() == target.to_string() => value,
-            (from, Type::Scalar(_)) if is_function(from) => quote!(mem::transmute::<#source, usize>(#value) as #target),
-            (from, to) if is_function(from) || is_function(to) => quote!(mem::transmute::<#source, #target>(#value)),
+            (from, Type::Scalar(_)) if is_function(from) => {
+                quote!(mem::transmute::<#source, usize>(#value) as #target)
+            }
+            (from, to) if is_function(from) || is_function(to) => {
+                quote!(mem::transmute::<#source, #target>(#value))
+            }
             (Type::Pointer(_), Type::Pointer(pointee)) => {
-                let pointee = if **pointee == Type::Void { quote!(c_void) } else { self.ty(pointee) };
+                let pointee =
+                    if **pointee == Type::Void { quote!(c_void) } else { self.ty(pointee) };
                 quote!(#value.cast::<#pointee>())
             }
             _ => quote!(#value as usize as #target),
@@ -192,7 +227,11 @@ impl Emitter<'_> {
     fn function_path(&mut self, id: FunctionId) -> TokenStream {
         self.used.functions.insert(id);
         let name = &self.items.functions[id.0 as usize];
-        if self.host[id].origin == Origin::Runtime { quote!(c::library::#name) } else { quote!(#name) }
+        if self.host[id].origin == Origin::Runtime {
+            quote!(c::library::#name)
+        } else {
+            quote!(#name)
+        }
     }
 
     /// `ty` differs from the function's own where its address was taken before its prototype.
@@ -227,7 +266,11 @@ impl Emitter<'_> {
         let mut spelled: Vec<_> = named.collect();
         if ty.is_variadic && direct.is_some_and(|id| self.host[id].origin == Origin::Program) {
             let slots: Vec<_> = extra.iter().map(|argument| self.variadic_slot(argument)).collect();
-            spelled.push(if slots.is_empty() { quote!(ptr::null_mut()) } else { quote!([#(#slots),*].as_mut_ptr()) });
+            spelled.push(if slots.is_empty() {
+                quote!(ptr::null_mut())
+            } else {
+                quote!([#(#slots),*].as_mut_ptr())
+            });
         } else {
             spelled.extend(extra.iter().map(|argument| self.defaulted(argument)));
         }
@@ -246,7 +289,8 @@ impl Emitter<'_> {
 
 /// Whether the array has a Rust array type, rather than being just an address.
 fn is_rust_array(array: &Expr) -> bool {
-    !matches!(array.kind, ExprKind::String(_)) && !matches!(&array.ty, Type::Array(..) if array.ty.is_variable_length())
+    !matches!(array.kind, ExprKind::String(_))
+        && !matches!(&array.ty, Type::Array(..) if array.ty.is_variable_length())
 }
 
 /// The type that a conversion must go through to give what C does on common machines.

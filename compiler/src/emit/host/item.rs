@@ -5,7 +5,9 @@ use quote::quote;
 
 use super::Emitter;
 use crate::check::KernelId;
-use crate::check::host::tree::{ExprKind, Function, FunctionBody, FunctionId, Global, GlobalId, Origin, Stmt};
+use crate::check::host::tree::{
+    ExprKind, Function, FunctionBody, FunctionId, Global, GlobalId, Origin, Stmt,
+};
 use crate::check::types::Type;
 use crate::emit::rust::{descriptor_path, text};
 
@@ -13,22 +15,27 @@ impl Emitter<'_> {
     pub(super) fn items(&mut self) -> TokenStream {
         let host = self.host;
         let ids = (0..host.functions.len() as u32).map(FunctionId);
-        let functions: TokenStream = ids.filter_map(|id| Some(self.function(id, host[id].definition.as_ref()?))).collect();
+        let functions: TokenStream =
+            ids.filter_map(|id| Some(self.function(id, host[id].definition.as_ref()?))).collect();
         let startup = self.startup();
-        let own_globals = (0..host.globals.len() as u32).map(GlobalId).filter(|&id| host[id].origin == Origin::Program);
+        let own_globals = (0..host.globals.len() as u32)
+            .map(GlobalId)
+            .filter(|&id| host[id].origin == Origin::Program);
         let globals: TokenStream = own_globals.map(|id| self.global(id)).collect();
         let foreign = self.foreign_items();
         let kernels = self.used.kernels.iter().map(|&id| self.kernel(id)).collect::<TokenStream>();
         let records = self.records();
-        let enumerators = host.enumerators.iter().zip(&self.items.enumerators).map(|(enumerator, name)| {
-            let value = Literal::i32_unsuffixed(enumerator.value);
-            quote!(pub const #name: i32 = #value;)
-        });
+        let enumerators =
+            host.enumerators.iter().zip(&self.items.enumerators).map(|(enumerator, name)| {
+                let value = Literal::i32_unsuffixed(enumerator.value);
+                quote!(pub const #name: i32 = #value;)
+            });
         quote!(#foreign #(#enumerators)* #records #kernels #globals #startup #functions)
     }
 
     fn kernel(&self, id: KernelId) -> TokenStream {
-        let (name, descriptor) = (&self.items.kernels[id.0 as usize], descriptor_path(self.program, id));
+        let (name, descriptor) =
+            (&self.items.kernels[id.0 as usize], descriptor_path(self.program, id));
         quote!(static #name: c::Kernel = c::Kernel::new(&super::#descriptor);)
     }
 
@@ -48,7 +55,8 @@ impl Emitter<'_> {
     }
 
     fn export(&self, symbol: &str, is_static: bool) -> Option<TokenStream> {
-        (self.exports && !is_static && symbol != "main").then(|| quote!(#[unsafe(export_name = #symbol)]))
+        (self.exports && !is_static && symbol != "main")
+            .then(|| quote!(#[unsafe(export_name = #symbol)]))
     }
 
     fn startup(&mut self) -> Option<TokenStream> {
@@ -79,17 +87,20 @@ impl Emitter<'_> {
         let function @ Function { ty, doc, .. } = &self.host[id];
         let mark = self.names.mark();
         let parameters = body.parameters.iter().chain(&body.variadic).map(|&local| {
-            let (binding, ty) = (self.bind(local, false), self.parameter_type(&self.host[local].ty));
+            let (binding, ty) =
+                (self.bind(local, false), self.parameter_type(&self.host[local].ty));
             quote!(#binding: #ty)
         });
         let parameters: Vec<_> = parameters.collect();
         let statements = self.function_body(&body.statements);
         self.names.release(mark);
         // A C function may reach its end with no value; `main` then gives 0.
-        let returns = matches!(body.statements.last(), Some(Stmt::Return(_))) && !self.flow.is_seeking();
+        let returns =
+            matches!(body.statements.last(), Some(Stmt::Return(_))) && !self.flow.is_seeking();
         let last = (ty.result != Type::Void && !returns).then(|| self.zero(&ty.result));
         let (result, doc) = (self.result_type(&ty.result), documentation(doc));
-        let (name, export) = (&self.items.functions[id.0 as usize], self.export(&function.name, function.is_static));
+        let (name, export) =
+            (&self.items.functions[id.0 as usize], self.export(&function.name, function.is_static));
         let visibility = (!function.is_static || self.host.main == Some(id)).then(|| quote!(pub));
         quote!(#doc #export #visibility unsafe extern "C" fn #name(#(#parameters),*) #result { #statements #last })
     }
@@ -98,7 +109,8 @@ impl Emitter<'_> {
     fn foreign_items(&mut self) -> Option<TokenStream> {
         let (host, mut items) = (self.host, Vec::new());
         let is_foreign = |origin| matches!(origin, Origin::External | Origin::Library);
-        for id in self.used.functions.clone().into_iter().filter(|&id| is_foreign(host[id].origin)) {
+        for id in self.used.functions.clone().into_iter().filter(|&id| is_foreign(host[id].origin))
+        {
             let Function { ty, name: symbol, .. } = &host[id];
             let parameters = ty.parameters.iter().map(|ty| self.parameter_type(ty));
             let mut parameters: Vec<_> = parameters.map(|ty| quote!(_: #ty)).collect();
@@ -121,8 +133,13 @@ impl Emitter<'_> {
     pub(super) fn entry_point(&self) -> Option<TokenStream> {
         let id = self.host.main?;
         let (ty, name) = (&self.host[id].ty, &self.items.functions[id.0 as usize]);
-        let forms = [(quote!(argc), quote!(argc as _)), (quote!(argv), quote!(argv.cast())), (quote!(envp), quote!(envp.cast()))];
-        let (mut parameters, mut arguments): (Vec<_>, Vec<_>) = forms.into_iter().take(ty.parameters.len()).unzip();
+        let forms = [
+            (quote!(argc), quote!(argc as _)),
+            (quote!(argv), quote!(argv.cast())),
+            (quote!(envp), quote!(envp.cast())),
+        ];
+        let (mut parameters, mut arguments): (Vec<_>, Vec<_>) =
+            forms.into_iter().take(ty.parameters.len()).unzip();
         parameters.resize(3, quote!(_));
         if ty.parameters.first() == Some(&Type::INT) {
             arguments[0] = quote!(argc);

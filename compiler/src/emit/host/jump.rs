@@ -26,7 +26,9 @@ pub struct Region {
 pub fn bodies(statement: &Stmt) -> Vec<&[Stmt]> {
     match statement {
         Stmt::Block(body) | Stmt::Scope(body) => vec![body],
-        Stmt::If { arms, otherwise } => arms.iter().map(|(_, body)| &body[..]).chain([&otherwise[..]]).collect(),
+        Stmt::If { arms, otherwise } => {
+            arms.iter().map(|(_, body)| &body[..]).chain([&otherwise[..]]).collect()
+        }
         Stmt::Loop(repetition) => vec![&repetition.body],
         Stmt::Switch(switch) => vec![&switch.body],
         _ => Vec::new(),
@@ -66,7 +68,11 @@ impl Jumps {
 
     fn are_structured(&self, statements: &[Stmt]) -> bool {
         let inner_are_structured = |statement| match statement {
-            &Stmt::Switch(ref switch) if has_nested_cases(switch) || switch.body.iter().any(|s| self.is_target(s)) => false,
+            &Stmt::Switch(ref switch)
+                if has_nested_cases(switch) || switch.body.iter().any(|s| self.is_target(s)) =>
+            {
+                false
+            }
             _ => bodies(statement).into_iter().all(|body| self.are_structured(body)),
         };
         self.regions(statements).is_some() && statements.iter().all(inner_are_structured)
@@ -79,17 +85,23 @@ impl Jumps {
     fn number_labels(&mut self, body: &[Stmt]) {
         let mut sought: HashSet<LabelId> = self.gotos.keys().copied().collect();
         let mut switches = Vec::new();
-        walk(body, &mut |statement| switches.extend(if let Stmt::Switch(switch) = statement { Some(switch) } else { None }));
+        walk(body, &mut |statement| {
+            switches.extend(if let Stmt::Switch(switch) = statement { Some(switch) } else { None })
+        });
         // Inner switches come first, since seeking one of their cases passes through the outer.
         for switch in switches.into_iter().rev() {
             let mut is_entered = has_nested_cases(switch);
-            walk(&switch.body, &mut |inner| is_entered |= matches!(inner, Stmt::Label(label) if sought.contains(label)));
+            walk(&switch.body, &mut |inner| {
+                is_entered |= matches!(inner, Stmt::Label(label) if sought.contains(label))
+            });
             if is_entered {
                 sought.extend(switch.cases.iter().map(|(_, label)| label));
             }
         }
         walk(body, &mut |statement| match statement {
-            Stmt::Label(label) if sought.contains(label) => drop(self.numbers.insert(*label, self.numbers.len() as u32 + 1)),
+            Stmt::Label(label) if sought.contains(label) => {
+                drop(self.numbers.insert(*label, self.numbers.len() as u32 + 1))
+            }
             _ => {}
         });
     }
@@ -108,20 +120,32 @@ impl Jumps {
     /// The regions for the labels of this very list, outermost first, if they can be made to nest.
     pub fn regions(&self, statements: &[Stmt]) -> Option<Vec<Region>> {
         let mut regions = Vec::new();
-        for (at, statement) in statements.iter().enumerate().filter(|(_, statement)| self.is_target(statement)) {
+        for (at, statement) in
+            statements.iter().enumerate().filter(|(_, statement)| self.is_target(statement))
+        {
             let &Stmt::Label(label) = statement else { continue };
             let mut sources = Vec::new();
             for (index, holder) in statements.iter().enumerate() {
                 walk(std::slice::from_ref(holder), &mut |inner| {
-                    sources.extend(matches!(inner, Stmt::Goto(target) if *target == label).then_some(index));
+                    sources.extend(
+                        matches!(inner, Stmt::Goto(target) if *target == label).then_some(index),
+                    );
                 });
             }
             if sources.len() < self.gotos[&label] || regions.len() >= MOST_REGIONS {
                 return None;
             }
             let (first, last) = (sources[0], sources[sources.len() - 1]);
-            regions.extend((first < at).then_some(Region { label, range: first..at, is_loop: false }));
-            regions.extend((last > at).then_some(Region { label, range: at..last + 1, is_loop: true }));
+            regions.extend((first < at).then_some(Region {
+                label,
+                range: first..at,
+                is_loop: false,
+            }));
+            regions.extend((last > at).then_some(Region {
+                label,
+                range: at..last + 1,
+                is_loop: true,
+            }));
         }
         // A block can start earlier, and a loop can end later, without changing what they do.
         while let Some((a, b)) = crossing(&regions) {
@@ -148,6 +172,9 @@ fn crossing(regions: &[Region]) -> Option<(usize, usize)> {
 /// Whether a `case` stands inside another statement, as in Duff's device.
 fn has_nested_cases(switch: &Switch) -> bool {
     let cases: HashSet<_> = switch.cases.iter().map(|(_, label)| label).collect();
-    let direct = switch.body.iter().filter(|statement| matches!(statement, Stmt::Label(label) if cases.contains(label)));
+    let direct = switch
+        .body
+        .iter()
+        .filter(|statement| matches!(statement, Stmt::Label(label) if cases.contains(label)));
     direct.count() < cases.len()
 }

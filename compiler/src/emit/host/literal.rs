@@ -9,9 +9,9 @@ use quote::quote;
 use super::assign::Place;
 use super::types::{scalar, scalar_name};
 use super::{Emitter, operand};
-use crate::emit::rust::text::number;
 use crate::check::host::tree::Expr;
 use crate::check::types::{Length, RecordId, Scalar, Type};
+use crate::emit::rust::text::number;
 
 /// How many zeros an array literal may spell out before the array is filled in place instead.
 const MOST_ZEROS: u64 = 16;
@@ -69,7 +69,13 @@ pub fn characters(bytes: &[u8], ty: &Type) -> TokenStream {
 
 impl Emitter<'_> {
     /// An integer, as a character or in hexadecimal if that is how it was written.
-    pub(super) fn written_integer(&self, value: i128, ty: Scalar, expr: &Expr, has_suffix: bool) -> TokenStream {
+    pub(super) fn written_integer(
+        &self,
+        value: i128,
+        ty: Scalar,
+        expr: &Expr,
+        has_suffix: bool,
+    ) -> TokenStream {
         let written = self.sources.snippet(expr.span);
         match u8::try_from(value) {
             _ if ty == Scalar::Bool || value < 0 => integer(value, ty, has_suffix),
@@ -113,7 +119,14 @@ impl Emitter<'_> {
 
     pub(super) fn aggregate(&mut self, parts: &BTreeMap<u64, Expr>, ty: &Type) -> TokenStream {
         let mut all = |count: u64, part: &Type| -> Vec<_> {
-            (0..count).map(|index| parts.get(&index).map(|value| self.value(value)).unwrap_or_else(|| self.zero(part))).collect()
+            (0..count)
+                .map(|index| {
+                    parts
+                        .get(&index)
+                        .map(|value| self.value(value))
+                        .unwrap_or_else(|| self.zero(part))
+                })
+                .collect()
         };
         match ty {
             Type::Vector(lane, count) => {
@@ -121,11 +134,15 @@ impl Emitter<'_> {
                 let ty = self.ty(ty);
                 quote!(#ty::new(#(#lanes),*))
             }
-            Type::Array(element, Length::Fixed(length)) if length - parts.len() as u64 <= MOST_ZEROS => {
+            Type::Array(element, Length::Fixed(length))
+                if length - parts.len() as u64 <= MOST_ZEROS =>
+            {
                 let elements = all(*length, element);
                 quote!([#(#elements),*])
             }
-            Type::Record(id) if !self.types.record(*id).is_union && self.fillers(*id).is_empty() => {
+            Type::Record(id)
+                if !self.types.record(*id).is_union && self.fillers(*id).is_empty() =>
+            {
                 self.struct_literal(parts, *id)
             }
             _ => self.filled_in_place(parts, ty),
@@ -139,7 +156,8 @@ impl Emitter<'_> {
             quote!(#name: #value,)
         });
         let fields: TokenStream = fields.collect();
-        let rest = (parts.len() < self.types.record(id).fields.len()).then(|| quote!(..mem::zeroed()));
+        let rest =
+            (parts.len() < self.types.record(id).fields.len()).then(|| quote!(..mem::zeroed()));
         let name = self.ty(&Type::Record(id));
         operand(quote!(#name { #fields #rest }))
     }
@@ -148,16 +166,17 @@ impl Emitter<'_> {
     fn filled_in_place(&mut self, parts: &BTreeMap<u64, Expr>, ty: &Type) -> TokenStream {
         let mark = self.names.mark();
         let whole = self.names.claim("value");
-        let assignments = parts.iter().filter(|(_, value)| !is_zero(value)).map(|(&index, value)| {
-            let place = match ty {
-                Type::Record(_) => self.part_place(quote!(#whole), ty, index as usize),
-                _ => {
-                    let index = number(index);
-                    Place::Memory(quote!(#whole[#index]))
-                }
-            };
-            self.store(&place, value)
-        });
+        let assignments =
+            parts.iter().filter(|(_, value)| !is_zero(value)).map(|(&index, value)| {
+                let place = match ty {
+                    Type::Record(_) => self.part_place(quote!(#whole), ty, index as usize),
+                    _ => {
+                        let index = number(index);
+                        Place::Memory(quote!(#whole[#index]))
+                    }
+                };
+                self.store(&place, value)
+            });
         let assignments: TokenStream = assignments.collect();
         self.names.release(mark);
         let (zero, ty) = (self.zero(ty), self.ty(ty));

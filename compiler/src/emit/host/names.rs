@@ -33,12 +33,20 @@ impl Names {
     /// An identifier as near to `wanted` as is free.
     pub fn claim(&mut self, wanted: &str) -> Ident {
         let name = self.claim_text(wanted);
-        if is_keyword(&name) { Ident::new_raw(&name, Span::call_site()) } else { Ident::new(&name, Span::call_site()) }
+        if is_keyword(&name) {
+            Ident::new_raw(&name, Span::call_site())
+        } else {
+            Ident::new(&name, Span::call_site())
+        }
     }
 
     /// As [`Self::claim`], for a loop or block label.
     pub fn claim_label(&mut self, wanted: &str) -> syn::Lifetime {
-        let name = self.claim_text(&if is_keyword(wanted) { format!("{wanted}_") } else { wanted.to_owned() });
+        let name = self.claim_text(&if is_keyword(wanted) {
+            format!("{wanted}_")
+        } else {
+            wanted.to_owned()
+        });
         syn::Lifetime::new(&format!("'{name}"), Span::call_site())
     }
 
@@ -49,7 +57,8 @@ impl Names {
         }
         // Counting from the number in use keeps a thousand temporaries from costing a million tries.
         let numbers = (2..10).chain(self.claimed.len() + 10..);
-        let mut candidates = std::iter::once(base.clone()).chain(numbers.map(|number| format!("{base}_{number}")));
+        let mut candidates =
+            std::iter::once(base.clone()).chain(numbers.map(|number| format!("{base}_{number}")));
         let name = candidates.find(|name| !self.taken.contains(name)).unwrap_or(base.clone());
         self.taken.insert(name.clone());
         self.claimed.push(name.clone());
@@ -97,9 +106,14 @@ impl ItemNames {
         let records = program.types.records().map(|(_, record)| {
             let mut members = Names::default();
             let name = types.claim(record.name.as_deref().unwrap_or("Anonymous"));
-            let fields = record.fields.iter().map(|field| if field.name.is_empty() { "anonymous" } else { &field.name });
+            let fields = record
+                .fields
+                .iter()
+                .map(|field| if field.name.is_empty() { "anonymous" } else { &field.name });
             let fields = fields.map(|name| members.claim(name)).collect();
-            let fillers = (0..=record.fields.len()).map(|index| members.claim(&format!("bits_{index}"))).collect();
+            let fillers = (0..=record.fields.len())
+                .map(|index| members.claim(&format!("bits_{index}")))
+                .collect();
             RecordNames { name, fields, fillers, layout: members.claim("layout") }
         });
         // The runtime's functions are called by their path, so they take no name here.
@@ -109,8 +123,16 @@ impl ItemNames {
         });
         Self {
             functions: functions.collect(),
-            kernels: program.kernels.iter().map(|kernel| values.claim(&kernel.signature.name)).collect(),
-            enumerators: host.enumerators.iter().map(|enumerator| values.claim(&enumerator.name)).collect(),
+            kernels: program
+                .kernels
+                .iter()
+                .map(|kernel| values.claim(&kernel.signature.name))
+                .collect(),
+            enumerators: host
+                .enumerators
+                .iter()
+                .map(|enumerator| values.claim(&enumerator.name))
+                .collect(),
             globals: host.globals.iter().map(|global| values.claim(&global.name)).collect(),
             startup: values.claim("initialize_globals"),
             records: records.collect(),

@@ -9,9 +9,9 @@ use syn::Lifetime;
 use super::jump::{Jumps, Region, bodies, walk};
 use super::names::Names;
 use super::{Emitter, operand};
-use crate::emit::rust::text::number;
 use crate::check::host::tree::{Expr, ExprKind, LabelId, LocalId, Loop, Stmt};
 use crate::check::types::Type;
+use crate::emit::rust::text::number;
 
 /// Where the jumps of the current function can go.
 #[derive(Default)]
@@ -53,7 +53,8 @@ impl Flow {
     /// The innermost frame of one of these kinds, and its label if a jump to it needs one.
     fn target(&mut self, kinds: &[FrameKind]) -> Option<(FrameKind, Option<Lifetime>)> {
         let depth = self.frames.len();
-        let (index, frame) = self.frames.iter_mut().enumerate().rfind(|(_, frame)| kinds.contains(&frame.kind))?;
+        let (index, frame) =
+            self.frames.iter_mut().enumerate().rfind(|(_, frame)| kinds.contains(&frame.kind))?;
         let needs_label = frame.kind != FrameKind::Loop || index + 1 < depth;
         frame.is_named |= needs_label;
         Some((frame.kind, needs_label.then(|| frame.label.clone())))
@@ -70,7 +71,8 @@ impl Emitter<'_> {
         walk(statements, &mut |statement| declarations.extend(self.hoist(statement)));
         let sought = self.names.claim("goto");
         self.flow.sought = Some(sought.clone());
-        let (label, body) = self.framed(FrameKind::Restart, "goto", |emitter| emitter.block(statements));
+        let (label, body) =
+            self.framed(FrameKind::Restart, "goto", |emitter| emitter.block(statements));
         quote!(#declarations let mut #sought = 0; #label loop { #body break; })
     }
 
@@ -83,7 +85,11 @@ impl Emitter<'_> {
     ) -> (Option<TokenStream>, TokenStream) {
         let mark = self.flow.labels.mark();
         let label = self.flow.labels.claim_label(name);
-        self.flow.frames.push(Frame { kind, label: label.clone(), is_named: kind == FrameKind::Region });
+        self.flow.frames.push(Frame {
+            kind,
+            label: label.clone(),
+            is_named: kind == FrameKind::Region,
+        });
         let body = inside(self);
         self.flow.labels.release(mark);
         (self.flow.frames.pop().filter(|frame| frame.is_named).map(|_| quote!(#label:)), body)
@@ -108,17 +114,31 @@ impl Emitter<'_> {
     }
 
     /// Writes the statements of `range`, which holds all of `regions`.
-    fn list_with_regions(&mut self, statements: &[Stmt], range: std::ops::Range<usize>, regions: &[Region]) -> TokenStream {
-        let Some((region, others)) = regions.split_first() else { return self.list(&statements[range]) };
-        let (inner, later) = others.split_at(others.partition_point(|other| other.range.start < region.range.end));
+    fn list_with_regions(
+        &mut self,
+        statements: &[Stmt],
+        range: std::ops::Range<usize>,
+        regions: &[Region],
+    ) -> TokenStream {
+        let Some((region, others)) = regions.split_first() else {
+            return self.list(&statements[range]);
+        };
+        let (inner, later) =
+            others.split_at(others.partition_point(|other| other.range.start < region.range.end));
         let before = self.list(&statements[range.start..region.range.start]);
         let declarations = self.hoist_all(&statements[region.range.clone()]);
-        let (label, body) = self.framed(FrameKind::Region, &self.host[region.label].name, |emitter| {
-            let label = emitter.flow.frames.last().map(|frame| (frame.label.clone(), region.is_loop));
-            emitter.flow.open.extend(label.map(|label| (region.label, label)));
-            emitter.list_with_regions(statements, region.range.clone(), inner)
-        });
-        let wrapped = if region.is_loop { quote!(#label loop { #body break; }) } else { quote!(#label { #body }) };
+        let (label, body) =
+            self.framed(FrameKind::Region, &self.host[region.label].name, |emitter| {
+                let label =
+                    emitter.flow.frames.last().map(|frame| (frame.label.clone(), region.is_loop));
+                emitter.flow.open.extend(label.map(|label| (region.label, label)));
+                emitter.list_with_regions(statements, region.range.clone(), inner)
+            });
+        let wrapped = if region.is_loop {
+            quote!(#label loop { #body break; })
+        } else {
+            quote!(#label { #body })
+        };
         let after = self.list_with_regions(statements, region.range.end..range.end, later);
         quote!(#before #declarations #wrapped #after)
     }
@@ -158,7 +178,9 @@ impl Emitter<'_> {
     }
 
     fn hoist(&mut self, statement: &Stmt) -> Option<TokenStream> {
-        let (&Stmt::Declare(id, _) | &Stmt::DeclareVariableArray(id, _)) = statement else { return None };
+        let (&Stmt::Declare(id, _) | &Stmt::DeclareVariableArray(id, _)) = statement else {
+            return None;
+        };
         self.flow.hoisted.insert(id).then_some(())?;
         let local = &self.host[id].ty;
         let (binding, ty, zero) = (self.bind(id, true), self.ty(local), self.zero(local));
@@ -177,11 +199,16 @@ impl Emitter<'_> {
         }
         let value = value.map(|value| self.value(value)).unwrap_or_else(|| self.zero(local));
         let (binding, ty) = (self.bind(id, false), self.ty(local));
-        if let Type::Stream(_) = local { quote!(let #binding = #value;) } else { quote!(let #binding: #ty = #value;) }
+        if let Type::Stream(_) = local {
+            quote!(let #binding = #value;)
+        } else {
+            quote!(let #binding: #ty = #value;)
+        }
     }
 
     fn variable_array(&mut self, id: LocalId, count: &Expr) -> TokenStream {
-        let (ty, site, count) = (self.ty(&self.host[id].ty), self.site(count.span), self.value(count));
+        let (ty, site, count) =
+            (self.ty(&self.host[id].ty), self.site(count.span), self.value(count));
         let memory = quote!(c::VariableArray::<#ty>::new(#site, #count));
         if let Some(name) = self.locals.get(&id) {
             return quote!(#name = #memory;);
@@ -226,7 +253,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn break_statement(&mut self) -> TokenStream {
-        let label = self.flow.target(&[FrameKind::Loop, FrameKind::Switch]).and_then(|(_, label)| label);
+        let label =
+            self.flow.target(&[FrameKind::Loop, FrameKind::Switch]).and_then(|(_, label)| label);
         quote!(break #label;)
     }
 
@@ -241,12 +269,18 @@ impl Emitter<'_> {
 
     fn if_chain(&mut self, arms: &[(Expr, Vec<Stmt>)], otherwise: &[Stmt]) -> TokenStream {
         let last_of = |body: &[Stmt]| self.flow.jumps.last_number(body);
-        let is_entered = arms.iter().map(|(_, body)| &body[..]).chain([otherwise]).any(|body| last_of(body).is_some());
+        let is_entered = arms
+            .iter()
+            .map(|(_, body)| &body[..])
+            .chain([otherwise])
+            .any(|body| last_of(body).is_some());
         let sought = self.flow.sought.clone();
         let arms = arms.iter().map(|(condition, body)| {
             let test = self.value(condition);
             let test = match self.flow.jumps.last_number(body).map(number) {
-                Some(highest) => operand(quote!(if #sought == 0 { #test } else { #sought <= #highest })),
+                Some(highest) => {
+                    operand(quote!(if #sought == 0 { #test } else { #sought <= #highest }))
+                }
                 None if is_entered => quote!(#sought == 0 && #test),
                 None => test,
             };
@@ -261,10 +295,12 @@ impl Emitter<'_> {
 
     fn repetition(&mut self, repetition: &Loop) -> TokenStream {
         let Loop { condition, tests_first, body, step } = repetition;
-        let (before, after) = if *tests_first { (condition.as_ref(), None) } else { (None, condition.as_ref()) };
+        let (before, after) =
+            if *tests_first { (condition.as_ref(), None) } else { (None, condition.as_ref()) };
         let (label, inside) = self.framed(FrameKind::Loop, "repeat", |emitter| {
             let mut tokens = if (step.is_some() || after.is_some()) && continues(body) {
-                let (label, body) = emitter.framed(FrameKind::LoopBody, "next", |emitter| emitter.block(body));
+                let (label, body) =
+                    emitter.framed(FrameKind::LoopBody, "next", |emitter| emitter.block(body));
                 quote!(#label { #body })
             } else {
                 emitter.block(body)
@@ -279,7 +315,9 @@ impl Emitter<'_> {
             }));
             tokens
         });
-        let Some(condition) = before.map(|condition| self.value(condition)) else { return quote!(#label loop { #inside }) };
+        let Some(condition) = before.map(|condition| self.value(condition)) else {
+            return quote!(#label loop { #inside });
+        };
         let sought = self.flow.jumps.last_number(body).and(self.flow.sought.as_ref()).into_iter();
         quote!(#label while #(#sought != 0 ||)* #condition { #inside })
     }

@@ -4,10 +4,10 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Emitter;
-use crate::emit::rust::text::number;
 use crate::check::KernelId;
 use crate::check::host::tree::{Argument, Combine, Expr, Indirect, StreamOp, Transfer};
 use crate::check::types::Type;
+use crate::emit::rust::text::number;
 
 impl Emitter<'_> {
     pub(super) fn stream_op(&mut self, op: &StreamOp, expr: &Expr) -> TokenStream {
@@ -19,11 +19,13 @@ impl Emitter<'_> {
                 quote!(c::Stream::new(#site, #layout, #extents))
             }
             StreamOp::Iterator { extents, start, end } => {
-                let (extents, start, end) = (self.extents(extents), self.lanes(start), self.lanes(end));
+                let (extents, start, end) =
+                    (self.extents(extents), self.lanes(start), self.lanes(end));
                 quote!(c::Stream::iterator(#site, #extents, &#start, &#end))
             }
             StreamOp::View { stream, start, end } => {
-                let (stream, start, end) = (self.stream(stream), self.lanes(start), self.lanes(end));
+                let (stream, start, end) =
+                    (self.stream(stream), self.lanes(start), self.lanes(end));
                 quote!(#stream.domain(#site, #start, #end))
             }
             StreamOp::Upload(transfer) => self.transfer(quote!(read), &site, transfer),
@@ -37,7 +39,8 @@ impl Emitter<'_> {
                 quote!(#stream.size(#site))
             }
             StreamOp::Print(stream) => {
-                let in_braces = !matches!(&stream.ty, Type::Stream(element) if element.scalar().is_some());
+                let in_braces =
+                    !matches!(&stream.ty, Type::Stream(element) if element.scalar().is_some());
                 let stream = self.stream(stream);
                 quote!(#stream.print(#site, #in_braces))
             }
@@ -106,24 +109,31 @@ impl Emitter<'_> {
         self.items.kernels[id.0 as usize].clone()
     }
 
-    fn kernel_call(&mut self, id: KernelId, site: &str, arguments: &[Argument], result: &Type) -> TokenStream {
+    fn kernel_call(
+        &mut self,
+        id: KernelId,
+        site: &str,
+        arguments: &[Argument],
+        result: &Type,
+    ) -> TokenStream {
         let parameters = &self.program.kernel(id).signature.parameters;
-        let arguments = arguments.iter().zip(parameters).map(|(argument, parameter)| match argument {
-            Argument::Constant(value) => {
-                let value = self.typed(value);
-                quote!(c::constant(#value))
-            }
-            Argument::Stream(stream) => {
-                let stream = self.stream(stream);
-                quote!(#stream.argument())
-            }
-            Argument::Array(memory, extents) => {
-                let (element, memory) = (self.ty(&parameter.element), self.value(memory));
-                let extents = extents.iter().copied().map(number);
-                quote!(c::array::<#element>(#memory, &[#(#extents),*]))
-            }
-            Argument::Result => quote!(c::Argument::Result),
-        });
+        let arguments =
+            arguments.iter().zip(parameters).map(|(argument, parameter)| match argument {
+                Argument::Constant(value) => {
+                    let value = self.typed(value);
+                    quote!(c::constant(#value))
+                }
+                Argument::Stream(stream) => {
+                    let stream = self.stream(stream);
+                    quote!(#stream.argument())
+                }
+                Argument::Array(memory, extents) => {
+                    let (element, memory) = (self.ty(&parameter.element), self.value(memory));
+                    let extents = extents.iter().copied().map(number);
+                    quote!(c::array::<#element>(#memory, &[#(#extents),*]))
+                }
+                Argument::Result => quote!(c::Argument::Result),
+            });
         let arguments: Vec<_> = arguments.collect();
         let (kernel, element) = (self.kernel_name(id), self.ty(result));
         let method = if *result == Type::Void { quote!(call) } else { quote!(reduce::<#element>) };

@@ -7,9 +7,9 @@ use quote::quote;
 
 use super::statement::FrameKind;
 use super::{Emitter, literal};
-use crate::emit::rust::text::number;
 use crate::check::host::tree::{Expr, ExprKind, LabelId, Stmt, Switch};
 use crate::check::types::Scalar;
+use crate::emit::rust::text::number;
 
 /// Statements, and the labels that lead to them.
 struct Group<'a> {
@@ -27,7 +27,10 @@ impl Emitter<'_> {
             if emitter.flow.jumps.last_number(&switch.body).is_some() {
                 emitter.seek_case(&value, switch)
             } else if groups.iter().rev().skip(1).all(|group| ends_in_jump(group.body)) {
-                let arms = groups.iter().map(|group| (&group.cases[..], emitter.arm(group.body))).collect();
+                let arms = groups
+                    .iter()
+                    .map(|group| (&group.cases[..], emitter.arm(group.body)))
+                    .collect();
                 emitter.selection(&value, arms, quote!({}))
             } else {
                 emitter.fall_through(&value, &groups)
@@ -41,10 +44,16 @@ impl Emitter<'_> {
     }
 
     /// A `match` whose `default` comes last, as Rust needs.
-    fn selection(&self, value: &TokenStream, arms: Vec<(&[Option<&Expr>], TokenStream)>, mut default: TokenStream) -> TokenStream {
+    fn selection(
+        &self,
+        value: &TokenStream,
+        arms: Vec<(&[Option<&Expr>], TokenStream)>,
+        mut default: TokenStream,
+    ) -> TokenStream {
         let mut written = TokenStream::new();
         for (cases, body) in arms {
-            match cases.iter().map(|case| Some(self.pattern((*case)?))).collect::<Option<Vec<_>>>() {
+            match cases.iter().map(|case| Some(self.pattern((*case)?))).collect::<Option<Vec<_>>>()
+            {
                 Some(patterns) => written.extend(quote!(#(#patterns)|* => #body,)),
                 None => default = body,
             }
@@ -91,7 +100,11 @@ impl Emitter<'_> {
 
     /// A `switch` that may be entered anywhere: its cases are sought as labels are.
     fn seek_case(&mut self, value: &TokenStream, switch: &Switch) -> TokenStream {
-        let cases: Vec<_> = switch.cases.iter().map(|(case, label)| ([case.as_ref()], number(self.flow.jumps.numbers[label]))).collect();
+        let cases: Vec<_> = switch
+            .cases
+            .iter()
+            .map(|(case, label)| ([case.as_ref()], number(self.flow.jumps.numbers[label])))
+            .collect();
         let arms = cases.iter().map(|(case, number)| (&case[..], quote!(#number))).collect();
         let (leave, sought) = (self.break_statement(), self.flow.sought.clone());
         let selection = self.selection(value, arms, quote!({ #leave }));
@@ -102,8 +115,11 @@ impl Emitter<'_> {
 
 /// Cuts the body at its cases. What comes before the first can never run.
 fn groups(switch: &Switch) -> Vec<Group<'_>> {
-    let cases: HashMap<LabelId, _> = switch.cases.iter().map(|(case, label)| (*label, case.as_ref())).collect();
-    let case_of = |statement: &Stmt| if let Stmt::Label(label) = statement { cases.get(label).copied() } else { None };
+    let cases: HashMap<LabelId, _> =
+        switch.cases.iter().map(|(case, label)| (*label, case.as_ref())).collect();
+    let case_of = |statement: &Stmt| {
+        if let Stmt::Label(label) = statement { cases.get(label).copied() } else { None }
+    };
     let mut groups: Vec<Group> = Vec::new();
     for run in switch.body.chunk_by(|a, b| case_of(a).is_some() == case_of(b).is_some()) {
         match (run.iter().map(case_of).collect::<Option<Vec<_>>>(), groups.last_mut()) {

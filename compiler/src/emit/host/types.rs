@@ -5,8 +5,8 @@ use quote::{format_ident, quote};
 
 use super::Emitter;
 use super::item::documentation;
-use crate::emit::rust::text::number;
 use crate::check::types::{Bits, Field, FunctionType, Layout, Length, RecordId, Scalar, Type};
+use crate::emit::rust::text::number;
 
 pub fn scalar_name(scalar: Scalar) -> &'static str {
     match scalar {
@@ -82,8 +82,11 @@ impl Emitter<'_> {
 
     /// One of the program's own functions takes its `...` as an array.
     pub(super) fn function_type(&mut self, function: &FunctionType, is_own: bool) -> TokenStream {
-        let mut parameters: Vec<_> = function.parameters.iter().map(|ty| self.parameter_type(ty)).collect();
-        parameters.extend(function.is_variadic.then(|| if is_own { quote!(*mut i64) } else { quote!(...) }));
+        let mut parameters: Vec<_> =
+            function.parameters.iter().map(|ty| self.parameter_type(ty)).collect();
+        parameters.extend(
+            function.is_variadic.then(|| if is_own { quote!(*mut i64) } else { quote!(...) }),
+        );
         let result = self.result_type(&function.result);
         quote!(unsafe extern "C" fn(#(#parameters),*) #result)
     }
@@ -111,7 +114,8 @@ impl Emitter<'_> {
     fn record(&mut self, id: RecordId, is_element: bool) -> TokenStream {
         let record = self.types.record(id);
         let (members, doc) = (self.members(id), documentation(&record.doc));
-        let keyword = if record.is_union && !members.is_empty() { quote!(union) } else { quote!(struct) };
+        let keyword =
+            if record.is_union && !members.is_empty() { quote!(union) } else { quote!(struct) };
         let names = &self.items.records[id.0 as usize];
         let bit_fields = record.fields.iter().zip(&names.fields).filter_map(|(field, name)| {
             let Bits { shift, width } = field.bits?;
@@ -119,7 +123,11 @@ impl Emitter<'_> {
             Some(quote!(pub const #name: c::BitField = c::BitField { offset: #offset, shift: #shift, width: #width };))
         });
         let mut associated: Vec<_> = bit_fields.collect();
-        let align = record.layout.filter(|_| !associated.is_empty()).map(|layout| number(layout.align)).into_iter();
+        let align = record
+            .layout
+            .filter(|_| !associated.is_empty())
+            .map(|layout| number(layout.align))
+            .into_iter();
         associated.extend(is_element.then(|| self.layout_function(id)));
         let name = &names.name;
         let associated = (!associated.is_empty()).then(|| quote!(impl #name { #(#associated)* }));
@@ -137,7 +145,8 @@ impl Emitter<'_> {
         let mut fillers = self.fillers(id).into_iter().peekable();
         for index in 0..=record.fields.len() {
             if let Some((_, size)) = fillers.next_if(|(before, _)| *before == index) {
-                let (name, size) = (&self.items.records[id.0 as usize].fillers[index], number(size));
+                let (name, size) =
+                    (&self.items.records[id.0 as usize].fillers[index], number(size));
                 members.push(quote!(pub #name: [u8; #size]));
             }
             if let Some(Field { ty, doc, bits: None, .. }) = record.fields.get(index) {
@@ -155,11 +164,15 @@ impl Emitter<'_> {
         let Some(whole) = record.layout else { return Vec::new() };
         let has_bits = record.fields.iter().any(|field| field.bits.is_some());
         let plain = record.fields.iter().enumerate().filter(|(_, field)| field.bits.is_none());
-        let places = plain.filter_map(|(index, field)| Some((index, field.offset, self.types.layout(&field.ty)?)));
+        let places = plain.filter_map(|(index, field)| {
+            Some((index, field.offset, self.types.layout(&field.ty)?))
+        });
         let end_of_record = (record.fields.len(), whole.size, Layout { size: 0, ..whole });
         let (mut fillers, mut end) = (Vec::new(), 0u64);
         for (index, offset, layout) in places.chain([end_of_record]) {
-            if offset > end.next_multiple_of(if has_bits { 1 } else { layout.align }) || record.is_union && has_bits && offset > 0 {
+            if offset > end.next_multiple_of(if has_bits { 1 } else { layout.align })
+                || record.is_union && has_bits && offset > 0
+            {
                 fillers.push((index, if record.is_union { offset } else { offset - end }));
             }
             end = end.max(offset + layout.size);
@@ -186,7 +199,10 @@ impl Emitter<'_> {
             let (offset, format, count) = (number(offset), stored_format(lane), number(count));
             quote!((#offset, #format, #count))
         });
-        let (name, size) = (&self.items.records[id.0 as usize].layout, number(self.types.size_of(&ty).unwrap_or(0)));
+        let (name, size) = (
+            &self.items.records[id.0 as usize].layout,
+            number(self.types.size_of(&ty).unwrap_or(0)),
+        );
         quote!(pub fn #name() -> ::brook::raw::Layout { c::members(#size, &[#(#runs),*]) })
     }
 
@@ -202,7 +218,9 @@ impl Emitter<'_> {
                 }
             }
             (&(Type::Scalar(lane) | Type::Vector(lane, _)), size) => match runs.last_mut() {
-                Some((start, kind, count)) if *kind == lane && *start + *count * lane.size() == offset => {
+                Some((start, kind, count))
+                    if *kind == lane && *start + *count * lane.size() == offset =>
+                {
                     *count += size / lane.size();
                 }
                 _ => runs.push((offset, lane, size / lane.size())),

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::check::{Program, check};
 use crate::diagnostics::{Diagnostic, Diagnostics, Severity, codes};
+use crate::emit;
 use crate::limits::STACK_BYTES;
 use crate::options::{Level, Options};
 use crate::parse::{Parsed, parse};
@@ -61,6 +62,7 @@ pub fn analyze(paths: &[PathBuf], files: &dyn Files, options: &Options) -> Analy
     let program = is_whole.then(|| {
         let mut found = Diagnostics::default();
         let program = check(&units, &sources, options, &mut found);
+        emit::rust::check(&program, &mut found);
         let is_sound = |diagnostic: &Diagnostic| {
             !damaged.iter().any(|lost| lost.contains(diagnostic.primary.span))
         };

@@ -9,7 +9,7 @@
 pub mod constant;
 mod declarator;
 mod file;
-mod foreign;
+pub mod foreign;
 pub mod host;
 pub mod kernel;
 pub mod program;

@@ -90,6 +90,14 @@ pub enum Command {
         #[arg(value_parser = code)]
         code: Option<&'static Code>,
     },
+    /// Serve an editor over standard input and output
+    Lsp {
+        /// Changes nothing; some editors always pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+        #[command(flatten)]
+        common: Common,
+    },
     /// Print a script that completes commands in a shell
     Completions { shell: clap_complete::Shell },
 }

@@ -4,6 +4,7 @@ mod arguments;
 mod cache;
 mod emit;
 mod executable;
+mod lsp;
 mod output;
 mod report;
 mod test;
@@ -48,6 +49,7 @@ pub fn main() -> ExitCode {
             Command::Check { common, .. }
             | Command::Build { common, .. }
             | Command::Run { common, .. }
+            | Command::Lsp { common, .. }
             | Command::Test { common, .. },
         ) => common,
         _ => &arguments.common,
@@ -82,6 +84,7 @@ fn dispatch(arguments: &Arguments, common: &Common, reporter: &Reporter) -> Resu
         Some(Command::Test { paths, timeout, .. }) => {
             test::run(paths, *timeout, &options, reporter)?
         }
+        Some(Command::Lsp { .. }) => lsp::serve(options)?,
         Some(Command::Devices) => {
             print(
                 &brook::devices().iter().map(|device| format!("{device}\n")).collect::<String>(),

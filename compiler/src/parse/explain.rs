@@ -2,6 +2,7 @@
 
 use super::feed::{Bracket, Feed};
 use super::terminal::{Terminal, cpp_feature, keyword};
+use crate::check::foreign;
 use crate::diagnostics::{Diagnostic, codes::syntax as codes};
 use crate::lex::{Kind, Token};
 use crate::source::{Span, readable};
@@ -273,21 +274,12 @@ impl<'a> Failure<'a> {
                 Terminal::TypeWord | Terminal::TypeName | Terminal::Modifier | Terminal::Qualifier
             )
         );
-        let hint = match word {
+        let hint = match foreign::hint(word) {
             _ if !is_type => return None,
-            "__global__" | "__device__" | "__kernel" => {
-                "write `kernel` for a function that runs on the device"
-            }
-            "__shared__" | "__local" | "groupshared" => {
-                "write `shared`, in a kernel that has `Attribute[GroupSize(n)]`"
-            }
-            "in" | "__global" | "global" | "buffer" => {
-                "an input stream is written `float a<>`, and a gather array `float a[]`"
-            }
-            "inout" => "pass the same stream to an input and to an `out` parameter",
-            "uniform" | "__constant__" => "pass it to the kernel as a plain parameter",
-            _ if self.found()?.starts_line => return None,
-            _ => "is it misspelt, or a macro from a header that is left out?",
+            Some(hint) => hint,
+            None if word == "in" => "leave it out: an input stream is written `float a<>`".into(),
+            None if self.found()?.starts_line => return None,
+            None => "is it misspelt, or a macro from a header that is left out?".into(),
         };
         let title = format!("`{word}` is not a keyword, a type or a macro");
         Some(Diagnostic::new(codes::SYNTAX, feed.tokens[last].span, title).hint(hint))

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::limits::MAX_FILE_BYTES;
 
 /// A supply of source files.
-pub trait Files: Sync {
+pub trait Files {
     /// The bytes of the file at `path`.
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
 

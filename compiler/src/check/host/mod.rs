@@ -9,7 +9,7 @@ mod library;
 mod operator;
 mod shape;
 mod statement;
-mod stream;
+pub mod stream;
 pub mod tree;
 mod variable;
 mod vector;

@@ -17,9 +17,12 @@ struct Editor {
 
 impl Editor {
     fn start(sandbox: &Sandbox, settings: Value) -> Self {
-        let mut server = sandbox.command(&["lsp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut server =
+            sandbox.command(&["lsp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let replies = BufReader::new(server.stdout.take().unwrap());
-        let folder = format!("file://{}", sandbox.path("").display()).replace(' ', "%20").replace('é', "%C3%A9");
+        let folder = format!("file://{}", sandbox.path("").display())
+            .replace(' ', "%20")
+            .replace('é', "%C3%A9");
         let mut editor = Self { server, replies, folder, text: String::new() };
         let setup = json!({ "capabilities": {}, "rootUri": editor.folder, "initializationOptions": settings });
         assert_eq!(editor.request("initialize", setup)["capabilities"]["hoverProvider"], true);
@@ -38,7 +41,8 @@ impl Editor {
     fn request(&mut self, method: &str, params: Value) -> Value {
         self.send(Request::new(1.into(), method.into(), params).into());
         loop {
-            if let Message::Response(response) = Message::read(&mut self.replies).unwrap().unwrap() {
+            if let Message::Response(response) = Message::read(&mut self.replies).unwrap().unwrap()
+            {
                 return response.response_result.unwrap_or_else(|error| error.code.into());
             }
         }
@@ -51,7 +55,8 @@ impl Editor {
     /// The next diagnostics of `main.br`.
     fn diagnostics(&mut self) -> Vec<Value> {
         loop {
-            if let Message::Notification(notice) = Message::read(&mut self.replies).unwrap().unwrap()
+            if let Message::Notification(notice) =
+                Message::read(&mut self.replies).unwrap().unwrap()
                 && notice.params["uri"] == self.uri("main.br")
             {
                 return notice.params["diagnostics"].as_array().unwrap().clone();
@@ -60,7 +65,10 @@ impl Editor {
     }
 
     fn open(&mut self, name: &str, text: &str) {
-        self.notify("textDocument/didOpen", json!({ "textDocument": { "uri": self.uri(name), "version": 1, "text": text } }));
+        self.notify(
+            "textDocument/didOpen",
+            json!({ "textDocument": { "uri": self.uri(name), "version": 1, "text": text } }),
+        );
     }
 
     /// Makes `text` the content of `main.br`, and gives its diagnostics.
@@ -69,7 +77,10 @@ impl Editor {
             self.open("main.br", text);
         } else {
             let document = json!({ "uri": self.uri("main.br"), "version": 2 });
-            self.notify("textDocument/didChange", json!({ "textDocument": document, "contentChanges": [{ "text": text }] }));
+            self.notify(
+                "textDocument/didChange",
+                json!({ "textDocument": document, "contentChanges": [{ "text": text }] }),
+            );
         }
         self.diagnostics()
     }
@@ -102,25 +113,36 @@ fn each<'a>(list: &'a Value, key: &str) -> Vec<&'a str> {
     list.as_array().unwrap().iter().map(|item| item[key].as_str().unwrap()).collect()
 }
 
-const HEADER: (&str, &str) = ("inc/body.brh", "typedef struct {\n    float3 place;\n    float mass;\n} Body;\n");
+const HEADER: (&str, &str) =
+    ("inc/body.brh", "typedef struct {\n    float3 place;\n    float mass;\n} Body;\n");
 
 #[test]
 fn diagnostics_follow_the_typing() {
     let sandbox = Sandbox::with(&[HEADER]);
-    let mut editor = Editor::start(&sandbox, json!({ "includeDirs": ["inc"], "defines": { "SCALE": 2 } }));
+    let mut editor =
+        Editor::start(&sandbox, json!({ "includeDirs": ["inc"], "defines": { "SCALE": 2 } }));
     let text = "#include \"body.brh\"\r\nkernel void k(Body b<>, out float r<>) { /* é😀 */ r = b.mass * SCALE * oops; }";
     let found = editor.type_in(text);
     assert_eq!(found.len(), 1);
-    assert_eq!(found[0]["range"], json!({ "start": editor.after("SCALE * "), "end": editor.after("oops") }));
+    assert_eq!(
+        found[0]["range"],
+        json!({ "start": editor.after("SCALE * "), "end": editor.after("oops") })
+    );
     assert_eq!(editor.type_in(&text.replace("oops", "2")), [] as [Value; 0]);
 
     // An edit of a header counts before it is saved, and is shown at the `#include`.
     editor.open("inc/body.brh", "typedef struct { float mass } Body;");
     let found = editor.diagnostics();
-    assert_eq!((&found[0]["code"], &found[0]["range"]["start"]["line"]), (&json!("E0101"), &json!(0)));
+    assert_eq!(
+        (&found[0]["code"], &found[0]["range"]["start"]["line"]),
+        (&json!("E0101"), &json!(0))
+    );
     assert_eq!(found[0]["relatedInformation"][0]["location"]["uri"], editor.uri("inc/body.brh"));
 
-    editor.notify("textDocument/didClose", json!({ "textDocument": { "uri": editor.uri("main.br") } }));
+    editor.notify(
+        "textDocument/didClose",
+        json!({ "textDocument": { "uri": editor.uri("main.br") } }),
+    );
     assert!(editor.diagnostics().is_empty());
     assert_eq!(editor.request("textDocument/rename", json!({})), -32601);
     editor.finish();
@@ -139,7 +161,10 @@ kernel void pull(Body bodies[], float4 tint, out float r<>) {
     /* 😀😀 */ r = lerp(weight(bodies[0]), tint.zy, 0.5f);
     r += bodies[int(r)].place.",
     );
-    assert!(found.iter().all(|each| each["code"].as_str().unwrap().starts_with("E01")), "{found:?}");
+    assert!(
+        found.iter().all(|each| each["code"].as_str().unwrap().starts_with("E01")),
+        "{found:?}"
+    );
 
     assert_eq!(editor.hover("(weight"), "kernel float weight(Body b)\n\nWeighs a body, größer 😀.");
     assert_eq!(editor.hover("*/ r"), "out float r<>");
@@ -150,7 +175,10 @@ kernel void pull(Body bodies[], float4 tint, out float r<>) {
 
     assert_eq!(editor.ask("definition", "return near")["range"]["end"], editor.after("float near"));
     let member = editor.ask("definition", "].place");
-    assert_eq!((&member["uri"], &member["range"]["start"]["line"]), (&json!(editor.uri(HEADER.0)), &json!(1)));
+    assert_eq!(
+        (&member["uri"], &member["range"]["start"]["line"]),
+        (&json!(editor.uri(HEADER.0)), &json!(1))
+    );
     assert_eq!(editor.ask("definition", "inc/bo")["uri"], editor.uri(HEADER.0));
 
     assert_eq!(each(&editor.ask("documentSymbol", ""), "name"), ["GRAVITY", "weight", "pull"]);
@@ -158,7 +186,11 @@ kernel void pull(Body bodies[], float4 tint, out float r<>) {
     assert_eq!(each(&editor.ask("completion", ".place."), "label"), ["x", "y", "z"]);
     let offered = editor.ask("completion", "r += ");
     let offered = each(&offered, "label");
-    assert!(["tint", "weight", "Body", "GRAVITY", "float3", "dot"].iter().all(|name| offered.contains(name)));
+    assert!(
+        ["tint", "weight", "Body", "GRAVITY", "float3", "dot"]
+            .iter()
+            .all(|name| offered.contains(name))
+    );
     assert!(!offered.contains(&"near"));
     editor.finish();
 }

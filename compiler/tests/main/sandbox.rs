@@ -41,7 +41,11 @@ impl Sandbox {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let cache = std::env::var_os("BRCC_CACHE").unwrap_or(env!("CARGO_TARGET_TMPDIR").into());
         let mut command = Command::new(env!("CARGO_BIN_EXE_brcc-rs"));
-        command.args(arguments).current_dir(&self.0).env("BRCC_CACHE", cache).env("BRT_RUNTIME", "cpu");
+        command
+            .args(arguments)
+            .current_dir(&self.0)
+            .env("BRCC_CACHE", cache)
+            .env("BRT_RUNTIME", "cpu");
         command
     }
 
@@ -55,7 +59,11 @@ impl Outcome {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            status: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     /// Asserts status 0, and gives the standard output.

@@ -34,7 +34,8 @@ impl Document {
 
     /// The byte at `position`, or the nearest that there is.
     pub fn offset(&self, position: &Value) -> usize {
-        let [line, column] = ["line", "character"].map(|key| position[key].as_u64().unwrap_or(0) as usize);
+        let [line, column] =
+            ["line", "character"].map(|key| position[key].as_u64().unwrap_or(0) as usize);
         let text = self.text().as_str();
         let Some(range) = self.text().line_range(line) else { return text.len() };
         let mut units = 0;
@@ -50,7 +51,9 @@ impl Document {
         let text = &self.analysis.sources.file(span.file).text;
         let position = |offset: u32| {
             let line = text.line_index(offset);
-            let before = text.line_range(line).and_then(|range| text.as_str().get(range.start..offset as usize));
+            let before = text
+                .line_range(line)
+                .and_then(|range| text.as_str().get(range.start..offset as usize));
             json!({ "line": line, "character": before.unwrap_or_default().encode_utf16().count() })
         };
         json!({ "start": position(span.start), "end": position(span.end) })
@@ -64,21 +67,31 @@ impl Document {
     }
 
     pub fn diagnostics(&self) -> Vec<Value> {
-        render::select(&self.analysis.diagnostics).0.into_iter().map(|each| self.diagnostic(each)).collect()
+        render::select(&self.analysis.diagnostics)
+            .0
+            .into_iter()
+            .map(|each| self.diagnostic(each))
+            .collect()
     }
 
     /// A fault in a header is shown at its `#include`.
     fn diagnostic(&self, diagnostic: &Diagnostic) -> Value {
         let (sources, span) = (&self.analysis.sources, diagnostic.primary.span);
-        let here = std::iter::once(span).chain(sources.inclusions(span)).find(|span| span.file == self.file());
+        let here = std::iter::once(span)
+            .chain(sources.inclusions(span))
+            .find(|span| span.file == self.file());
         let mut related = render::related(diagnostic, sources);
         if span.file != self.file() {
             related.insert(0, Label { span, message: "the place in the included file".into() });
         }
-        let related = related.iter().filter_map(|label| Some(json!({ "location": self.location(label.span)?, "message": label.message })));
-        let lines = [&diagnostic.title, &diagnostic.primary.message].into_iter().chain(&diagnostic.notes);
+        let related = related.iter().filter_map(|label| {
+            Some(json!({ "location": self.location(label.span)?, "message": label.message }))
+        });
+        let lines =
+            [&diagnostic.title, &diagnostic.primary.message].into_iter().chain(&diagnostic.notes);
         let lines = lines.filter(|line| !line.is_empty()).cloned();
-        let lines: Vec<_> = lines.chain(diagnostic.hint.iter().map(|hint| format!("hint: {hint}"))).collect();
+        let lines: Vec<_> =
+            lines.chain(diagnostic.hint.iter().map(|hint| format!("hint: {hint}"))).collect();
         json!({
             "range": self.range(here.unwrap_or_default()),
             "severity": if diagnostic.severity == Severity::Error { 1 } else { 2 },
@@ -99,7 +112,13 @@ pub fn path_of(uri: &str) -> PathBuf {
 }
 
 fn uri_of(path: &Path) -> String {
-    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b':')
+        .remove(b'.')
+        .remove(b'-')
+        .remove(b'_')
+        .remove(b'~');
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED))

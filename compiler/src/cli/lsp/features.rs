@@ -23,7 +23,12 @@ impl<'a> Cursor<'a> {
     pub fn new(document: &'a Document, position: &Value) -> Self {
         let text = document.text().as_str();
         let range = word_at(text, document.offset(position));
-        Self { document, span: Span::new(document.file(), range.clone()), word: &text[range.clone()], before: &text[..range.start] }
+        Self {
+            document,
+            span: Span::new(document.file(), range.clone()),
+            word: &text[range.clone()],
+            before: &text[..range.start],
+        }
     }
 
     fn definition(&self) -> Option<&'a Definition> {
@@ -31,11 +36,15 @@ impl<'a> Cursor<'a> {
         let is_here = |each: &&Definition| each.name.span == self.span && each.is_complete;
         index.0.iter().find(is_here).or_else(|| match path_before(self.before) {
             Some(path) => match index.element_of(&path, self.span)? {
-                Element::Record(record) => index.members(record).find(|each| each.name.name == self.word),
+                Element::Record(record) => {
+                    index.members(record).find(|each| each.name.name == self.word)
+                }
                 _ => None,
             },
             None => {
-                let wants_tag = ["struct", "union", "enum"].iter().any(|word| self.before.trim_end().ends_with(word));
+                let wants_tag = ["struct", "union", "enum"]
+                    .iter()
+                    .any(|word| self.before.trim_end().ends_with(word));
                 index.find(self.word, self.span, wants_tag)
             }
         })
@@ -48,7 +57,8 @@ impl<'a> Cursor<'a> {
         if let Some(Element::Lanes(lane, width)) = index.element_of(path, self.span) {
             let lanes = ["x", "y", "z", "w"].into_iter().take(width.into());
             members.extend(lanes.chain([self.word]).filter_map(|name| {
-                let usage = format!("{} {name}", vocabulary::type_name(lane, swizzle_width(name, width)?));
+                let usage =
+                    format!("{} {name}", vocabulary::type_name(lane, swizzle_width(name, width)?));
                 Some(Word { name: name.into(), usage, doc: "", is_function: false })
             }));
         }
@@ -70,19 +80,26 @@ pub fn hover(cursor: &Cursor) -> Option<Value> {
         Some(found) => (readable(&found.detail), found.doc.as_deref().unwrap_or_default()),
         None => {
             let word = match path_before(cursor.before) {
-                Some(path) => cursor.built_in_members(&path).into_iter().find(|each| each.name == cursor.word)?,
+                Some(path) => cursor
+                    .built_in_members(&path)
+                    .into_iter()
+                    .find(|each| each.name == cursor.word)?,
                 None => vocabulary::find(cursor.word)?,
             };
             (word.usage, word.doc)
         }
     };
     let text = format!("```brook\n{code}\n```\n\n{doc}");
-    Some(json!({ "contents": { "kind": "markdown", "value": text.trim_end() }, "range": cursor.document.range(cursor.span) }))
+    Some(
+        json!({ "contents": { "kind": "markdown", "value": text.trim_end() }, "range": cursor.document.range(cursor.span) }),
+    )
 }
 
 pub fn definition(cursor: &Cursor) -> Option<Value> {
     let mut files = cursor.document.analysis.sources.files();
-    let included = files.find(|(_, file)| file.included_from.is_some_and(|directive| directive.contains(cursor.span)));
+    let included = files.find(|(_, file)| {
+        file.included_from.is_some_and(|directive| directive.contains(cursor.span))
+    });
     let header = included.map(|(id, _)| Span::new(id, 0..0));
     cursor.document.location(header.or_else(|| Some(cursor.definition()?.name.span))?)
 }
@@ -110,13 +127,19 @@ pub fn symbols(cursor: &Cursor) -> Option<Value> {
             "selectionRange": document.range(definition.name.span),
         })
     };
-    let is_listed = |each: &&Definition| each.owner.is_none() && each.name.span.file == document.file();
+    let is_listed =
+        |each: &&Definition| each.owner.is_none() && each.name.span.file == document.file();
     let mut listed: Vec<_> = document.index.0.iter().filter(is_listed).collect();
     listed.sort_by_key(|each| each.name.span.start);
     let with_members = |definition: &Definition| {
         let mut value = symbol(definition);
-        if let (Kind::Typedef | Kind::Tag, Element::Record(record)) = (definition.kind, &definition.element) {
-            let members = document.index.members(*record).filter(|member| definition.whole.contains(member.whole));
+        if let (Kind::Typedef | Kind::Tag, Element::Record(record)) =
+            (definition.kind, &definition.element)
+        {
+            let members = document
+                .index
+                .members(*record)
+                .filter(|member| definition.whole.contains(member.whole));
             value["children"] = members.map(symbol).collect();
         }
         value
@@ -130,13 +153,20 @@ pub fn completions(cursor: &Cursor) -> Option<Value> {
     let path = path_before(cursor.before);
     let (defined, built_in): (Vec<_>, Vec<_>) = match &path {
         Some(path) => match index.element_of(path, cursor.span) {
-            Some(Element::Record(record)) => (index.members(record).collect(), cursor.built_in_members(path)),
+            Some(Element::Record(record)) => {
+                (index.members(record).collect(), cursor.built_in_members(path))
+            }
             _ => (Vec::new(), cursor.built_in_members(path)),
         },
         None => (index.visible(cursor.span).rev().collect(), vocabulary::all().collect()),
     };
     let defined = defined.iter().filter(|each| each.name.span != cursor.span).map(|each| {
-        (each.name.name.as_str(), protocol_kinds(each.kind).1, each.detail.as_str(), each.doc.as_deref().unwrap_or_default())
+        (
+            each.name.name.as_str(),
+            protocol_kinds(each.kind).1,
+            each.detail.as_str(),
+            each.doc.as_deref().unwrap_or_default(),
+        )
     });
     let built_in = built_in.iter().map(|word| {
         let kind = match (word.is_function, &path) {
@@ -147,6 +177,7 @@ pub fn completions(cursor: &Cursor) -> Option<Value> {
         (word.name.as_str(), kind, word.usage.as_str(), word.doc)
     });
     let mut seen = HashSet::new();
-    let items = defined.chain(built_in).filter(|(name, ..)| !name.starts_with("__") && seen.insert(*name));
+    let items =
+        defined.chain(built_in).filter(|(name, ..)| !name.starts_with("__") && seen.insert(*name));
     Some(items.map(|(name, kind, detail, doc)| json!({ "label": name, "kind": kind, "detail": detail, "documentation": doc })).collect())
 }

@@ -52,7 +52,8 @@ impl Index {
     pub fn new(analysis: &Analysis) -> Self {
         let mut builder = Builder { sources: &analysis.sources, definitions: Vec::new() };
         for site in &analysis.macros {
-            let name = Ident { name: analysis.sources.snippet(site.name).to_owned(), span: site.name };
+            let name =
+                Ident { name: analysis.sources.snippet(site.name).to_owned(), span: site.name };
             let detail = format!("#define {}", analysis.sources.snippet(site.whole));
             builder.add(&name, Kind::Macro, detail, site.whole, None);
         }
@@ -72,41 +73,79 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn add(&mut self, name: &Ident, kind: Kind, mut detail: String, whole: Span, owner: Option<Span>) -> &mut Definition {
+    fn add(
+        &mut self,
+        name: &Ident,
+        kind: Kind,
+        mut detail: String,
+        whole: Span,
+        owner: Option<Span>,
+    ) -> &mut Definition {
         detail.truncate(detail.floor_char_boundary(MAX_DETAIL_BYTES));
         let (name, whole) = (name.clone(), whole.to(name.span));
-        self.definitions.push_mut(Definition { name, kind, detail, doc: None, element: Element::Other, whole, owner, is_complete: true })
+        self.definitions.push_mut(Definition {
+            name,
+            kind,
+            detail,
+            doc: None,
+            element: Element::Other,
+            whole,
+            owner,
+            is_complete: true,
+        })
     }
 
     fn walk(&mut self, node: Node, mut owner: Option<Span>) {
         match node {
             Node::Function(function) => {
-                if let Some(added) = self.declare(&function.specifiers, &function.declarator, function.span, owner) {
+                if let Some(added) =
+                    self.declare(&function.specifiers, &function.declarator, function.span, owner)
+                {
                     added.doc.clone_from(&function.doc);
                 }
                 owner = Some(function.span);
-                for parameter in function.declarator.signature().iter().flat_map(|signature| &signature.parameters) {
-                    self.declare(&parameter.specifiers, &parameter.declarator, parameter.span, owner);
+                for parameter in function
+                    .declarator
+                    .signature()
+                    .iter()
+                    .flat_map(|signature| &signature.parameters)
+                {
+                    self.declare(
+                        &parameter.specifiers,
+                        &parameter.declarator,
+                        parameter.span,
+                        owner,
+                    );
                 }
             }
             Node::Declaration(declaration) => {
                 self.tagged(&declaration.specifiers, &declaration.doc, owner);
                 for InitDeclarator { declarator, .. } in &declaration.declarators {
-                    if let Some(added) = self.declare(&declaration.specifiers, declarator, declaration.span, owner) {
+                    if let Some(added) =
+                        self.declare(&declaration.specifiers, declarator, declaration.span, owner)
+                    {
                         added.doc.clone_from(&declaration.doc);
                         added.is_complete = added.kind != Kind::Function;
                     }
                 }
                 return;
             }
-            Node::Stmt(Stmt { kind: StmtKind::Block(_) | StmtKind::For { .. }, span }) => owner = Some(*span),
+            Node::Stmt(Stmt { kind: StmtKind::Block(_) | StmtKind::For { .. }, span }) => {
+                owner = Some(*span)
+            }
             Node::Stmt(_) => {}
             _ => return,
         }
         node.children().into_iter().for_each(|child| self.walk(child, owner));
     }
 
-    fn declare(&mut self, specifiers: &Specifiers, declarator: &Declarator, whole: Span, owner: Option<Span>) -> Option<&mut Definition> {
+    fn declare(
+        &mut self,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+        whole: Span,
+        owner: Option<Span>,
+    ) -> Option<&mut Definition> {
         let name = declarator.name.as_ref()?;
         let kind = match declarator.derived.last() {
             _ if specifiers.storage == Some(Storage::Typedef) => Kind::Typedef,
@@ -114,11 +153,14 @@ impl Builder<'_> {
             Some(Derived::Stream { .. }) => Kind::Stream,
             _ => Kind::Variable,
         };
-        let [before, declared] = [specifiers.span, declarator.span].map(|span| self.sources.snippet(span));
+        let [before, declared] =
+            [specifiers.span, declarator.span].map(|span| self.sources.snippet(span));
         // What one use of a macro declares is shown as that use.
         let detail = match specifiers.span.end > declarator.span.start {
             true => self.sources.snippet(specifiers.span.to(declarator.span)).to_owned(),
-            false => format!("{before} {}", declared.split_whitespace().collect::<Vec<_>>().join(" ")),
+            false => {
+                format!("{before} {}", declared.split_whitespace().collect::<Vec<_>>().join(" "))
+            }
         };
         let added = self.add(name, kind, detail, whole, owner);
         added.element = element(&specifiers.base);
@@ -129,11 +171,14 @@ impl Builder<'_> {
     fn tagged(&mut self, specifiers: &Specifiers, doc: &Option<String>, owner: Option<Span>) {
         let (tag, span) = match &specifiers.base {
             BaseType::Record(record) if record.members.is_some() => (&record.tag, record.span),
-            BaseType::Enum(enumeration) if enumeration.enumerators.is_some() => (&enumeration.tag, enumeration.span),
+            BaseType::Enum(enumeration) if enumeration.enumerators.is_some() => {
+                (&enumeration.tag, enumeration.span)
+            }
             _ => return,
         };
         if let Some(tag) = tag {
-            let added = self.add(tag, Kind::Tag, self.sources.snippet(span).to_owned(), span, owner);
+            let added =
+                self.add(tag, Kind::Tag, self.sources.snippet(span).to_owned(), span, owner);
             (added.doc, added.element) = (doc.clone(), element(&specifiers.base));
         }
         match &specifiers.base {
@@ -141,7 +186,13 @@ impl Builder<'_> {
             BaseType::Enum(enumeration) => {
                 for Enumerator { name, value } in enumeration.enumerators.iter().flatten() {
                     let whole = value.as_ref().map_or(name.span, |value| name.span.to(value.span));
-                    self.add(name, Kind::Enumerator, self.sources.snippet(whole).to_owned(), whole, owner);
+                    self.add(
+                        name,
+                        Kind::Enumerator,
+                        self.sources.snippet(whole).to_owned(),
+                        whole,
+                        owner,
+                    );
                 }
             }
             _ => {}
@@ -152,11 +203,15 @@ impl Builder<'_> {
     fn members(&mut self, record: &Record, holder: Span, owner: Option<Span>) {
         for member in record.members.iter().flatten() {
             match &member.specifiers.base {
-                BaseType::Record(anonymous) if member.declarators.is_empty() => self.members(anonymous, holder, owner),
+                BaseType::Record(anonymous) if member.declarators.is_empty() => {
+                    self.members(anonymous, holder, owner)
+                }
                 _ => self.tagged(&member.specifiers, &member.doc, owner),
             }
             for MemberDeclarator { declarator, .. } in &member.declarators {
-                if let Some(added) = self.declare(&member.specifiers, declarator, member.span, Some(holder)) {
+                if let Some(added) =
+                    self.declare(&member.specifiers, declarator, member.span, Some(holder))
+                {
                     (added.kind, added.doc) = (Kind::Member, member.doc.clone());
                 }
             }

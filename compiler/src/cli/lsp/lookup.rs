@@ -11,7 +11,8 @@ use crate::syntax::Scalar;
 /// The word that touches `offset`; empty if there is none.
 pub fn word_at(text: &str, offset: usize) -> Range<usize> {
     let is_letter = |character: char| character.is_ascii_alphanumeric() || character == '_';
-    text[..offset].trim_end_matches(is_letter).len()..text.len() - text[offset..].trim_start_matches(is_letter).len()
+    text[..offset].trim_end_matches(is_letter).len()
+        ..text.len() - text[offset..].trim_start_matches(is_letter).len()
 }
 
 /// The names that lead to a member which starts at the end of `before`: for `a[i].b->` they are
@@ -25,7 +26,8 @@ pub fn path_before(before: &str) -> Option<Vec<&str>> {
         let mut depth = 0;
         let text = text.trim_end_matches(|character: char| {
             let was_inside = depth > 0;
-            depth += i32::from(matches!(character, ')' | ']')) - i32::from(matches!(character, '(' | '['));
+            depth += i32::from(matches!(character, ')' | ']'))
+                - i32::from(matches!(character, '(' | '['));
             was_inside || depth > 0 || character.is_whitespace()
         });
         let word = word_at(text, text.len());
@@ -46,7 +48,10 @@ impl Index {
     /// The names that can be seen from `place`, the innermost last.
     pub fn visible(&self, place: Span) -> impl DoubleEndedIterator<Item = &Definition> {
         let names = || self.0.iter().filter(|each| each.kind != Kind::Member);
-        let is_in_scope = move |each: &&Definition| each.owner.is_some_and(|owner| owner.contains(place)) && each.name.span.start <= place.start;
+        let is_in_scope = move |each: &&Definition| {
+            each.owner.is_some_and(|owner| owner.contains(place))
+                && each.name.span.start <= place.start
+        };
         names().filter(|each| each.owner.is_none()).chain(names().filter(is_in_scope))
     }
 
@@ -70,7 +75,9 @@ impl Index {
         };
         path[1..].iter().try_fold(self.resolve(first)?, |element, name| match element {
             Element::Lanes(lane, width) => Some(Element::Lanes(lane, swizzle_width(name, width)?)),
-            Element::Record(record) => self.resolve(self.members(record).find(|each| each.name.name == *name)?.element.clone()),
+            Element::Record(record) => self.resolve(
+                self.members(record).find(|each| each.name.name == *name)?.element.clone(),
+            ),
             _ => None,
         })
     }

@@ -17,7 +17,9 @@ use workspace::Workspace;
 
 /// Serves one editor until it says to exit.
 pub fn serve(options: Options) -> Result {
-    let broken = |error: &dyn std::fmt::Display| Failure::Error(format!("the editor's connection failed: {error}"));
+    let broken = |error: &dyn std::fmt::Display| {
+        Failure::Error(format!("the editor's connection failed: {error}"))
+    };
     let (connection, threads) = Connection::stdio();
     let (id, setup) = connection.initialize_start().map_err(|error| broken(&error))?;
     connection.initialize_finish(id, capabilities()).map_err(|error| broken(&error))?;
@@ -27,7 +29,9 @@ pub fn serve(options: Options) -> Result {
     for message in &connection.receiver {
         match message {
             Message::Notification(notification) if notification.method == "exit" => break,
-            Message::Notification(notification) => workspace.notice(&notification.method, &notification.params),
+            Message::Notification(notification) => {
+                workspace.notice(&notification.method, &notification.params)
+            }
             Message::Request(request) => {
                 is_shut_down |= request.method == "shutdown";
                 send(answer(request, &mut workspace).into())?;
@@ -68,10 +72,16 @@ fn answer(request: Request, workspace: &mut Workspace) -> Response {
         "textDocument/completion" => features::completions,
         "shutdown" => return Response::new_ok(request.id, Value::Null),
         method => {
-            return Response::new_err(request.id, ErrorCode::MethodNotFound as i32, format!("no method {method}"));
+            return Response::new_err(
+                request.id,
+                ErrorCode::MethodNotFound as i32,
+                format!("no method {method}"),
+            );
         }
     };
-    let document = workspace.checked(request.params["textDocument"]["uri"].as_str().unwrap_or_default());
-    let result = document.and_then(|document| feature(&Cursor::new(document, &request.params["position"])));
+    let document =
+        workspace.checked(request.params["textDocument"]["uri"].as_str().unwrap_or_default());
+    let result =
+        document.and_then(|document| feature(&Cursor::new(document, &request.params["position"])));
     Response::new_ok(request.id, result)
 }

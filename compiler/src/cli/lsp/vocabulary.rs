@@ -16,31 +16,72 @@ pub struct Word {
 type Table = [(&'static str, &'static str, &'static str)];
 
 const KEYWORDS: &Table = &[
-    ("kernel", "kernel void f(float a<>, out float r<>)", "A function that runs once for each element of its output streams."),
-    ("reduce", "reduce void f(float a<>, reduce float r<>)", "An associative function that combines the elements of a stream, and its result."),
+    (
+        "kernel",
+        "kernel void f(float a<>, out float r<>)",
+        "A function that runs once for each element of its output streams.",
+    ),
+    (
+        "reduce",
+        "reduce void f(float a<>, reduce float r<>)",
+        "An associative function that combines the elements of a stream, and its result.",
+    ),
     ("out", "out float r<>", "An output stream, or with `[]` a scatter array."),
-    ("vout", "vout[4] float v<>", "An output to which each element can `push` values, up to the bound."),
-    ("iter", "iter float s<100> = iter(low, high)", "A stream of evenly spaced values that takes no storage."),
+    (
+        "vout",
+        "vout[4] float v<>",
+        "An output to which each element can `push` values, up to the bound.",
+    ),
+    (
+        "iter",
+        "iter float s<100> = iter(low, high)",
+        "A stream of evenly spaced values that takes no storage.",
+    ),
     ("shared", "shared float tile[64]", "An array that the elements of a group share."),
     ("discard", "discard;", "Leaves this element's outputs as they were before the call."),
-    ("indexof", "float4 indexof(stream)", "The current element's position in the stream; `.x` is the last axis."),
+    (
+        "indexof",
+        "float4 indexof(stream)",
+        "The current element's position in the stream; `.x` is the last axis.",
+    ),
     ("Attribute", "Attribute[GroupSize(64)]", "Runs the kernel after it in groups of this size."),
 ];
 
 const HOST_FUNCTIONS: &Table = &[
     ("streamRead", "streamRead(stream, memory)", "Copies host memory into the stream."),
     ("streamWrite", "streamWrite(stream, memory)", "Copies the stream out to host memory."),
-    ("streamSwap", "streamSwap(a, b)", "Exchanges the storage and shapes of two streams, without copying."),
+    (
+        "streamSwap",
+        "streamSwap(a, b)",
+        "Exchanges the storage and shapes of two streams, without copying.",
+    ),
     ("streamSize", "float4 streamSize(stream)", "The stream's extents; `.x` is the last axis."),
-    ("streamPrint", "streamPrint(stream)", "Prints the elements, a line for each run of the last axis."),
-    ("streamScatterOp", "streamScatterOp(destination, index, source, op)", "Combines `source[i]` into `destination[index[i]]`."),
-    ("streamGatherOp", "streamGatherOp(destination, index, source, op)", "Sets `destination[i]` to `source[index[i]]`, then applies `op` to that element."),
+    (
+        "streamPrint",
+        "streamPrint(stream)",
+        "Prints the elements, a line for each run of the last axis.",
+    ),
+    (
+        "streamScatterOp",
+        "streamScatterOp(destination, index, source, op)",
+        "Combines `source[i]` into `destination[index[i]]`.",
+    ),
+    (
+        "streamGatherOp",
+        "streamGatherOp(destination, index, source, op)",
+        "Sets `destination[i]` to `source[index[i]]`, then applies `op` to that element.",
+    ),
 ];
 
-const STREAM_METHODS: &Table = &[("domain", "stream.domain(low, high)", "A view of a half-open box of the stream.")];
+const STREAM_METHODS: &Table =
+    &[("domain", "stream.domain(low, high)", "A view of a half-open box of the stream.")];
 
 const KERNEL_METHODS: &Table = &[
-    ("domainOffset", "f.domainOffset(uint4 offset)", "Where the domain of the kernel's next call starts."),
+    (
+        "domainOffset",
+        "f.domainOffset(uint4 offset)",
+        "Where the domain of the kernel's next call starts.",
+    ),
     ("domainSize", "f.domainSize(uint4 size)", "The size of the domain of the kernel's next call."),
 ];
 
@@ -48,7 +89,12 @@ const C_KEYWORDS: &str = "break case const continue default do else enum extern 
                           return signed sizeof static struct switch true typedef union unsigned void while";
 
 fn words(table: &'static Table, is_function: bool) -> impl Iterator<Item = Word> {
-    table.iter().map(move |&(name, usage, doc)| Word { name: name.into(), usage: usage.into(), doc, is_function })
+    table.iter().map(move |&(name, usage, doc)| Word {
+        name: name.into(),
+        usage: usage.into(),
+        doc,
+        is_function,
+    })
 }
 
 fn plain(name: String) -> Word {
@@ -61,8 +107,10 @@ fn intrinsic(row: &intrinsics::Intrinsic) -> Word {
 
 /// Every word that can start an expression, a statement or a declaration.
 pub fn all() -> impl Iterator<Item = Word> {
-    let types = LANE_TYPES.iter().flat_map(|&(_, lane)| (1..=4).map(move |width| type_name(lane, width)));
-    let library = crate::libc::function_names().map(|name| Word { is_function: true, ..plain(name.into()) });
+    let types =
+        LANE_TYPES.iter().flat_map(|&(_, lane)| (1..=4).map(move |width| type_name(lane, width)));
+    let library =
+        crate::libc::function_names().map(|name| Word { is_function: true, ..plain(name.into()) });
     words(KEYWORDS, false)
         .chain(words(HOST_FUNCTIONS, true))
         .chain(intrinsics::ALL.iter().map(intrinsic))

@@ -30,10 +30,14 @@ impl Workspace {
     pub fn new(mut options: Options, setup: &Value) -> Self {
         let settings = &setup["initializationOptions"];
         let root = setup["rootUri"].as_str().map(path_of).unwrap_or_default();
-        let folders = settings["includeDirs"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        let folders =
+            settings["includeDirs"].as_array().into_iter().flatten().filter_map(Value::as_str);
         options.include_dirs.extend(folders.map(|folder| root.join(folder)));
         for (name, value) in settings["defines"].as_object().into_iter().flatten() {
-            options.defines.push((name.clone(), value.as_str().map_or_else(|| value.to_string(), str::to_owned)));
+            options.defines.push((
+                name.clone(),
+                value.as_str().map_or_else(|| value.to_string(), str::to_owned),
+            ));
         }
         options.kernels_only |= settings["kernelsOnly"] == true;
         let (buffers, documents, unpublished) = Default::default();
@@ -46,7 +50,11 @@ impl Workspace {
         let last_change = params["contentChanges"].as_array().and_then(|changes| changes.last());
         match (method, last_change.unwrap_or(subject)["text"].as_str()) {
             ("textDocument/didOpen" | "textDocument/didChange", Some(text)) => {
-                let buffer = Buffer { path: path_of(uri), text: text.to_owned(), version: subject["version"].clone() };
+                let buffer = Buffer {
+                    path: path_of(uri),
+                    text: text.to_owned(),
+                    version: subject["version"].clone(),
+                };
                 self.buffers.insert(uri.to_owned(), buffer);
             }
             ("textDocument/didClose", _) => _ = self.buffers.remove(uri),
@@ -56,7 +64,8 @@ impl Workspace {
         // A file with errors may lack the very header that has just appeared.
         let changed = Disk.identity(&path_of(uri));
         self.documents.retain(|key, document| {
-            let reads_it = document.analysis.inputs().iter().any(|input| Disk.identity(input) == changed);
+            let reads_it =
+                document.analysis.inputs().iter().any(|input| Disk.identity(input) == changed);
             let is_stale = reads_it || document.analysis.program.is_none();
             self.unpublished.extend(is_stale.then(|| key.clone()));
             !is_stale
@@ -79,7 +88,8 @@ impl Workspace {
         let publish = |uri: String| {
             let diagnostics = self.checked(&uri).map(Document::diagnostics).unwrap_or_default();
             let mut params = json!({ "uri": uri, "diagnostics": diagnostics });
-            if let Some(buffer) = self.buffers.get(&uri).filter(|buffer| buffer.version.is_number()) {
+            if let Some(buffer) = self.buffers.get(&uri).filter(|buffer| buffer.version.is_number())
+            {
                 params["version"] = buffer.version.clone();
             }
             params

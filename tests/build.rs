@@ -1,12 +1,16 @@
 //! Compiles every conformance program into a module of one binary, so that wgpu is linked once.
 //!
 //! A program is `conformance/FOLDER/NAME.gold` with `NAME.br`, `NAME.c`, or a folder `NAME` of sources.
+//! Each file of `kernels` is for the tests that call it from Rust.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 fn main() {
+    println!("cargo::rerun-if-changed=kernels");
+    brcc::Build::new().files(entries(Path::new("kernels"))).allow("warnings").compile();
+
     println!("cargo::rerun-if-changed=conformance");
     let (mut modules, mut table) = (String::new(), String::new());
     let golds = entries(Path::new("conformance")).into_iter().flat_map(|folder| entries(&folder));

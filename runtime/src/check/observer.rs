@@ -226,7 +226,8 @@ impl World for Observer<'_> {
             Some((narrow(datum.value, self.kernel[param].layout.leaves[leaf as usize].format), me));
         let other = match self.touched.entry((param, position, leaf)) {
             Entry::Vacant(place) => {
-                return drop(place.insert(Touched { written, readers: [None; 2] }));
+                place.insert(Touched { written, readers: [None; 2] });
+                None
             }
             Entry::Occupied(place) => {
                 let touched = place.into_mut();

@@ -50,7 +50,7 @@ enum Binding<'w> {
     /// Where they always are.
     Fixed,
     /// In a region with the domain's extents.
-    Direct(Address),
+    Direct(Address, [usize; 4]),
     /// In a region of other extents, or copied from it to scratch space.
     Resized(Address, [usize; 4]),
     Ramp(&'w Ramp),
@@ -126,7 +126,9 @@ impl<'w> Chain<'w> {
                 }
                 match is_stream {
                     false => Binding::Fixed,
-                    true if operand.extents == domain => Binding::Direct(operand.base),
+                    true if operand.extents == domain => {
+                        Binding::Direct(operand.base, operand.strides)
+                    }
                     true => Binding::Resized(operand.base, operand.strides),
                 }
             }
@@ -156,7 +158,7 @@ impl<'w> Chain<'w> {
     fn scratch_sizes(&self) -> impl Iterator<Item = usize> {
         self.operands.iter().zip(&self.bindings).map(|(operand, binding)| match binding {
             Binding::Resized(..) | Binding::Ramp(_) | Binding::Temporary => operand.size,
-            Binding::Fixed | Binding::Direct(_) | Binding::Fused(_) => 0,
+            Binding::Fixed | Binding::Direct(..) | Binding::Fused(_) => 0,
         })
     }
 
@@ -164,7 +166,7 @@ impl<'w> Chain<'w> {
     pub fn patch_limit(&self) -> usize {
         const SCRATCH_BYTES: usize = 16 << 10;
         let stored = self.bindings.iter().filter_map(|binding| match binding {
-            Binding::Fused(output) if matches!(self.bindings[*output], Binding::Direct(_)) => {
+            Binding::Fused(output) if matches!(self.bindings[*output], Binding::Direct(..)) => {
                 Some(self.operands[*output].size)
             }
             _ => None,
@@ -311,11 +313,13 @@ impl Worker<'_> {
         let domain = self.chain.extent.domain;
         let packed = [1, width, width * height, 0];
         for (at, binding) in self.chain.bindings.iter().enumerate() {
-            let Operand { size, extents, strides, .. } = self.operands[at];
+            let Operand { size, extents, .. } = self.operands[at];
             let scratch = self.scratch.start.plus(self.offsets[at]);
             let placed = match *binding {
                 Binding::Fixed => continue,
-                Binding::Direct(base) => (base.plus(offset(patch.origin, strides) * size), strides),
+                Binding::Direct(base, strides) => {
+                    (base.plus(offset(patch.origin, strides) * size), strides)
+                }
                 Binding::Temporary => (scratch, packed),
                 Binding::Fused(output) => {
                     (self.operands[output].base, self.operands[output].strides)

@@ -1,3 +1,5 @@
 //! The tests that need the compiler and the runtime together, as one binary.
 
+mod checked;
 mod conformance;
+mod cpu;

@@ -19,6 +19,8 @@ mod check;
 pub mod cli;
 mod diagnostics;
 mod emit;
+#[cfg(test)]
+mod fuzz;
 mod lex;
 mod libc;
 mod limits;

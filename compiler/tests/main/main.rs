@@ -1,4 +1,8 @@
 //! Tests of the `brcc-rs` command and of `brcc::Build`, as their users meet them.
 
+mod build_script;
+mod commands;
+mod limits;
 mod lsp;
+mod programs;
 mod sandbox;

@@ -1,0 +1,109 @@
+//! `build`, `run` and `test`, which make real executables through the shared cache.
+
+use std::process::Command;
+
+use crate::sandbox::{Outcome, Sandbox};
+
+const SUM: &str = r#"#include "count.brh"
+reduce void sum(float v<>, reduce float total<>) { total += v; }
+int main(int argc, char **argv) {
+    iter float numbers<COUNT> = iter(0, COUNT);
+    float total;
+    sum(numbers, total);
+    printf("%g %s\n", total, argv[argc - 1]);
+    return argc - 2;
+}"#;
+
+#[test]
+fn run_gives_the_programs_own_output_and_status() {
+    let sandbox = Sandbox::with(&[("sum.br", SUM), ("count.brh", "#define COUNT 4")]);
+    assert_eq!(sandbox.brcc("run sum.br -- --help").success(), "6 --help\n");
+
+    // Unchanged, it needs neither rustc nor cargo.
+    let mut again = sandbox.command(&["run", "sum.br", "--", "a", "b", "c"]);
+    let again = Outcome::of(again.env("RUSTC", "absent").env("CARGO", "absent"));
+    assert_eq!((again.status, &*again.stdout, &*again.stderr), (Some(2), "6 c\n", ""));
+
+    sandbox.write("count.brh", "#define COUNT 5");
+    sandbox.brcc("build sum.br -o out/sum").success();
+    let mut built = Command::new(sandbox.path("out/sum"));
+    assert_eq!(Outcome::of(built.arg("x").env("BRT_RUNTIME", "cpu")).success(), "10 x\n");
+}
+
+#[test]
+fn runs_at_once_all_succeed() {
+    // The path makes it a program that no earlier test run has left in the cache.
+    let sandbox = Sandbox::with(&[("a.br", "int main() { puts(\"done\"); }")]);
+    let path = sandbox.path("a.br");
+    let run = || Outcome::of(sandbox.command(&["run"]).arg(&path)).success();
+    std::thread::scope(|scope| {
+        for thread in [(); 3].map(|()| scope.spawn(run)) {
+            assert_eq!(thread.join().unwrap(), "done\n");
+        }
+    });
+}
+
+#[test]
+fn c_files_objects_and_libraries_are_linked() {
+    let main = "int one(void), ten(void), hundred(void);\nint main() { printf(\"%d\", one() + ten() + hundred()); }";
+    let sandbox = Sandbox::with(&[
+        ("main.br", main),
+        ("one.c", "int one(void) { return 1; }"),
+        ("ten.c", "int one(void); int ten(void) { return 10 * one(); }"),
+        ("hundred.c", "int hundred(void) { return 100; }"),
+    ]);
+    let tool = |line: &str| {
+        let mut words = line.split(' ');
+        Outcome::of(Command::new(words.next().unwrap()).args(words).current_dir(sandbox.path(""))).success()
+    };
+    tool("cc -c ten.c hundred.c");
+    tool("ar rc libhundred.a hundred.o");
+    assert_eq!(sandbox.brcc("run main.br one.c ten.o -L . -l hundred").success(), "111");
+    sandbox.brcc("build main.br one.c ten.o -o main").fails(1, "`hundred` is declared at main.br:1:27, but");
+    assert!(!sandbox.path("main").exists());
+}
+
+#[test]
+fn test_compares_words_in_each_programs_folder() {
+    let reader = "#include <stdio.h>\nint main() { printf(\"read  %c\", fgetc(fopen(\"data\", \"r\"))); }";
+    let sandbox = Sandbox::with(&[
+        ("t/good/a.br", reader),
+        ("t/good/a.gold", "read\r\n7\r\n"),
+        ("t/good/data", "7"),
+        ("t/no_gold.br", "not a program"),
+        ("t/broken.br", "not a program"),
+        ("t/broken.gold", ""),
+    ]);
+    assert!(sandbox.brcc("test t/good").success().ends_with("\n1 passed, 0 failed\n"));
+    sandbox.write("t/good/data", "8");
+    let outcome = sandbox.brcc("test t");
+    outcome.fails(1, "broken.br:1");
+    assert!(outcome.stdout.ends_with("line 2 of the gold has `7`, but the program printed `8`\n0 passed, 2 failed\n"));
+}
+
+#[cfg(unix)]
+#[test]
+fn comments_strings_and_paths_stay_text() {
+    let (name, string) = ("a\"#\n}} \\ {x} */.br", r##"\"# } */ {} \\"##);
+    let text = format!(
+        "// \"#\"## */ }} ``` \u{202e} \u{2028} \u{85} compile_error!(\"comment\");\n\
+         kernel void k(float a<>, out float r<>) {{ r = a; printf(\"{string}\\n\"); }}\n\
+         /* /* ]\"}} compile_error!(\"comment\"); */\n\
+         int main() {{ float s<1>; k(s, s); streamPrint(s); printf(\"{string}%s\", __FILE__); }}"
+    );
+    let sandbox = Sandbox::with(&[(name, &text)]);
+    let printed = Outcome::of(&mut sandbox.command(&["run", name])).success();
+    let plain = r##""# } */ {} \"##;
+    assert_eq!(printed, format!("{plain}\n0.00 \n{plain}{name}"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_new_cache_is_private_and_a_missing_rust_is_named() {
+    use std::os::unix::fs::PermissionsExt;
+    let sandbox = Sandbox::with(&[("a.br", "int main() { }")]);
+    let mut run = sandbox.command(&["run", "a.br"]);
+    Outcome::of(run.env("BRCC_CACHE", "cache").env("RUSTC", "absent")).fails(1, "cannot run `rustc`");
+    assert_eq!(sandbox.path("cache").metadata().unwrap().permissions().mode() & 0o777, 0o700);
+    Outcome::of(run.env("BRCC_CACHE", "a.br")).fails(1, "BRCC_CACHE");
+}

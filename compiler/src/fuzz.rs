@@ -18,11 +18,62 @@ use crate::source::Files;
 
 /// Pieces that the programs seldom have, or that lie at some edge.
 const ODDITIES: &[&str] = &[
-    "0", "-1", "2147483647", "4294967295", "0x80000000", "18446744073709551615", "1e39f", "1e-320", "09", "65536",
-    "''", "'\\377'", "\"", "\"%n\"", "/*", "\\\n", "é", "\u{feff}", "\0", "\n#", "##", "...", "::", "<>", "[]", "{}", "()",
-    "\n#define ", "\n#if ", "\n#else\n", "\n#endif\n", "\n#line 9\n", "\n#include __FILE__\n", "__VA_ARGS__", "defined",
-    "void", "long", "bool", "double", "fixed4", "union", "enum", "typedef", "static", "extern", "const", "sizeof",
-    "goto", "case", "default:", "discard;", "return", "vout[]", "iter", "shared", "Attribute[GroupSize(0)]",
+    "0",
+    "-1",
+    "2147483647",
+    "4294967295",
+    "0x80000000",
+    "18446744073709551615",
+    "1e39f",
+    "1e-320",
+    "09",
+    "65536",
+    "''",
+    "'\\377'",
+    "\"",
+    "\"%n\"",
+    "/*",
+    "\\\n",
+    "é",
+    "\u{feff}",
+    "\0",
+    "\n#",
+    "##",
+    "...",
+    "::",
+    "<>",
+    "[]",
+    "{}",
+    "()",
+    "\n#define ",
+    "\n#if ",
+    "\n#else\n",
+    "\n#endif\n",
+    "\n#line 9\n",
+    "\n#include __FILE__\n",
+    "__VA_ARGS__",
+    "defined",
+    "void",
+    "long",
+    "bool",
+    "double",
+    "fixed4",
+    "union",
+    "enum",
+    "typedef",
+    "static",
+    "extern",
+    "const",
+    "sizeof",
+    "goto",
+    "case",
+    "default:",
+    "discard;",
+    "return",
+    "vout[]",
+    "iter",
+    "shared",
+    "Attribute[GroupSize(0)]",
 ];
 
 /// The text under test, at any path.
@@ -30,7 +81,11 @@ struct Mutant(Vec<u8>);
 
 impl Files for Mutant {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        if path == Path::new("fuzz.br") { Ok(self.0.clone()) } else { Err(io::ErrorKind::NotFound.into()) }
+        if path == Path::new("fuzz.br") {
+            Ok(self.0.clone())
+        } else {
+            Err(io::ErrorKind::NotFound.into())
+        }
     }
 }
 
@@ -46,15 +101,23 @@ fn pieces(program: &[u8]) -> Vec<&[u8]> {
 fn mutate(programs: &[Vec<&[u8]>], rng: &mut Rng) -> Vec<u8> {
     let mut text = programs[rng.usize(..programs.len())].clone();
     for _ in 0..=rng.usize(..3) * rng.usize(..3) {
-        let donor = if rng.bool() { text.clone() } else { programs[rng.usize(..programs.len())].clone() };
+        let donor =
+            if rng.bool() { text.clone() } else { programs[rng.usize(..programs.len())].clone() };
         let (at, from) = (rng.usize(..text.len()), rng.usize(..donor.len()));
-        let run = |start: usize, all: usize, rng: &mut Rng| start..all.min(start + rng.usize(1..20));
+        let run =
+            |start: usize, all: usize, rng: &mut Rng| start..all.min(start + rng.usize(1..20));
         let line = |text: &[&[u8]], at: usize| {
             let start = text[..at].iter().rposition(|piece| *piece == b"\n").unwrap_or(0);
-            start..text[at..].iter().position(|piece| *piece == b"\n").map_or(at, |length| at + length)
+            start
+                ..text[at..]
+                    .iter()
+                    .position(|piece| *piece == b"\n")
+                    .map_or(at, |length| at + length)
         };
         // Like for like often still parses, and so reaches the later stages.
-        let class = |piece: &[u8]| (is_word(piece[0]), piece[0].is_ascii_digit(), b"+-*/%<>&|^".contains(&piece[0]));
+        let class = |piece: &[u8]| {
+            (is_word(piece[0]), piece[0].is_ascii_digit(), b"+-*/%<>&|^".contains(&piece[0]))
+        };
         let alike = donor[from..].iter().find(|piece| class(piece) == class(text[at]));
         match (rng.u8(..12), alike) {
             (0, _) if at > 0 => drop(text.drain(run(at, text.len(), rng))),
@@ -91,7 +154,8 @@ fn compile(mutant: &Mutant, options: &Options) -> bool {
 fn no_mutant_crashes_the_compiler() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/conformance");
     let folders = ["core", "full", "errors"].map(|folder| root.join(folder).read_dir().unwrap());
-    let mut paths: Vec<PathBuf> = folders.into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<PathBuf> =
+        folders.into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "br"));
     paths.sort();
     let programs: Vec<_> = paths.iter().map(|path| fs::read(path).unwrap()).collect();
@@ -118,6 +182,10 @@ fn no_mutant_crashes_the_compiler() {
         }
     };
     on_large_stack(|| (first.parse().unwrap()..end.parse().unwrap()).for_each(try_seed)).unwrap();
-    assert!(crashes.is_empty(), "the seeds {crashes:?} crashed; see fuzz-SEED.br in {}", env::temp_dir().display());
+    assert!(
+        crashes.is_empty(),
+        "the seeds {crashes:?} crashed; see fuzz-SEED.br in {}",
+        env::temp_dir().display()
+    );
     println!("{accepted} mutants of {cases} compiled");
 }

@@ -13,6 +13,14 @@ const HINTS: &[(&str, &str)] = &[
     ),
     ("get_local_id gl_LocalInvocationID", "write `instanceInGroup()`"),
     ("__syncthreads barrier GroupMemoryBarrierWithGroupSync", "write `syncGroup()`"),
+    ("__global__ __device__ __kernel", "write `kernel` for a function that runs on the device"),
+    (
+        "__shared__ __local groupshared",
+        "write `shared`, in a kernel that has `Attribute[GroupSize(n)]`",
+    ),
+    ("uniform __constant__ __constant", "pass it to the kernel as a plain parameter"),
+    ("varying __global", "an input stream is written `float a<>`, and a gather array `float a[]`"),
+    ("inout", "write `out`; to update a stream in place, pass it as an input too"),
     ("gl_FragColor gl_FragData", "assign to an output parameter, such as `out float4 colour<>`"),
     (
         "atomicAdd atomicMin atomicMax atomicInc atomic_add InterlockedAdd",

@@ -2,7 +2,8 @@
 
 use crate::sandbox::Sandbox;
 
-const SCALE: &str = "#include <factor.brh>\nkernel void NAME(float a<>, out float r<>) { r = a * FACTOR; }";
+const SCALE: &str =
+    "#include <factor.brh>\nkernel void NAME(float a<>, out float r<>) { r = a * FACTOR; }";
 
 fn build(sandbox: &Sandbox) -> brcc::Build {
     let mut build = brcc::Build::new();
@@ -28,7 +29,10 @@ fn each_file_is_a_module_and_an_error_keeps_the_old_ones() {
 fn mistakes_in_the_script_are_errors() {
     let sandbox = Sandbox::with(&[("scale.br", SCALE), ("inc/factor.brh", "#define FACTOR 2")]);
     let error = |build: &mut brcc::Build| build.try_compile().unwrap_err().to_string();
-    assert!(error(build(&sandbox).file("other/scale.br")).contains("two modules would be called `scale`"));
+    assert!(
+        error(build(&sandbox).file("other/scale.br"))
+            .contains("two modules would be called `scale`")
+    );
     assert!(error(build(&sandbox).allow("nothing")).contains("no warning is called `nothing`"));
     assert!(error(build(&sandbox).file("gone.br")).contains("cannot read `gone.br`"));
     assert!(!sandbox.path("out").exists());

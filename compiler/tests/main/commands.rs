@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use crate::sandbox::{Outcome, Sandbox};
 
-const TWICE: &str = "// Doubles, größer.\nkernel void twice(float a<>, out float r<>) {\n    r = a * 2;\n}\n";
+const TWICE: &str =
+    "// Doubles, größer.\nkernel void twice(float a<>, out float r<>) {\n    r = a * 2;\n}\n";
 
 #[test]
 fn a_faulty_command_line_has_status_2() {
@@ -59,7 +60,8 @@ fn output_goes_through_a_link() {
 #[test]
 fn every_file_is_checked_with_its_options() {
     let main = "#include <size.h>\n#if SIZE * SCALE != 12\n#error wrong size\n#endif";
-    let sandbox = Sandbox::with(&[("a.br", main), ("b.br", "int x"), ("inc/size.h", "#define SIZE 4")]);
+    let sandbox =
+        Sandbox::with(&[("a.br", main), ("b.br", "int x"), ("inc/size.h", "#define SIZE 4")]);
     sandbox.brcc("check a.br -I inc -DSCALE=3").success();
     let both = sandbox.brcc("check a.br b.br -Iinc -D SCALE");
     both.fails(1, "wrong size");
@@ -104,7 +106,9 @@ fn an_error_shows_its_macros_and_includes() {
     let header = "#define INNER(x) (x + oops)\n#define OUTER INNER(1)\nint f() { return OUTER; }";
     let sandbox = Sandbox::with(&[("a.br", "\n#include \"b.brh\""), ("b.brh", header)]);
     let plain = sandbox.brcc("check a.br");
-    for words in ["b.brh:3:18", "in the macro `INNER`", "in the macro `OUTER`", "included from a.br:2"] {
+    for words in
+        ["b.brh:3:18", "in the macro `INNER`", "in the macro `OUTER`", "included from a.br:2"]
+    {
         plain.fails(1, words);
     }
     assert!(!plain.stderr.contains('\x1b'));
@@ -130,8 +134,11 @@ fn json_is_one_object_a_line() {
 
 #[test]
 fn a_file_gives_the_same_rust_however_it_is_saved() {
-    let text = format!("#define TWO \\\n 2\n{}int main() {{ puts(\"é\"); }}\n", TWICE.replace('2', "TWO"));
-    let utf16 = |order: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(order).collect();
+    let text =
+        format!("#define TWO \\\n 2\n{}int main() {{ puts(\"é\"); }}\n", TWICE.replace('2', "TWO"));
+    let utf16 = |order: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(order).collect()
+    };
     let ways: [Vec<u8>; 6] = [
         text.replace('\n', "\r\n").into(),
         text.replace('\n', "\r").into(),
@@ -141,7 +148,8 @@ fn a_file_gives_the_same_rust_however_it_is_saved() {
         utf16(u16::to_be_bytes),
     ];
     let sandbox = Sandbox::with(&[("a b é.br", &text)]);
-    let rust = || Outcome::of(&mut sandbox.command(&["emit", "a b é.br", "--target", "rust"])).success();
+    let rust =
+        || Outcome::of(&mut sandbox.command(&["emit", "a b é.br", "--target", "rust"])).success();
     let expected = rust();
     for bytes in ways {
         sandbox.write("a b é.br", bytes);
@@ -153,7 +161,10 @@ fn a_file_gives_the_same_rust_however_it_is_saved() {
 fn the_informative_commands() {
     let sandbox = Sandbox::with(&[]);
     let explanation = sandbox.brcc("explain w0101").success();
-    assert!(explanation.starts_with("W0101 unknown-header\n") && explanation.contains("#include <windows.h>"));
+    assert!(
+        explanation.starts_with("W0101 unknown-header\n")
+            && explanation.contains("#include <windows.h>")
+    );
     assert!(sandbox.brcc("explain").success().contains("E0101 syntax\n"));
     assert!(sandbox.brcc("completions bash").success().contains("--kernels-only"));
     assert!(sandbox.brcc("devices").success().trim_end().ends_with("cpu"));

@@ -56,11 +56,14 @@ fn deep_nesting_is_refused() {
 fn growth_without_end_is_refused() {
     let copying = doubling("#define M0 x", |old, new| format!("#define M{new} M{old} M{old}"));
     refused(&(copying + "M60"), "macros expand to too much text");
-    refused(&format!("#define J(x) x##x\n#define D(x) J(x)\n{}", nest("D(", "x", ")", 60)), "too much text");
+    refused(
+        &format!("#define J(x) x##x\n#define D(x) J(x)\n{}", nest("D(", "x", ")", 60)),
+        "too much text",
+    );
     let calls = doubling("kernel float f0(float x) { return x * x; }", |old, new| {
         format!("kernel float f{new}(float x) {{ return f{old}(x) + f{old}(x + 1); }}")
     });
-    refused(&(calls + &kernel("r = f60(a);")), "limit");
+    refused(&(calls + &kernel("r = f60(a);")), "too large with its sub-kernels");
     refused("#include \"a.br\"", "`#include` is nested deeper than the limit");
 }
 

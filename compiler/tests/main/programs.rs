@@ -54,18 +54,22 @@ fn c_files_objects_and_libraries_are_linked() {
     ]);
     let tool = |line: &str| {
         let mut words = line.split(' ');
-        Outcome::of(Command::new(words.next().unwrap()).args(words).current_dir(sandbox.path(""))).success()
+        Outcome::of(Command::new(words.next().unwrap()).args(words).current_dir(sandbox.path("")))
+            .success()
     };
     tool("cc -c ten.c hundred.c");
     tool("ar rc libhundred.a hundred.o");
     assert_eq!(sandbox.brcc("run main.br one.c ten.o -L . -l hundred").success(), "111");
-    sandbox.brcc("build main.br one.c ten.o -o main").fails(1, "`hundred` is declared at main.br:1:27, but");
+    sandbox
+        .brcc("build main.br one.c ten.o -o main")
+        .fails(1, "`hundred` is declared at main.br:1:27, but");
     assert!(!sandbox.path("main").exists());
 }
 
 #[test]
 fn test_compares_words_in_each_programs_folder() {
-    let reader = "#include <stdio.h>\nint main() { printf(\"read  %c\", fgetc(fopen(\"data\", \"r\"))); }";
+    let reader =
+        "#include <stdio.h>\nint main() { printf(\"read  %c\", fgetc(fopen(\"data\", \"r\"))); }";
     let sandbox = Sandbox::with(&[
         ("t/good/a.br", reader),
         ("t/good/a.gold", "read\r\n7\r\n"),
@@ -78,7 +82,9 @@ fn test_compares_words_in_each_programs_folder() {
     sandbox.write("t/good/data", "8");
     let outcome = sandbox.brcc("test t");
     outcome.fails(1, "broken.br:1");
-    assert!(outcome.stdout.ends_with("line 2 of the gold has `7`, but the program printed `8`\n0 passed, 2 failed\n"));
+    assert!(outcome.stdout.ends_with(
+        "line 2 of the gold has `7`, but the program printed `8`\n0 passed, 2 failed\n"
+    ));
 }
 
 #[cfg(unix)]
@@ -103,7 +109,8 @@ fn a_new_cache_is_private_and_a_missing_rust_is_named() {
     use std::os::unix::fs::PermissionsExt;
     let sandbox = Sandbox::with(&[("a.br", "int main() { }")]);
     let mut run = sandbox.command(&["run", "a.br"]);
-    Outcome::of(run.env("BRCC_CACHE", "cache").env("RUSTC", "absent")).fails(1, "cannot run `rustc`");
+    Outcome::of(run.env("BRCC_CACHE", "cache").env("RUSTC", "absent"))
+        .fails(1, "cannot run `rustc`");
     assert_eq!(sandbox.path("cache").metadata().unwrap().permissions().mode() & 0o777, 0o700);
     Outcome::of(run.env("BRCC_CACHE", "a.br")).fails(1, "BRCC_CACHE");
 }

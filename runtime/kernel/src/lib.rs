@@ -7,5 +7,7 @@ pub mod analysis;
 pub mod interpret;
 pub mod ir;
 mod optimise;
+#[cfg(feature = "shader")]
+pub mod shader;
 
 pub use optimise::optimise;

@@ -1,7 +1,7 @@
 //! A kernel as generated code describes it, and as the runtime holds it.
 
 use crate::{Error, ErrorKind, Result, cpu};
-use brook_kernel::ir::{self, Kind, Stmt};
+use brook_kernel::ir::{self, Kind};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -56,7 +56,7 @@ impl Program {
     pub fn new(ir: ir::Kernel, cpu: Option<&'static cpu::Code>) -> Arc<Program> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let optimised = brook_kernel::optimise(&ir);
-        let discards = ir.function.any(|stmt| matches!(stmt, Stmt::Discard(_)));
+        let discards = ir.discards();
         let is_pure =
             |kind| matches!(kind, Kind::Constant | Kind::Input | Kind::Gather(_) | Kind::Output);
         let is_deferrable = ir.params.iter().all(|param| is_pure(param.kind))

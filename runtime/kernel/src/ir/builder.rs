@@ -103,16 +103,32 @@ impl Builder {
         fill: impl FnOnce(&mut Self, Value),
     ) {
         let (from, to) = (from.value(self), to.value(self));
+        let (counter, at) = self.open_count(name, from, to);
+        fill(self, at);
+        self.close_count(counter, at);
+    }
+
+    /// The first half of [`Builder::count`]. It gives the counter and its value in this turn.
+    pub fn open_count(&mut self, name: &str, from: Value, to: Value) -> (Var, Value) {
         let counter = self.var_holding(name, from);
-        let body = self.block(|b| {
-            let at = b.get(counter);
-            let more = b.lt(at, to);
-            b.break_unless(more);
-            fill(b, at);
-            let next = b.add(at, Const::of(b.ty(at), 1.0));
-            b.set(counter, next);
-        });
+        self.open();
+        let at = self.get(counter);
+        let more = self.lt(at, to);
+        self.break_unless(more);
+        (counter, at)
+    }
+
+    /// The second half of [`Builder::count`].
+    pub fn close_count(&mut self, counter: Var, at: Value) {
+        let next = self.add(at, Const::of(self.ty(at), 1.0));
+        self.set(counter, next);
+        let body = self.close();
         self.push(Stmt::Loop(body));
+    }
+
+    /// Goes on with a function, after its last statement.
+    pub fn resume(function: Function) -> Builder {
+        Builder { function, ..Builder::default() }
     }
 
     /// How many blocks are open.

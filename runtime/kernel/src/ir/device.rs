@@ -57,8 +57,6 @@ pub enum Read {
     JoinDouble([Value; 2]),
     /// The low (0) or high (1) word of an `F64`.
     SplitDouble(Value, u8),
-    /// The value held by the invocation so many (`U32`) places later in the subgroup.
-    ShuffleDown([Value; 2]),
 }
 
 impl Read {
@@ -66,7 +64,6 @@ impl Read {
     pub fn is_stable(&self) -> bool {
         match self {
             Read::Load(view, _) => view.access == Access::Read,
-            Read::ShuffleDown(_) => false,
             _ => true,
         }
     }

@@ -1,6 +1,6 @@
 //! A kernel: an element function, and the parameters that a call binds.
 
-use super::{Function, Layout, Location, ParamId};
+use super::{Function, Layout, Location, ParamId, Stmt};
 use serde::{Deserialize, Serialize};
 
 /// Heads the encoded form, so that code from another release is refused rather than misread.
@@ -88,6 +88,11 @@ impl Kernel {
     /// Whether this is a reduce function.
     pub fn is_reduction(&self) -> bool {
         self.find(Kind::Accumulator).is_some()
+    }
+
+    /// Whether it has a `discard`.
+    pub fn discards(&self) -> bool {
+        self.function.body.iter().any(|stmt| matches!(stmt, Stmt::Discard(_)))
     }
 
     /// `file:line`, for a message.

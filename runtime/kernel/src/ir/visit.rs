@@ -24,9 +24,9 @@ macro_rules! expr_operands {
             | Expr::Device(
                 Read::Load(_, value) | Read::Lane(value, _) | Read::SplitDouble(value, _),
             ) => $visit(value),
-            Expr::Device(
-                Read::Texel(_, _, pair) | Read::JoinDouble(pair) | Read::ShuffleDown(pair),
-            ) => pair.into_iter().for_each($visit),
+            Expr::Device(Read::Texel(_, _, pair) | Read::JoinDouble(pair)) => {
+                pair.into_iter().for_each($visit)
+            }
             Expr::Const(_) | Expr::Get(_) | Expr::Param(..) | Expr::Position(..) => {}
             Expr::Device(Read::Builtin(_) | Read::Uniform(_)) => {}
         }

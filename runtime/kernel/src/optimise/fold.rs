@@ -24,7 +24,19 @@ impl Simplifier<'_> {
             [a, b] => self.binary(op, a, b),
             [condition, a, b] if op == Op::Select => match self.as_constant(condition) {
                 Some(holds) => Some(if holds.word() != 0 { a } else { b }),
-                None => (a == b).then_some(a),
+                None if a == b => Some(a),
+                // Flags that were set in a branch are conditions again.
+                None if ty == Ty::Bool
+                    && (b == condition || self.as_constant(b) == Some(Const::Bool(false))) =>
+                {
+                    Some(self.op(Op::And, &[condition, a]))
+                }
+                None if ty == Ty::Bool
+                    && (a == condition || self.as_constant(a) == Some(Const::Bool(true))) =>
+                {
+                    Some(self.op(Op::Or, &[condition, b]))
+                }
+                None => None,
             },
             _ => None,
         };
@@ -70,6 +82,7 @@ impl Simplifier<'_> {
         if ty.is_float() {
             return match op {
                 Op::Mul | Op::Div if number == 1.0 => Some(a),
+                Op::Pow if number == 2.0 => Some(self.op(Op::Mul, &[a, a])),
                 Op::Div if is_modest_power_of_two(number) => {
                     let inverse = self.constant(Const::of(ty, 1.0 / number));
                     Some(self.op(Op::Mul, &[a, inverse]))

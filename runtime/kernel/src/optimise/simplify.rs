@@ -134,6 +134,12 @@ impl Simplifier<'_> {
         self.trail.push((var, std::mem::replace(&mut self.known[var.index()], known)));
     }
 
+    fn unlearn(&mut self, mark: usize) {
+        for (var, known) in self.trail.drain(mark..).rev() {
+            self.known[var.index()] = known;
+        }
+    }
+
     fn forget_assigned(&mut self, block: &[Stmt]) {
         each_assigned(block, |var| self.learn(var, Known::Nothing));
     }
@@ -149,9 +155,7 @@ impl Simplifier<'_> {
         for expr in self.scopes.pop().into_iter().flat_map(|scope| scope.defined) {
             self.available.remove(&expr);
         }
-        for (var, known) in self.trail.drain(mark..).rev() {
-            self.known[var.index()] = known;
-        }
+        self.unlearn(mark);
         self.out.close()
     }
 
@@ -221,6 +225,10 @@ impl Simplifier<'_> {
         match self.definition(condition) {
             Expr::Const(holds) => self.statements(if holds.word() != 0 { then } else { otherwise }),
             Expr::Op(Op::Not, negated) => self.branch(negated[0], otherwise, then),
+            _ if self.effort == Effort::Full && is_trifling(then, otherwise) => {
+                self.select_between(condition, then, otherwise);
+                Flow::Next
+            }
             _ => {
                 let (then, otherwise) = (self.nested(then, false), self.nested(otherwise, false));
                 for block in [&then, &otherwise]
@@ -232,6 +240,36 @@ impl Simplifier<'_> {
                 self.out.push(Stmt::If(condition, then, otherwise));
                 Flow::Next
             }
+        }
+    }
+
+    /// Computes both sides of a branch, and selects between what they assign.
+    fn select_between(&mut self, condition: Value, then: &Block, otherwise: &Block) {
+        let mut vars = Vec::new();
+        [then, otherwise].into_iter().for_each(|block| each_assigned(block, |var| vars.push(var)));
+        vars.sort();
+        vars.dedup();
+        let read = |this: &mut Self| -> Vec<_> {
+            vars.iter().map(|&var| this.expression(this.source[var].ty, &Expr::Get(var))).collect()
+        };
+        read(self);
+        let [then, otherwise] = [then, otherwise].map(|block| {
+            let mark = self.trail.len();
+            for stmt in block {
+                match stmt {
+                    Stmt::Set(var, value) => {
+                        self.learn(*var, Known::Is(self.renamed[value.index()]))
+                    }
+                    definition => _ = self.statement(definition),
+                }
+            }
+            let values = read(self);
+            self.unlearn(mark);
+            values
+        });
+        for ((var, then), otherwise) in vars.iter().zip(then).zip(otherwise) {
+            let value = self.op(Op::Select, &[condition, then, otherwise]);
+            self.assign(*var, value);
         }
     }
 
@@ -252,4 +290,19 @@ impl Simplifier<'_> {
         let body = self.nested(body, true);
         self.out.push(Stmt::Loop(body));
     }
+}
+
+/// Whether computing both sides of a branch costs less than branching.
+fn is_trifling(then: &Block, otherwise: &Block) -> bool {
+    let cost = |stmt: &Stmt| match stmt {
+        Stmt::Let(_, Expr::Op(op, _)) if op.is_transcendental() => None,
+        Stmt::Let(
+            _,
+            Expr::Op(Op::Div | Op::Rem | Op::Sqrt, _) | Expr::Element { .. } | Expr::Item(..),
+        ) => Some(4),
+        Stmt::Let(_, Expr::Op(..)) | Stmt::Set(..) => Some(1),
+        Stmt::Let(..) => Some(0),
+        _ => None,
+    };
+    then.iter().chain(otherwise).map(cost).sum::<Option<u32>>().is_some_and(|cost| cost <= 10)
 }

@@ -1,0 +1,368 @@
+//! Inlines the element functions of a launch, once for each point of a tile.
+//!
+//! The copies advance together, statement by statement. A branch or loop is written once for each
+//! set of points that must agree on it, so a loop that is the same for the whole tile stays one
+//! loop, and value numbering then finds the loads that its points share.
+
+use super::generator::{Generator, Point};
+use super::memory::Place;
+use super::spec::{Arg, Source};
+use super::uniform::Uniform;
+use crate::analysis::{Variance, Varies};
+use crate::ir::device::Read;
+use crate::ir::{
+    Array, Const, Expr, Format, Frame, Kernel, Kind, Op, ParamId, Space, Stmt, Ty, Value, Var,
+};
+use rustc_hash::FxHashMap;
+
+/// A value for each leaf of each parameter; empty for those that have none.
+pub(super) type Elements = Vec<Vec<Value>>;
+
+/// Receives what a kernel pushes within its bound.
+pub(super) type PushHandler<'h> = &'h mut dyn FnMut(&mut Generator, ParamId, &[Value]);
+
+/// What one kernel made of one point.
+#[derive(Clone)]
+pub(super) struct Outcome {
+    pub outputs: Elements,
+    pub is_discarded: Option<Value>,
+}
+
+/// One point's copy of a function.
+struct Member {
+    point: Point,
+    params: Elements,
+    values: Vec<Value>,
+    outcome: Outcome,
+}
+
+struct Inliner<'i, 'a> {
+    g: &'i mut Generator<'a>,
+    kernel: &'a Kernel,
+    args: &'a [Arg],
+    variance: Option<Variance>,
+    members: Vec<Member>,
+    vars: FxHashMap<(Var, [u8; 2]), Var>,
+    arrays: Vec<Array>,
+    /// For each bounded variable output, the pushes so far.
+    pushes: FxHashMap<ParamId, Var>,
+    on_push: PushHandler<'i>,
+}
+
+impl Generator<'_> {
+    /// Runs the first `nodes` kernels. The result has each point's outcome of each of them.
+    pub fn run_nodes(
+        &mut self,
+        nodes: usize,
+        points: &[Point],
+        on_push: PushHandler,
+    ) -> Vec<Vec<Outcome>> {
+        let mut outcomes = vec![Vec::new(); points.len()];
+        for node in 0..nodes {
+            let params = points
+                .iter()
+                .zip(&outcomes)
+                .map(|(point, earlier)| self.params(node, point, earlier))
+                .collect();
+            let results = self.inline(node, points, params, on_push);
+            outcomes.iter_mut().zip(results).for_each(|(earlier, outcome)| earlier.push(outcome));
+        }
+        outcomes
+    }
+
+    /// The constants and inputs of a node at a point.
+    pub fn params(&mut self, node: usize, point: &Point, earlier: &[Outcome]) -> Elements {
+        let kernel = self.kernels[node];
+        let mut params = self.constants(node);
+        for (id, param) in kernel.each_param().filter(|(_, param)| param.kind == Kind::Input) {
+            let leaves = &param.layout.leaves;
+            params[id.index()] = match self.spec.nodes[node].args[id.index()] {
+                Arg::Operand(operand) if let Source::Ramp(axes) = self.operand(operand).source => {
+                    (0..leaves.len() as u8)
+                        .map(|lane| self.ramp(operand, lane, axes[usize::from(lane)], point))
+                        .collect()
+                }
+                Arg::Operand(operand) => {
+                    let place = self.place_of(operand, point);
+                    self.load_element(place, &param.layout)
+                }
+                Arg::Fused(from, output) => {
+                    let values = &earlier[usize::from(from)].outputs[output.index()];
+                    leaves
+                        .iter()
+                        .zip(values)
+                        .map(|(leaf, &value)| self.b.narrow(leaf.format, value))
+                        .collect()
+                }
+                other => unreachable!("an input is bound to {other:?}"),
+            };
+        }
+        params
+    }
+
+    pub fn constants(&mut self, node: usize) -> Elements {
+        let params = (0..).zip(&self.kernels[node].params);
+        let constants = params.map(|(at, param)| {
+            let leaves = (0..).zip(&param.layout.leaves).filter(|_| param.kind == Kind::Constant);
+            let values = leaves.map(|(leaf, stored)| {
+                let word = |word| Uniform::Constant { node: node as u16, param: at, leaf, word };
+                match stored.format {
+                    Format::F64 => {
+                        let halves = [0, 1].map(|half| self.uniform(word(half)));
+                        self.read(Ty::F64, Read::JoinDouble(halves))
+                    }
+                    format if format.size() == 4 => self.uniform_of(format.ty(), word(0)),
+                    format => {
+                        let bits = self.uniform(word(0));
+                        self.b.decode(format, bits)
+                    }
+                }
+            });
+            values.collect()
+        });
+        constants.collect()
+    }
+
+    fn ramp(&mut self, operand: u16, lane: u8, axis: u8, point: &Point) -> Value {
+        let position = self.resized(operand, point.position)[usize::from(axis)];
+        let [start, span, divisor] = [Uniform::Start, Uniform::Span, Uniform::Divisor]
+            .map(|part| self.uniform_of(Ty::F32, part(operand, lane)));
+        let steps = self.b.convert(position, Ty::F32);
+        let scaled = self.b.mul(steps, span);
+        let distance = self.b.div(scaled, divisor);
+        self.b.add(start, distance)
+    }
+
+    /// Inlines one node. With several points, it must have no local arrays and no effects.
+    pub fn inline(
+        &mut self,
+        node: usize,
+        points: &[Point],
+        params: Vec<Elements>,
+        on_push: PushHandler,
+    ) -> Vec<Outcome> {
+        let (kernel, args) = (self.kernels[node], &self.spec.nodes[node].args[..]);
+        let function = &kernel.function;
+        let member = |(&point, params)| Member {
+            point,
+            params,
+            values: vec![Value(u32::MAX); function.values.len()],
+            outcome: Outcome { outputs: vec![Vec::new(); kernel.params.len()], is_discarded: None },
+        };
+        let members = points.iter().zip(params).map(member).collect();
+        let variance = (points.len() > 1).then(|| Variance::of(kernel));
+        let (vars, arrays, pushes) = Default::default();
+        let mut inliner =
+            Inliner { g: self, kernel, args, variance, members, vars, arrays, pushes, on_push };
+        inliner.declare();
+        inliner.block(&function.body, &(0..points.len()).collect::<Vec<_>>());
+        inliner.members.into_iter().map(|member| member.outcome).collect()
+    }
+}
+
+impl Inliner<'_, '_> {
+    /// Makes this copy's variables and arrays. It may be inside a loop, so they are zeroed here.
+    fn declare(&mut self) {
+        let function = &self.kernel.function;
+        let mut is_read = vec![false; function.vars.len()];
+        crate::ir::walk(&function.body, &mut |stmt| {
+            if let Stmt::Let(_, Expr::Get(var)) = stmt {
+                is_read[var.index()] = true;
+            }
+        });
+        for (var, info) in (0..).map(Var).zip(&function.vars) {
+            for member in 0..self.members.len() {
+                let key = self.var_key(var, member);
+                if !self.vars.contains_key(&key) {
+                    let copy = self.g.b.var(&info.name, info.ty);
+                    if is_read[var.index()] {
+                        self.g.b.set(copy, Const::of(info.ty, 0.0));
+                    }
+                    self.vars.insert(key, copy);
+                }
+            }
+        }
+        for info in &function.arrays {
+            let array = self.g.b.array(&info.name, info.ty, info.len, info.space.clone());
+            if info.space == Space::Local {
+                self.g.b.push(Stmt::Clear(array));
+            }
+            self.arrays.push(array);
+        }
+        for (id, param) in self
+            .kernel
+            .each_param()
+            .filter(|(_, param)| matches!(param.kind, Kind::Pushed(Some(_))))
+        {
+            self.pushes.insert(id, self.g.b.var_holding(format!("{}_pushes", param.name), 0u32));
+        }
+    }
+
+    /// Members with equal keys agree on everything that varies so.
+    fn key(&self, varies: Varies, member: usize) -> [u8; 2] {
+        let [column, row] = self.members[member].point.tile;
+        [column * u8::from(varies.x), row * u8::from(varies.y)]
+    }
+
+    fn var_key(&self, var: Var, member: usize) -> (Var, [u8; 2]) {
+        (
+            var,
+            self.key(
+                self.variance.as_ref().map_or(Varies::NOT, |variance| variance.var(var)),
+                member,
+            ),
+        )
+    }
+
+    fn var(&self, var: Var, member: usize) -> Var {
+        self.vars[&self.var_key(var, member)]
+    }
+
+    fn nested(&mut self, block: &[Stmt], group: &[usize]) -> Vec<Stmt> {
+        self.g.b.open();
+        self.block(block, group);
+        self.g.b.close()
+    }
+
+    fn block(&mut self, block: &[Stmt], group: &[usize]) {
+        for stmt in block {
+            match stmt {
+                Stmt::If(..) | Stmt::Loop(_) => self.control(stmt, group),
+                Stmt::Break | Stmt::Sync => self.g.b.push(stmt.clone()),
+                _ => group.iter().for_each(|&member| self.simple(stmt, member)),
+            }
+        }
+    }
+
+    fn control(&mut self, stmt: &Stmt, group: &[usize]) {
+        let varies = self.variance.as_ref().map_or(Varies::NOT, |variance| variance.control(stmt));
+        let mut rest = group.to_vec();
+        while let Some(&first) = rest.first() {
+            let alike: Vec<_>;
+            (alike, rest) = rest
+                .iter()
+                .partition(|&&member| self.key(varies, member) == self.key(varies, first));
+            let copy = match stmt {
+                Stmt::If(condition, then, otherwise) => Stmt::If(
+                    self.members[first].values[condition.index()],
+                    self.nested(then, &alike),
+                    self.nested(otherwise, &alike),
+                ),
+                _ => Stmt::Loop(stmt.blocks().flat_map(|body| self.nested(body, &alike)).collect()),
+            };
+            self.g.b.push(copy);
+        }
+    }
+
+    fn simple(&mut self, stmt: &Stmt, member: usize) {
+        let is_real = self.members[member].point.is_real;
+        match stmt.map_operands(|value| self.members[member].values[value.index()]) {
+            Stmt::Let(old, expr) => {
+                let info = &self.kernel.function[old];
+                let new = self.expression(info.ty, expr, member);
+                info.name.into_iter().for_each(|var| self.g.b.name(new, self.var(var, member)));
+                self.members[member].values[old.index()] = new;
+            }
+            Stmt::Set(var, value) => self.g.b.set(self.var(var, member), value),
+            Stmt::Clear(array) => self.g.b.push(Stmt::Clear(self.arrays[array.index()])),
+            Stmt::SetItem(array, index, value) => {
+                let write =
+                    Stmt::SetItem(self.arrays[array.index()], self.item_index(array, index), value);
+                let is_shared = self.kernel.function[array].space == Space::Shared;
+                self.g.when_some(is_real.filter(|_| is_shared), |g| g.b.push(write));
+            }
+            Stmt::Scatter { param, index, leaves, .. } => {
+                self.scatter(param, &index, &leaves, is_real)
+            }
+            Stmt::Push(param, values, _) => self.push(param, &values, is_real),
+            Stmt::Output(param, values) => {
+                self.members[member].outcome.outputs[param.index()] = values
+            }
+            Stmt::Discard(condition) => self.members[member].outcome.is_discarded = Some(condition),
+            other => unreachable!("{other:?} is not a simple statement of a kernel"),
+        }
+    }
+
+    fn expression(&mut self, ty: Ty, expr: Expr, member: usize) -> Value {
+        let point = self.members[member].point;
+        match expr {
+            Expr::Get(var) => self.g.b.get(self.var(var, member)),
+            Expr::Item(array, index) => {
+                let index = self.item_index(array, index);
+                self.g.b.item(self.arrays[array.index()], index)
+            }
+            Expr::Param(param, leaf) => self.members[member].params[param.index()][leaf as usize],
+            Expr::Position(frame, axis) => {
+                let position = match frame {
+                    Frame::Group => point.in_group,
+                    Frame::Input(input) if let Arg::Operand(operand) = self.args[input.index()] => {
+                        self.g.resized(operand, point.position)
+                    }
+                    Frame::Input(_) | Frame::Domain => point.position,
+                };
+                self.g.b.bitcast(position[usize::from(axis)], Ty::I32)
+            }
+            Expr::Element { param, leaf, index } => {
+                let Arg::Operand(operand) = self.args[param.index()] else {
+                    return self.g.b.constant(Const::of(ty, 0.0));
+                };
+                let clamp = |(axis, &index)| {
+                    let last = self.g.uniform_of(Ty::I32, Uniform::Last(operand, axis));
+                    self.g.b.op(Op::ClampIndex, &[index, last])
+                };
+                let index: Vec<_> = (0..).zip(&index).map(clamp).collect();
+                let (place, layout) = (self.place(operand, &index), &self.kernel[param].layout);
+                self.g.load(place, layout, layout.leaves[leaf as usize])
+            }
+            other => self.g.b.define(ty, other),
+        }
+    }
+
+    fn item_index(&mut self, array: Array, index: Value) -> Value {
+        let last = self.g.b.constant(self.kernel.function[array].len as i32 - 1);
+        self.g.b.op(Op::ClampIndex, &[index, last])
+    }
+
+    fn place(&mut self, operand: u16, index: &[Value]) -> Place {
+        let mut position = self.g.origin();
+        position
+            .iter_mut()
+            .zip(index)
+            .for_each(|(axis, &index)| *axis = self.g.b.bitcast(index, Ty::U32));
+        self.g.place_at(operand, position, index.len() as u8)
+    }
+
+    fn scatter(
+        &mut self,
+        param: ParamId,
+        index: &[Value],
+        leaves: &[(u32, Value)],
+        mut is_wanted: Option<Value>,
+    ) {
+        let Arg::Operand(operand) = self.args[param.index()] else { return };
+        for (axis, &index) in (0..).zip(index) {
+            let last = self.g.uniform_of(Ty::I32, Uniform::Last(operand, axis));
+            let [index, last] = [index, last].map(|value| self.g.b.bitcast(value, Ty::U32));
+            let is_inside = self.g.b.le(index, last);
+            is_wanted = Some(is_wanted.map_or(is_inside, |so_far| self.g.b.and(so_far, is_inside)));
+        }
+        let (place, layout) = (self.place(operand, index), &self.kernel[param].layout);
+        let parts: Vec<_> =
+            leaves.iter().map(|&(leaf, value)| (layout.leaves[leaf as usize], value)).collect();
+        self.g.when_some(is_wanted, |g| g.store(place, layout, &parts, false));
+    }
+
+    fn push(&mut self, param: ParamId, values: &[Value], mut is_wanted: Option<Value>) {
+        if let (Kind::Pushed(Some(bound)), Some(&pushes)) =
+            (self.kernel[param].kind, self.pushes.get(&param))
+        {
+            let so_far = self.g.b.get(pushes);
+            let has_room = self.g.b.lt(so_far, bound);
+            let step = self.g.b.convert(has_room, Ty::U32);
+            let next = self.g.b.add(so_far, step);
+            self.g.b.set(pushes, next);
+            is_wanted = Some(is_wanted.map_or(has_room, |is_real| self.g.b.and(is_real, has_room)));
+        }
+        self.g.when_some(is_wanted, |g| (self.on_push)(g, param, values));
+    }
+}

@@ -1,0 +1,244 @@
+//! One step of a reduction. A step folds along one axis, so steps from `.x` outwards keep
+//! row-major order, and no identity is ever needed: a fold starts from its first element.
+
+use crate::ir::device::Builtin;
+use crate::ir::{Kind, ParamId, Space, Stmt, Ty, Value, Var, size};
+use crate::shader::generator::{Generator, Point, Position};
+use crate::shader::spec::Arg;
+use crate::shader::{THREADS, Uniform};
+
+/// Loads that an invocation has in flight at once, if its kernels are small.
+const MOST_UNROLLED: u32 = 8;
+/// Statements that a batch may have.
+const BATCH_BUDGET: usize = 2_000;
+
+/// A sequence of runs of elements along an axis.
+#[derive(Clone, Copy)]
+struct Stretch {
+    axis: usize,
+    start: Position,
+    /// Elements from one run to the next.
+    step: Value,
+    runs: Value,
+    run: u32,
+}
+
+impl Generator<'_> {
+    /// An invocation folds a whole chunk.
+    pub(super) fn fold_alone(&mut self, axis: u8, result: &Point) {
+        let (start, runs) = self.chunk(usize::from(axis), result.position);
+        let step = self.b.constant(1u32);
+        let total = self.fold(Stretch { axis: usize::from(axis), start, step, runs, run: 1 });
+        let total: Vec<_> = total.into_iter().map(|var| self.b.get(var)).collect();
+        self.store_result(result, &total);
+    }
+
+    /// A team of invocations folds a chunk, and then its members' totals, neighbours first.
+    pub(super) fn fold_in_teams(&mut self, run: u32, in_order: bool) {
+        let (team, member, members) = self.split_workgroup();
+        let (shift, group, count) =
+            (self.uniform(Uniform::WidthShift), self.workgroup(0), self.uniform(Uniform::Count));
+        let teams = self.b.shr(THREADS, shift);
+        let index = self.mul_add(group, teams, team);
+        let is_inside = self.is_among(index, count, teams);
+        let position = self.unravel(index, 0);
+        let result = self.point(position, index);
+
+        let (mut start, len) = self.chunk(0, position);
+        let all_runs = self.b.div(len, run);
+        let all_runs = self.b.select(is_inside, all_runs, 0u32);
+        let (first, step, runs, busy) = self.share_out(all_runs, member, members, in_order);
+        let run_length = self.b.constant(run);
+        start[0] = self.mul_add(first, run_length, start[0]);
+        let step = self.b.mul(step, run);
+        let total = self.fold(Stretch { axis: 0, start, step, runs, run });
+
+        let slots: Vec<_> = total
+            .iter()
+            .map(|&var| self.b.array("totals", self.b.function()[var].ty, THREADS, Space::Shared))
+            .collect();
+        let thread = self.builtin(Builtin::Thread);
+        let publish = |g: &mut Self| {
+            let slot = g.b.bitcast(thread, Ty::I32);
+            for (&array, &var) in slots.iter().zip(&total) {
+                let value = g.b.get(var);
+                g.b.push(Stmt::SetItem(array, slot, value));
+            }
+        };
+        publish(self);
+        let zero = self.b.constant(0u32);
+        self.count("level", zero, shift, |g, level| {
+            g.b.push(Stmt::Sync);
+            let (reach, pair) = (g.b.shl(1u32, level), g.b.shl(2u32, level));
+            let mask = g.b.sub(pair, 1u32);
+            let (phase, partner) = (g.b.and(member, mask), g.b.add(member, reach));
+            let (leads, has_partner) = (g.b.eq(phase, 0u32), g.b.lt(partner, busy));
+            let takes_part = g.b.and(leads, has_partner);
+            g.when(takes_part, |g| {
+                let slot = g.b.add(thread, reach);
+                let slot = g.b.bitcast(slot, Ty::I32);
+                let later = slots.iter().map(|&array| g.b.item(array, slot)).collect();
+                g.add_to(&total, later);
+                publish(g);
+            });
+        });
+        let is_first = self.b.eq(member, 0u32);
+        let has_result = self.b.and(is_first, is_inside);
+        self.when(has_result, |g| {
+            let total: Vec<_> = total.iter().map(|&var| g.b.get(var)).collect();
+            g.store_result(&result, &total);
+        });
+    }
+
+    /// A member's first run, the distance between its runs, how many it has, and how many members
+    /// have any. Those come first in the team.
+    fn share_out(
+        &mut self,
+        runs: Value,
+        member: Value,
+        members: Value,
+        in_order: bool,
+    ) -> (Value, Value, Value, Value) {
+        let rounded_up = |g: &mut Self, count: Value, by: Value| {
+            let spare = g.b.sub(by, 1u32);
+            let padded = g.b.add(count, spare);
+            g.b.div(padded, by)
+        };
+        let after = |g: &mut Self, first: Value| {
+            let before = g.b.min(first, runs);
+            g.b.sub(runs, before)
+        };
+        if in_order {
+            let each = rounded_up(self, runs, members);
+            let each = self.b.max(each, 1u32);
+            let first = self.b.mul(member, each);
+            let left = after(self, first);
+            (first, self.b.constant(1u32), self.b.min(left, each), rounded_up(self, runs, each))
+        } else {
+            let left = after(self, member);
+            (member, members, rounded_up(self, left, members), self.b.min(runs, members))
+        }
+    }
+
+    /// Where the chunk behind an element of the result starts, and its length.
+    fn chunk(&mut self, axis: usize, mut position: Position) -> (Position, Value) {
+        let [block, chunk, chunks] =
+            [Uniform::Block, Uniform::Chunk, Uniform::Chunks].map(|uniform| self.uniform(uniform));
+        let (nth_block, nth_chunk) = self.div_rem(position[axis], chunks);
+        let within = self.b.mul(nth_chunk, chunk);
+        position[axis] = self.mul_add(nth_block, block, within);
+        let left = self.b.sub(block, within);
+        (position, self.b.min(left, chunk))
+    }
+
+    /// Folds a stretch into new variables: in batches, each a tree, and then what is left over.
+    fn fold(&mut self, stretch: Stretch) -> Vec<Var> {
+        let accumulator = &self.kernels[self.last()][self.reducer_param(Kind::Accumulator)];
+        let total: Vec<_> = accumulator
+            .layout
+            .leaves
+            .iter()
+            .map(|leaf| self.b.var(&accumulator.name, leaf.format.ty()))
+            .collect();
+        let code: usize = self.kernels.iter().map(|kernel| size(&kernel.function.body)).sum();
+        let fits = (BATCH_BUDGET / (code * stretch.run as usize).max(1)) as u32;
+        let batch =
+            if self.spec.target.optimise { 1 << fits.clamp(1, MOST_UNROLLED).ilog2() } else { 1 };
+
+        let take = |g: &mut Self, first: Value, runs: u32| {
+            let elements =
+                (0..runs).flat_map(|nth| g.elements(stretch, first, nth)).collect::<Vec<_>>();
+            let later = g.tree(&elements);
+            let is_first = g.b.eq(first, 0u32);
+            g.either(is_first, |g, is_first| match is_first {
+                true => total.iter().zip(&later).for_each(|(&var, &value)| g.b.set(var, value)),
+                false => g.add_to(&total, later.clone()),
+            });
+        };
+        let (zero, batches) = (self.b.constant(0u32), self.b.div(stretch.runs, batch));
+        self.count("batch", zero, batches, |g, nth| {
+            let first = g.b.mul(nth, batch);
+            take(g, first, batch);
+        });
+        if batch > 1 {
+            let done = self.b.mul(batches, batch);
+            self.count("rest", done, stretch.runs, |g, nth| take(g, nth, 1));
+        }
+        total
+    }
+
+    /// The reduction's inputs in run `first + nth`, after any kernels fused into it have made them.
+    fn elements(&mut self, stretch: Stretch, first: Value, nth: u32) -> Vec<Vec<Value>> {
+        let (mut lead, number) = (stretch.start, self.b.add(first, nth));
+        lead[stretch.axis] = self.mul_add(number, stretch.step, lead[stretch.axis]);
+        let points: Vec<_> = (0..stretch.run)
+            .map(|member| {
+                let mut position = lead;
+                position[0] = self.b.add(lead[0], member);
+                // No operand of a fold is flat but its result, so the index goes unused.
+                let quad = (stretch.run == 4).then_some((lead, number, member));
+                Point { tile: [member as u8, 0], quad, ..self.point(position, number) }
+            })
+            .collect();
+        let (last, input) = (self.last(), self.reducer_param(Kind::Input));
+        let outcomes = self.run_nodes(last, &points, &mut |_, _, _| {});
+        if !self.spec.is_fragment() {
+            self.store_outputs(&points, &outcomes);
+        }
+        points
+            .iter()
+            .zip(&outcomes)
+            .map(|(point, earlier)| self.params(last, point, earlier).swap_remove(input.index()))
+            .collect()
+    }
+
+    fn tree(&mut self, elements: &[Vec<Value>]) -> Vec<Value> {
+        if let [element] = elements {
+            return element.clone();
+        }
+        let (earlier, later) = elements.split_at(elements.len() / 2);
+        let (earlier, later) = (self.tree(earlier), self.tree(later));
+        self.combine(earlier, later)
+    }
+
+    fn add_to(&mut self, total: &[Var], later: Vec<Value>) {
+        let earlier = total.iter().map(|&var| self.b.get(var)).collect();
+        let both = self.combine(earlier, later);
+        total.iter().zip(both).for_each(|(&var, value)| self.b.set(var, value));
+    }
+
+    fn combine(&mut self, earlier: Vec<Value>, later: Vec<Value>) -> Vec<Value> {
+        let (last, accumulator) = (self.last(), self.reducer_param(Kind::Accumulator));
+        let mut params = self.constants(last);
+        params[accumulator.index()] = earlier;
+        params[self.reducer_param(Kind::Input).index()] = later;
+        let nowhere = self.origin();
+        let point = self.point(nowhere, nowhere[0]);
+        let outcome = self.inline(last, &[point], vec![params], &mut |_, _, _| {}).swap_remove(0);
+        let leaves = &self.kernels[last][accumulator].layout.leaves;
+        leaves
+            .iter()
+            .zip(&outcome.outputs[accumulator.index()])
+            .map(|(leaf, &value)| self.b.narrow(leaf.format, value))
+            .collect()
+    }
+
+    fn store_result(&mut self, point: &Point, total: &[Value]) {
+        let (last, accumulator) = (self.last(), self.reducer_param(Kind::Accumulator));
+        if let Arg::Operand(operand) = self.spec.nodes[last].args[accumulator.index()] {
+            let place = self.place_of(operand, point);
+            self.store_elements(operand, place, &self.kernels[last][accumulator].layout, &[total]);
+        }
+    }
+
+    fn reducer_param(&self, kind: Kind) -> ParamId {
+        self.kernels[self.last()]
+            .find(kind)
+            .expect("a reduce function has an input and an accumulator")
+    }
+
+    /// The node that the others were fused into.
+    pub(super) fn last(&self) -> usize {
+        self.kernels.len() - 1
+    }
+}

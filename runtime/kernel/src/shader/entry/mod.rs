@@ -1,0 +1,93 @@
+//! Entry points: a mapping finds each invocation's points, and a task says what to do there.
+
+mod fold;
+mod mapping;
+mod push;
+
+use super::element::Outcome;
+use super::generator::{Generator, Point};
+use super::memory::Place;
+use super::spec::{Arg, Mapping, Task};
+use crate::ir::device::Write;
+use crate::ir::{Kind, Stmt, Value};
+
+pub(super) fn build(g: &mut Generator) {
+    let spec = g.spec;
+    if let Mapping::Teams { run, in_order } = spec.mapping {
+        return g.fold_in_teams(run.into(), in_order);
+    }
+    let is_written = g.b.var("is_written", crate::ir::Ty::Bool);
+    let (is_inside, points) = g.points();
+    g.when_some(is_inside, |g| {
+        let is_discarded = match spec.task {
+            Task::Map => {
+                let outcomes = g.run_nodes(spec.nodes.len(), &points, &mut |_, _, _| {});
+                g.store_outputs(&points, &outcomes)
+            }
+            Task::Count | Task::Emit => g.count_or_emit(&points),
+            Task::Fold { axis } => {
+                g.fold_alone(axis, &points[0]);
+                None
+            }
+            Task::Pick(param) => {
+                g.pick(param, &points[0]);
+                None
+            }
+        };
+        let is_kept = is_discarded.map_or(g.b.constant(true), |is_discarded| g.b.not(is_discarded));
+        g.b.set(is_written, is_kept);
+    });
+    if spec.is_fragment() {
+        let is_written = g.b.get(is_written);
+        g.b.push(Stmt::If(is_written, Vec::new(), vec![Stmt::Device(Write::Kill)]));
+    }
+}
+
+impl Generator<'_> {
+    /// Stores each output that has an operand. A fragment cannot skip a store, so for one that may
+    /// have to, this gives the condition under which it must be killed instead.
+    fn store_outputs(&mut self, points: &[Point], outcomes: &[Vec<Outcome>]) -> Option<Value> {
+        let mut is_killed = None;
+        for (node, (spec, kernel)) in self.spec.nodes.iter().zip(self.kernels).enumerate() {
+            for (id, param) in kernel.each_param().filter(|(_, param)| param.kind == Kind::Output) {
+                let Arg::Operand(operand) = spec.args[id.index()] else { continue };
+                let element = |member: usize| &outcomes[member][node].outputs[id.index()][..];
+                for (member, point) in points.iter().enumerate() {
+                    let place = self.place_of(operand, point);
+                    let is_discarded = outcomes[member][node].is_discarded;
+                    match place {
+                        Place::Buffer { run: 4, member: 0, .. } => {
+                            self.store_elements(
+                                operand,
+                                place,
+                                &param.layout,
+                                &[0, 1, 2, 3].map(|nth| element(member + nth)),
+                            );
+                        }
+                        Place::Buffer { run: 4, .. } => {}
+                        Place::Buffer { .. } => {
+                            let is_kept = is_discarded.map(|is_discarded| self.b.not(is_discarded));
+                            let is_wanted = [is_kept, point.is_real]
+                                .into_iter()
+                                .flatten()
+                                .reduce(|a, b| self.b.and(a, b));
+                            self.when_some(is_wanted, |g| {
+                                g.store_elements(operand, place, &param.layout, &[element(member)])
+                            });
+                        }
+                        Place::Texture { .. } => {
+                            self.store_elements(operand, place, &param.layout, &[element(member)]);
+                            is_killed =
+                                is_killed.or(is_discarded.filter(|_| self.is_attached(operand)));
+                        }
+                    }
+                }
+            }
+        }
+        is_killed
+    }
+
+    fn is_attached(&self, operand: u16) -> bool {
+        matches!(&self.spec.mapping, Mapping::Pixels { attachments, .. } if attachments.iter().any(|&(known, _)| known == operand))
+    }
+}

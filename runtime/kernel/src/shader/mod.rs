@@ -1,0 +1,84 @@
+//! Wraps element functions in an entry point, and writes the result as WGSL.
+//!
+//! ```text
+//! Spec → entry point (IR) → tidy → unroll counted loops → tidy → guard loops → WGSL
+//! ```
+//!
+//! Resizing, views, tiling, fusion and reduction are all properties of the [`Spec`]. Extents and
+//! constants are not: they are [`Uniform`]s, so one shader serves every call of its kind.
+
+mod element;
+mod entry;
+mod general;
+mod generator;
+mod guard;
+mod memory;
+mod spec;
+mod support;
+mod tiling;
+mod uniform;
+mod unroll;
+mod wgsl;
+
+pub use general::{General, Stage, general};
+pub use spec::*;
+pub use support::{Needs, needs};
+pub use tiling::{choose_tile, uses_positions};
+pub use uniform::Uniform;
+
+use crate::ir::device::View;
+use crate::ir::{Function, Kernel, Ty};
+use crate::optimise::{Effort, tidy};
+
+/// Invocations in a workgroup, unless a kernel has groups of its own.
+pub const THREADS: u32 = 256;
+/// The name of the vertex shader that goes with each fragment shader.
+pub const VERTEX_ENTRY: &str = "cover_target";
+
+/// A shader, with what its caller must provide. All bindings are in group 0.
+pub struct Shader {
+    /// Its source.
+    pub wgsl: String,
+    /// The name of its entry point.
+    pub entry: String,
+    /// The entry point as IR.
+    pub function: Function,
+    /// The words of its uniforms, in order. As a buffer, they are binding 0.
+    pub uniforms: Vec<Field>,
+    /// Binding 1 and those after it.
+    pub bindings: Vec<Binding>,
+    /// Whether it reports loops that were cut short, to [`Spec::fault_buffer`] or to one more attachment.
+    pub reports_faults: bool,
+}
+
+/// One word of a shader's uniforms.
+pub struct Field {
+    /// Its name in the shader.
+    pub name: String,
+    /// Its type.
+    pub ty: Ty,
+    /// What it must hold.
+    pub meaning: Uniform,
+}
+
+/// A buffer or texture that a shader uses.
+pub struct Binding {
+    /// Its name in the shader.
+    pub name: String,
+    /// What is bound. For a texture only `buffer` matters.
+    pub view: View,
+}
+
+/// Makes the shader for a spec. There is a kernel for each of its nodes.
+pub fn generate(spec: &Spec, kernels: &[&Kernel]) -> Shader {
+    let mut generator = generator::Generator::new(spec, kernels);
+    entry::build(&mut generator);
+    let (function, uniforms) = generator.finish();
+    let mut function = tidy(&function, Effort::Plain);
+    if spec.target.optimise {
+        function = tidy(&unroll::counted_loops(&function), Effort::Plain);
+    }
+    let has_loops = kernels.iter().any(|kernel| kernel.function.has_loop());
+    let (function, reports_faults) = guard::loops(function, spec, has_loops);
+    wgsl::write(spec, kernels, function, &uniforms, reports_faults)
+}

@@ -1,0 +1,44 @@
+//! What a kernel needs of a device.
+
+use crate::ir::{Expr, Format, Kernel, Kind, Op, Space, Stmt, Ty};
+
+/// The features beyond a plain fragment shader that a kernel uses.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Needs {
+    /// `double`.
+    pub doubles: bool,
+    /// A function that no device has for `double`.
+    pub double_functions: bool,
+    /// Why it needs a compute shader, if it does.
+    pub compute: Option<&'static str>,
+    /// The bytes of its shared arrays.
+    pub shared_bytes: u64,
+}
+
+/// Looks through a kernel.
+pub fn needs(kernel: &Kernel) -> Needs {
+    let function = &kernel.function;
+    let is_double = |value: &crate::ir::Value| function[*value].ty == Ty::F64;
+    let stores_doubles = kernel
+        .params
+        .iter()
+        .flat_map(|param| &param.layout.leaves)
+        .any(|leaf| leaf.format == Format::F64);
+    let compute = if kernel.group.is_some() {
+        Some("fragment shaders have no groups")
+    } else if kernel.params.iter().any(|param| matches!(param.kind, Kind::Scatter(_))) {
+        Some("fragment shaders cannot scatter")
+    } else {
+        None
+    };
+    let shared = function.arrays.iter().filter(|array| array.space == Space::Shared);
+    Needs {
+        doubles: stores_doubles || function.any(|stmt| matches!(stmt, Stmt::Let(value, _) if is_double(value))),
+        double_functions: function.any(|stmt| {
+            matches!(stmt, Stmt::Let(_, Expr::Op(op, operands))
+                if (op.is_transcendental() || matches!(op, Op::Ldexp | Op::Exponent)) && operands.iter().any(is_double))
+        }),
+        compute,
+        shared_bytes: shared.map(|array| u64::from(array.len) * if array.ty == Ty::F64 { 8 } else { 4 }).sum(),
+    }
+}

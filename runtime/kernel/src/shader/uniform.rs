@@ -1,0 +1,142 @@
+//! The numbers that a shader is given at each launch.
+
+use super::spec::{Arg, Spec};
+use crate::ir::Kernel;
+
+/// What one word of a shader's uniforms holds. A `u16` names an operand and a `u8` an axis or lane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs, reason = "`describe` says what each one is")]
+pub enum Uniform {
+    Constant {
+        node: u16,
+        param: u16,
+        leaf: u32,
+        word: u8,
+    },
+
+    Count,
+    First,
+    Size(u8),
+    Origin(u8),
+    /// What a step along the dispatch's third dimension adds to its first (0) or second (1).
+    Wrap(u8),
+    WidthShift,
+    TileRows,
+
+    Block,
+    Chunk,
+    Chunks,
+    SearchSteps,
+
+    Offset(u16),
+    Stride(u16, u8),
+    Last(u16, u8),
+    /// With `m` elements read by `n` positions: `m / n`, `m % n`, `n`, and `(m % n << 32) / n`.
+    Ratio(u16, u8, u8),
+    TextureWidth(u16),
+    TextureShift(u16),
+    Corner(u16, u8),
+    RowStride(u16, u8),
+    Start(u16, u8),
+    Span(u16, u8),
+    Divisor(u16, u8),
+}
+
+pub(super) const LANES: [&str; 4] = ["x", "y", "z", "w"];
+
+/// The name of the first parameter that an operand is bound to.
+pub(super) fn operand_name(spec: &Spec, kernels: &[&Kernel], operand: u16) -> String {
+    let mut args = spec
+        .nodes
+        .iter()
+        .zip(kernels)
+        .flat_map(|(node, kernel)| node.args.iter().zip(&kernel.params));
+    let name = args.find_map(|(arg, param)| match *arg {
+        Arg::Operand(found) | Arg::Pushed { values: Some(found), .. } if found == operand => {
+            Some(param.name.clone())
+        }
+        Arg::Pushed { counts, .. } if counts == operand => Some(format!("{}_counts", param.name)),
+        _ => None,
+    });
+    name.unwrap_or_default()
+}
+
+impl Uniform {
+    /// A name for it, and what it means.
+    pub(super) fn describe(self, spec: &Spec, kernels: &[&Kernel]) -> (String, String) {
+        let plain = |name: &str, meaning: &str| (name.to_owned(), meaning.to_owned());
+        let along = |name: &str, axis: u8, meaning: &str| {
+            let lane = LANES[usize::from(axis)];
+            (format!("{name}_{lane}"), format!("{meaning} along .{lane}"))
+        };
+        let of = |operand: u16, (name, meaning): (String, String)| {
+            let stream = operand_name(spec, kernels, operand);
+            (format!("{stream}_{name}"), format!("{stream}: {meaning}"))
+        };
+        match self {
+            Uniform::Constant { node, param, leaf, word } => {
+                let param = &kernels[usize::from(node)].params[usize::from(param)];
+                let (name, leaves) = (&param.name, &param.layout.leaves);
+                let suffix = match leaves.len() {
+                    1 => String::new(),
+                    2..=4 if param.layout.common_format().is_some() => {
+                        format!("_{}", LANES[leaf as usize])
+                    }
+                    _ => format!("_{leaf}"),
+                };
+                let offset = leaves[leaf as usize].offset + 4 * u32::from(word);
+                let part = if param.layout.size > 4 {
+                    format!(", from byte {offset}")
+                } else {
+                    String::new()
+                };
+                (format!("{name}{suffix}"), format!("the constant {name}{part}"))
+            }
+            Uniform::Count => plain("count", "how many elements this pass makes"),
+            Uniform::First => plain("first", "the row-major index of the first of them"),
+            Uniform::Size(axis) => along("size", axis, "the extent of the domain"),
+            Uniform::Origin(axis) => along("origin", axis, "the first position"),
+            Uniform::Wrap(axis) => {
+                along("wrap", axis, "workgroups that a step of the dispatch's .z adds")
+            }
+            Uniform::WidthShift => plain("width_shift", "log2 of the invocations side by side"),
+            Uniform::TileRows => plain("tile_rows", "rows of tiles in one plane"),
+            Uniform::Block => plain("block", "the length of a block"),
+            Uniform::Chunk => plain("chunk", "elements that are folded into one"),
+            Uniform::Chunks => plain("chunks", "block / chunk, rounded up"),
+            Uniform::SearchSteps => {
+                plain("search_steps", "log2 of the number of counts, rounded up")
+            }
+            Uniform::Offset(operand) => {
+                of(operand, plain("offset", "the index of its first element"))
+            }
+            Uniform::Stride(operand, axis) => {
+                of(operand, along("stride", axis, "elements to a step"))
+            }
+            Uniform::Last(operand, axis) => of(operand, along("last", axis, "its extent less 1")),
+            Uniform::Ratio(operand, axis, part) => of(
+                operand,
+                along(
+                    ["whole", "rest", "domain", "fraction"][usize::from(part)],
+                    axis,
+                    "its resizing",
+                ),
+            ),
+            Uniform::TextureWidth(operand) => {
+                of(operand, plain("width", "the width of its texture"))
+            }
+            Uniform::TextureShift(operand) => {
+                of(operand, plain("shift", "log2 of the width of its texture"))
+            }
+            Uniform::Corner(operand, axis) => of(operand, along("corner", axis, "its first texel")),
+            Uniform::RowStride(operand, axis) => {
+                of(operand, along("rows", axis, "rows of texels to a step"))
+            }
+            Uniform::Start(operand, lane) => of(operand, along("start", lane, "its first value")),
+            Uniform::Span(operand, lane) => {
+                of(operand, along("span", lane, "its step times its divisor"))
+            }
+            Uniform::Divisor(operand, lane) => of(operand, along("divisor", lane, "its divisor")),
+        }
+    }
+}

@@ -1,0 +1,267 @@
+//! Spells expressions, folding each value into its use where that cannot change its meaning.
+
+use super::Writer;
+use crate::ir::device::{Access, Builtin, Read};
+use crate::ir::{Const, Expr, Function, Op, Stmt, Ty, Value};
+use crate::shader::uniform::LANES;
+
+/// A longer expression gets a line of its own.
+const LONGEST_INLINE: usize = 64;
+
+/// An expression's text.
+#[derive(Clone, Default)]
+pub(super) struct Text {
+    pub text: String,
+    /// Whether it needs parentheses as an operand.
+    is_compound: bool,
+}
+
+impl Text {
+    pub fn atom(text: String) -> Text {
+        Text { text, is_compound: false }
+    }
+
+    fn compound(text: String) -> Text {
+        Text { text, is_compound: true }
+    }
+}
+
+/// How a value is used.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Usage {
+    count: u32,
+    /// The stretch of definitions, up to the next other statement, that it is defined in.
+    stretch: u32,
+    /// Whether it is used outside that stretch and the statement that ends it.
+    escapes: bool,
+}
+
+pub(super) fn usages(function: &Function) -> Vec<Usage> {
+    fn scan(block: &[Stmt], stretch: &mut u32, usages: &mut [Usage]) {
+        for stmt in block {
+            stmt.each_operand(|value| {
+                let usage = &mut usages[value.index()];
+                usage.count += 1;
+                // A compare-and-swap repeats its operands.
+                usage.escapes |= usage.stretch != *stretch
+                    || matches!(stmt, Stmt::Device(crate::ir::device::Write::Merge(..)));
+            });
+            if let Stmt::Let(value, _) = stmt {
+                usages[value.index()].stretch = *stretch;
+                continue;
+            }
+            *stretch += 1;
+            for inner in stmt.blocks() {
+                scan(inner, stretch, usages);
+                *stretch += 1;
+            }
+        }
+    }
+    let mut usages = vec![Usage::default(); function.values.len()];
+    scan(&function.body, &mut 0, &mut usages);
+    usages
+}
+
+impl Writer<'_> {
+    pub fn text(&self, value: Value) -> &str {
+        &self.texts[value.index()].text
+    }
+
+    pub fn operand(&self, value: Value) -> String {
+        let Text { text, is_compound } = &self.texts[value.index()];
+        if *is_compound { format!("({text})") } else { text.clone() }
+    }
+
+    pub fn list(&self, values: &[Value]) -> String {
+        values.iter().map(|&value| self.text(value)).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn define(&mut self, value: Value, expr: &Expr) {
+        let (info, usage) = (&self.function[value], self.usages[value.index()]);
+        let text = self.spell(info.ty, expr);
+        let is_inline = match expr {
+            Expr::Const(_) | Expr::Device(Read::Builtin(_) | Read::Uniform(_)) => true,
+            Expr::Device(Read::Lane(whole, _))
+                if self.usages[whole.index()].count > 1 && info.name.is_none() =>
+            {
+                true
+            }
+            Expr::Get(_) => !usage.escapes,
+            _ => {
+                let keeps_name = info.name.is_some_and(|var| !self.is_declared[var.index()]);
+                usage.count == 1
+                    && !usage.escapes
+                    && !keeps_name
+                    && text.text.len() <= LONGEST_INLINE
+            }
+        };
+        self.texts[value.index()] = if is_inline {
+            text
+        } else {
+            let var = if let Expr::Get(var) = expr { Some(*var) } else { info.name };
+            let name = self.names.fresh(var.map_or("t", |var| &self.function[var].name));
+            self.line(format_args!("let {name} = {};", text.text));
+            Text::atom(name)
+        };
+    }
+
+    fn spell(&mut self, ty: Ty, expr: &Expr) -> Text {
+        match expr {
+            Expr::Const(constant) => self.literal(*constant),
+            Expr::Op(op, operands) => self.operation(*op, operands, ty),
+            Expr::Get(var) => Text::atom(self.vars[var.index()].clone()),
+            Expr::Item(array, index) => {
+                Text::atom(format!("{}[{}]", self.arrays[array.index()], self.text(*index)))
+            }
+            Expr::Device(read) => Text::atom(self.read(read)),
+            other => unreachable!("an entry point has no {other:?}"),
+        }
+    }
+
+    pub fn literal(&mut self, constant: Const) -> Text {
+        let text = match constant {
+            Const::I32(i32::MIN) => "i32(-2147483648)".to_owned(),
+            Const::F32(bits) if !constant.number().is_finite() => {
+                format!("{}({bits:#x}u)", self.helpers.name("bits", Ty::F32))
+            }
+            Const::F64(bits) if !constant.number().is_finite() => {
+                format!("{}({bits:#x}lu)", self.helpers.name("bits", Ty::F64))
+            }
+            Const::F64(_) => format!("{constant}lf"),
+            _ => constant.to_string(),
+        };
+        Text { is_compound: text.starts_with('-'), text }
+    }
+
+    fn read(&mut self, read: &Read) -> String {
+        match *read {
+            Read::Builtin(Builtin::Group(axis)) => {
+                format!("workgroup_id.{}", LANES[usize::from(axis)])
+            }
+            Read::Builtin(Builtin::Thread) => "thread_id".to_owned(),
+            Read::Builtin(Builtin::Pixel(axis)) => format!("pixel.{}", LANES[usize::from(axis)]),
+            Read::Uniform(slot) => format!("params.{}", self.fields[&slot]),
+            Read::Load(view, index) if view.access == Access::Atomic => {
+                format!("atomicLoad(&{}[{}])", self.binding(view), self.text(index))
+            }
+            Read::Load(view, index) => format!("{}[{}]", self.binding(view), self.text(index)),
+            Read::Texel(texture, plane, texel) => {
+                let layer =
+                    if self.is_layered(texture) { format!("{plane}, ") } else { String::new() };
+                format!(
+                    "textureLoad({}, vec2u({}), {layer}0)",
+                    self.binding(super::texture_view(texture)),
+                    self.list(&texel)
+                )
+            }
+            Read::Lane(whole, lane) => {
+                format!("{}.{}", self.operand(whole), LANES[usize::from(lane)])
+            }
+            Read::JoinDouble([low, high]) => {
+                format!("bitcast<f64>(u64({}) | (u64({}) << 32u))", self.text(low), self.text(high))
+            }
+            Read::SplitDouble(double, half) => {
+                format!("u32(bitcast<u64>({}) >> {}u)", self.text(double), 32 * half)
+            }
+        }
+    }
+
+    fn operation(&mut self, op: Op, operands: &[Value], result: Ty) -> Text {
+        let (a, b) = (operands[0], operands[operands.len() - 1]);
+        let ty = self.function[a].ty;
+        let arguments = self.list(operands);
+        let call = |name: &str| Text::atom(format!("{name}({arguments})"));
+        let infix = |w: &Self, symbol: &str| {
+            Text::compound(format!("{} {symbol} {}", w.operand(a), w.operand(b)))
+        };
+        let helper = |w: &mut Self, name: &str| call(&w.helpers.name(name, ty));
+        let right = if let Some(Expr::Const(constant)) = self.definitions[b.index()] {
+            Some(*constant)
+        } else {
+            None
+        };
+        let is_safe_divisor = right.is_some_and(|divisor| divisor.number() > 0.0);
+        match op {
+            Op::Add => infix(self, "+"),
+            Op::Sub => infix(self, "-"),
+            Op::Mul => infix(self, "*"),
+            Op::And => infix(self, "&"),
+            Op::Or => infix(self, "|"),
+            Op::Xor => infix(self, if ty == Ty::Bool { "!=" } else { "^" }),
+            Op::Eq => infix(self, "=="),
+            Op::Lt => infix(self, "<"),
+            Op::Le => infix(self, "<="),
+            Op::Neg => Text::compound(format!(
+                "{}{}",
+                if ty == Ty::U32 { "0u - " } else { "-" },
+                self.operand(a)
+            )),
+            Op::Not => Text::compound(format!(
+                "{}{}",
+                if ty == Ty::Bool { "!" } else { "~" },
+                self.operand(a)
+            )),
+            Op::Shl | Op::Shr => {
+                let count = match right {
+                    Some(count) => format!("{}u", count.word() & 31),
+                    None if ty == Ty::U32 => format!("({} & 31u)", self.operand(b)),
+                    None => format!("(u32({}) & 31u)", self.text(b)),
+                };
+                Text::compound(format!(
+                    "{} {} {count}",
+                    self.operand(a),
+                    if op == Op::Shl { "<<" } else { ">>" }
+                ))
+            }
+            Op::Div if ty.is_float() => {
+                let (left, right) = (self.text(a).to_owned(), self.text(b).to_owned());
+                self.helpers.divide(ty, &left, &right).map_or_else(|| infix(self, "/"), Text::atom)
+            }
+            Op::Div if is_safe_divisor => infix(self, "/"),
+            Op::Div => helper(self, "int_div"),
+            Op::Rem if ty.is_float() => helper(self, "fmod"),
+            Op::Rem if is_safe_divisor && ty == Ty::U32 => infix(self, "%"),
+            Op::Rem => helper(self, "int_rem"),
+            Op::Select => Text::atom(format!("select({})", self.list(&[b, operands[1], a]))),
+            Op::Convert(Ty::Bool) => {
+                Text::compound(format!("!({} == {}(0))", self.operand(a), ty.name()))
+            }
+            Op::Convert(Ty::I32) if ty.is_float() => helper(self, "to_int"),
+            Op::Convert(Ty::U32) if ty.is_float() => helper(self, "to_uint"),
+            Op::Convert(_) => call(result.name()),
+            Op::Bitcast(_) if ty.is_integer() && result.is_integer() => call(result.name()),
+            Op::Bitcast(_) => call(&format!("bitcast<{}>", result.name())),
+            Op::ClampIndex => Text::atom(format!("clamp({}, 0, {})", self.text(a), self.text(b))),
+            Op::CountBits if !self.spec.is_fragment() => call("countOneBits"),
+            Op::CountBits => helper(self, "count_bits"),
+            Op::MulHigh => helper(self, "mul_high"),
+            Op::IsNan => helper(self, "is_nan"),
+            Op::IsInf => helper(self, "is_inf"),
+            Op::Rsqrt if ty == Ty::F64 => Text::compound(format!("1.0lf / sqrt({arguments})")),
+            Op::Rsqrt => call("inverseSqrt"),
+            Op::Log10 => Text::compound(format!("log2({arguments}) * 0.30103f")),
+            Op::Sin | Op::Cos | Op::Tan => {
+                Text::atom(format!("{}({})", own_name(op), helper(self, "angle").text))
+            }
+            Op::Index | Op::Round | Op::Pow | Op::Tanh | Op::Atan2 | Op::Ldexp | Op::Exponent => {
+                helper(self, &own_name(op))
+            }
+            Op::Abs | Op::Min | Op::Max | Op::Floor | Op::Ceil | Op::Trunc | Op::Fma | Op::Sqrt => {
+                call(&own_name(op))
+            }
+            Op::Exp
+            | Op::Exp2
+            | Op::Log
+            | Op::Log2
+            | Op::Asin
+            | Op::Acos
+            | Op::Atan
+            | Op::Sinh
+            | Op::Cosh => call(&own_name(op)),
+        }
+    }
+}
+
+fn own_name(op: Op) -> String {
+    format!("{op:?}").to_lowercase()
+}

@@ -1,0 +1,361 @@
+//! Writes an entry point as WGSL. It only spells: every index that it meets is already in range.
+
+mod expr;
+mod helpers;
+mod names;
+
+use super::spec::{Arg, Mapping, Source, Spec, planes};
+use super::uniform::{Uniform, operand_name};
+use super::{Binding, Field, Shader, THREADS, VERTEX_ENTRY};
+use crate::ir::device::{Access, Read, View, Write};
+use crate::ir::{Expr, Function, Kernel, Space, Stmt, Ty, walk};
+use expr::{Text, Usage};
+use helpers::Helpers;
+use names::Names;
+use rustc_hash::FxHashMap;
+use std::fmt::Write as _;
+
+struct Writer<'a> {
+    spec: &'a Spec,
+    kernels: &'a [&'a Kernel],
+    function: &'a Function,
+    definitions: Vec<Option<&'a Expr>>,
+    usages: Vec<Usage>,
+    names: Names,
+    helpers: Helpers,
+    uniforms: Vec<Field>,
+    /// The name of each uniform slot in use.
+    fields: FxHashMap<u32, String>,
+    bindings: Vec<Binding>,
+    is_declared: Vec<bool>,
+    vars: Vec<String>,
+    /// Empty for those not in use.
+    arrays: Vec<String>,
+    texts: Vec<Text>,
+    out: String,
+    depth: usize,
+}
+
+fn texture_view(texture: u32) -> View {
+    View { buffer: texture, piece: 0, ty: Ty::U32, width: 4, access: Access::Read }
+}
+
+pub(super) fn write(
+    spec: &Spec,
+    kernels: &[&Kernel],
+    function: Function,
+    slots: &[Uniform],
+    reports_faults: bool,
+) -> Shader {
+    let mut writer = Writer {
+        spec,
+        kernels,
+        function: &function,
+        definitions: function.definitions(),
+        usages: expr::usages(&function),
+        names: Names::default(),
+        helpers: Helpers::new(spec.target.divides_exactly),
+        uniforms: Vec::new(),
+        fields: FxHashMap::default(),
+        bindings: Vec::new(),
+        is_declared: vec![false; function.vars.len()],
+        vars: vec![String::new(); function.vars.len()],
+        arrays: vec![String::new(); function.arrays.len()],
+        texts: vec![Text::default(); function.values.len()],
+        out: String::new(),
+        depth: 0,
+    };
+    let entry = writer.names.fresh(&kernels[kernels.len() - 1].name);
+    writer.collect(slots);
+    writer.globals();
+    let globals = std::mem::take(&mut writer.out);
+    writer.entry_point(&entry, reports_faults);
+    let has_doubles =
+        function.any(|stmt| matches!(stmt, Stmt::Let(value, _) if function[*value].ty == Ty::F64));
+    let wgsl = [
+        if has_doubles { "enable wgpu_f64;\n\n" } else { "" },
+        &globals,
+        &writer.helpers.text,
+        &writer.out,
+    ]
+    .concat();
+    let (uniforms, bindings) = (writer.uniforms, writer.bindings);
+    Shader { wgsl, entry, function, uniforms, bindings, reports_faults }
+}
+
+impl Writer<'_> {
+    fn line(&mut self, text: std::fmt::Arguments) {
+        let _ = writeln!(self.out, "{:indent$}{text}", "", indent = 4 * self.depth);
+    }
+
+    /// Names everything that the function still uses.
+    fn collect(&mut self, slots: &[Uniform]) {
+        let (function, mut field_names) = (self.function, Names::default());
+        let mut views = Vec::new();
+        walk(&function.body, &mut |stmt| match stmt {
+            Stmt::Let(value, Expr::Device(Read::Uniform(slot)))
+                if !self.fields.contains_key(slot) =>
+            {
+                let meaning = slots[*slot as usize];
+                let name = field_names.fresh(&meaning.describe(self.spec, self.kernels).0);
+                self.fields.insert(*slot, name.clone());
+                self.uniforms.push(Field { name, ty: function[*value].ty, meaning });
+            }
+            Stmt::Let(_, Expr::Device(Read::Texel(texture, ..))) => {
+                views.push(texture_view(*texture))
+            }
+            Stmt::Let(_, Expr::Device(Read::Load(view, _)))
+            | Stmt::Device(Write::Store(view, ..) | Write::Merge(view, _)) => views.push(*view),
+            _ => {}
+        });
+        views.sort_by_key(|view| (view.buffer, view.piece, view.width, view.ty));
+        views.dedup();
+        for view in views {
+            let name = self.operand_in(view.buffer).map_or("fault".to_owned(), |operand| {
+                operand_name(self.spec, self.kernels, operand)
+            });
+            self.bindings.push(Binding { name: self.names.fresh(&name), view });
+        }
+        walk(&function.body, &mut |stmt| match stmt {
+            Stmt::Let(_, Expr::Get(var)) | Stmt::Set(var, _) if !self.is_declared[var.index()] => {
+                self.is_declared[var.index()] = true;
+                self.vars[var.index()] = self.names.fresh(&function[*var].name);
+            }
+            Stmt::Let(_, Expr::Item(array, _)) | Stmt::SetItem(array, ..) | Stmt::Clear(array)
+                if self.arrays[array.index()].is_empty() =>
+            {
+                self.arrays[array.index()] = self.names.fresh(&function[*array].name);
+            }
+            _ => {}
+        });
+    }
+
+    /// The first operand that lies in a buffer or texture.
+    fn operand_in(&self, buffer: u32) -> Option<u16> {
+        let is_in = |source| matches!(source, Source::Buffer(found) | Source::Texture(found, _) if u32::from(found) == buffer);
+        self.spec
+            .operands
+            .iter()
+            .position(|operand| is_in(operand.source))
+            .map(|operand| operand as u16)
+    }
+
+    fn is_layered(&self, texture: u32) -> bool {
+        let arg = self.operand_in(texture).map(Arg::Operand);
+        let mut args = self
+            .spec
+            .nodes
+            .iter()
+            .zip(self.kernels)
+            .flat_map(|(node, kernel)| node.args.iter().zip(&kernel.params));
+        args.any(|(found, param)| Some(*found) == arg && planes(&param.layout) > 1)
+    }
+
+    fn binding(&self, view: View) -> &str {
+        &self
+            .bindings
+            .iter()
+            .find(|binding| binding.view == view)
+            .expect("every view was collected")
+            .name
+    }
+
+    fn globals(&mut self) {
+        let mut text = String::new();
+        if !self.uniforms.is_empty() {
+            let fields: String = self
+                .uniforms
+                .iter()
+                .map(|field| format!("    {}: {},\n", field.name, field.ty.name()))
+                .collect();
+            let is_immediate = 4 * self.uniforms.len() as u32 <= self.spec.target.immediate_bytes;
+            let space =
+                if is_immediate { "var<immediate>" } else { "@group(0) @binding(0) var<uniform>" };
+            let _ = writeln!(text, "struct Params {{\n{fields}}}\n\n{space} params: Params;");
+        }
+        for (at, Binding { name, view }) in (1..).zip(&self.bindings) {
+            let item = if view.width == 1 {
+                view.ty.name().to_owned()
+            } else {
+                format!("vec{}<{}>", view.width, view.ty.name())
+            };
+            let declaration = match view.access {
+                _ if self.spec.is_fragment() && self.is_layered(view.buffer) => {
+                    format!("var {name}: texture_2d_array<u32>")
+                }
+                _ if self.spec.is_fragment() => format!("var {name}: texture_2d<u32>"),
+                Access::Read => format!("var<storage, read> {name}: array<{item}>"),
+                Access::Write => format!("var<storage, read_write> {name}: array<{item}>"),
+                Access::Atomic => format!("var<storage, read_write> {name}: array<atomic<u32>>"),
+            };
+            let _ = writeln!(text, "@group(0) @binding({at}) {declaration};");
+        }
+        for (array, name) in self
+            .function
+            .arrays
+            .iter()
+            .zip(&self.arrays.clone())
+            .filter(|(_, name)| !name.is_empty())
+        {
+            let ty = format!("array<{}, {}>", array.ty.name(), array.len);
+            match &array.space {
+                Space::Shared => text += &format!("var<workgroup> {name}: {ty};\n"),
+                Space::Table(items) if items.iter().all(|item| item.number().is_finite()) => {
+                    let items: Vec<_> = items.iter().map(|&item| self.literal(item).text).collect();
+                    text += &format!("var<private> {name}: {ty} = {ty}({});\n", items.join(", "));
+                }
+                Space::Table(_) | Space::Local => {}
+            }
+        }
+        self.out = text + "\n";
+    }
+
+    fn entry_point(&mut self, entry: &str, reports_faults: bool) {
+        if let Mapping::Pixels { attachments, .. } = &self.spec.mapping {
+            let colours = (0..attachments.len() + usize::from(reports_faults))
+                .map(|at| format!("    @location({at}) colour_{at}: vec4u,\n"));
+            let _ = write!(
+                self.out,
+                "struct Colours {{\n{}}}\n
+@vertex
+fn {VERTEX_ENTRY}(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {{
+    return vec4f(f32(corner & 1u) * 4.0 - 1.0, f32(corner >> 1u) * 4.0 - 1.0, 0.0, 1.0);
+}}\n
+@fragment
+fn {entry}(@builtin(position) frag_coord: vec4f) -> Colours {{
+    let pixel = vec2u(frag_coord.xy);
+    var colours: Colours;\n",
+                colours.collect::<String>()
+            );
+        } else {
+            let threads = self.kernels[0].group.map_or(THREADS, |sides| sides.iter().product());
+            let ids = "@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_index) thread_id: u32";
+            let _ = writeln!(self.out, "@compute @workgroup_size({threads})\nfn {entry}({ids}) {{");
+        }
+        self.depth = 1;
+        self.locals();
+        self.block(&self.function.body);
+        self.out += if self.spec.is_fragment() { "    return colours;\n}\n" } else { "}\n" };
+    }
+
+    fn locals(&mut self) {
+        let function = self.function;
+        for (var, name) in
+            function.vars.iter().zip(self.vars.clone()).filter(|(_, name)| !name.is_empty())
+        {
+            self.line(format_args!("var {name}: {};", var.ty.name()));
+        }
+        for (array, name) in
+            function.arrays.iter().zip(self.arrays.clone()).filter(|(_, name)| !name.is_empty())
+        {
+            let ty = format!("array<{}, {}>", array.ty.name(), array.len);
+            match &array.space {
+                Space::Local => self.line(format_args!("var {name}: {ty};")),
+                // Only a function can spell infinity.
+                Space::Table(items) if items.iter().any(|item| !item.number().is_finite()) => {
+                    let items: Vec<_> = items.iter().map(|&item| self.literal(item).text).collect();
+                    self.line(format_args!("var {name} = {ty}({});", items.join(", ")));
+                }
+                Space::Table(_) | Space::Shared => {}
+            }
+        }
+    }
+
+    fn nested(&mut self, heading: std::fmt::Arguments, block: &[Stmt]) {
+        self.line(heading);
+        self.depth += 1;
+        self.block(block);
+        self.depth -= 1;
+    }
+
+    fn block(&mut self, block: &[Stmt]) {
+        for stmt in block {
+            let text = match stmt {
+                Stmt::Let(value, expr) => {
+                    self.define(*value, expr);
+                    continue;
+                }
+                Stmt::Set(var, value) => {
+                    format!("{} = {};", self.vars[var.index()], self.text(*value))
+                }
+                Stmt::SetItem(array, index, value) => format!(
+                    "{}[{}] = {};",
+                    self.arrays[array.index()],
+                    self.text(*index),
+                    self.text(*value)
+                ),
+                Stmt::Clear(array) => {
+                    let info = &self.function[*array];
+                    format!(
+                        "{} = array<{}, {}>();",
+                        self.arrays[array.index()],
+                        info.ty.name(),
+                        info.len
+                    )
+                }
+                Stmt::If(condition, then, otherwise) => {
+                    if then.is_empty() {
+                        self.nested(format_args!("if !{} {{", self.operand(*condition)), otherwise);
+                    } else {
+                        self.nested(
+                            format_args!("if {} {{", self.text(*condition).to_owned()),
+                            then,
+                        );
+                        if !otherwise.is_empty() {
+                            self.nested(format_args!("}} else {{"), otherwise);
+                        }
+                    }
+                    "}".to_owned()
+                }
+                Stmt::Loop(body) => {
+                    self.nested(format_args!("loop {{"), body);
+                    "}".to_owned()
+                }
+                Stmt::Break => "break;".to_owned(),
+                Stmt::Sync if self.spec.buffers.iter().any(|buffer| buffer.is_scattered) => {
+                    "storageBarrier(); workgroupBarrier();".to_owned()
+                }
+                Stmt::Sync => "workgroupBarrier();".to_owned(),
+                Stmt::Device(write) => self.effect(write),
+                other => unreachable!("an entry point has no {other:?}"),
+            };
+            self.line(format_args!("{text}"));
+        }
+    }
+
+    fn effect(&mut self, write: &Write) -> String {
+        match write {
+            Write::Store(view, index, words) => {
+                let (place, words) =
+                    (format!("{}[{}]", self.binding(*view), self.text(*index)), self.list(words));
+                match (view.access, view.width) {
+                    (Access::Atomic, _) => format!("atomicStore(&{place}, {words});"),
+                    (_, 1) => format!("{place} = {words};"),
+                    (_, width) => format!("{place} = vec{width}<{}>({words});", view.ty.name()),
+                }
+            }
+            Write::Merge(view, [index, mask, bits]) => {
+                let place = format!("&{}[{}]", self.binding(*view), self.text(*index));
+                let (mask, bits) = (self.operand(*mask), self.operand(*bits));
+                if !self.spec.buffers[view.buffer as usize].is_scattered {
+                    // Whoever else writes these bits writes the same.
+                    return format!(
+                        "atomicAnd({place}, ~{mask} | {bits}); atomicOr({place}, {bits});"
+                    );
+                }
+                // It is finite: a turn fails only because another invocation's has succeeded.
+                let old = self.names.fresh("old");
+                let swap = format!(
+                    "atomicCompareExchangeWeak({place}, {old}, ({old} & ~{mask}) | {bits})"
+                );
+                format!(
+                    "loop {{ let {old} = atomicLoad({place}); if {swap}.exchanged {{ break; }} }}"
+                )
+            }
+            Write::Colour(attachment, words) => {
+                format!("colours.colour_{attachment} = vec4u({});", self.list(words))
+            }
+            Write::Kill => "discard;".to_owned(),
+        }
+    }
+}

@@ -81,6 +81,10 @@ impl Analysis {
     /// The program as one Rust file, or nothing if it has errors.
     pub fn rust(&mut self, options: &Options) -> Option<String> {
         let program = self.program.as_ref()?;
+        if !program.link_errors.is_empty() {
+            self.diagnostics.extend(program.link_errors.iter().cloned());
+            return None;
+        }
         let host = crate::emit::host::emit(program, &self.sources, options);
         Some(crate::emit::rust::emit(program, &self.sources, |_| Vec::new(), host))
     }

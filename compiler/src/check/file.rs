@@ -30,6 +30,8 @@ pub struct Linker<'a> {
     pub enumerators: HashMap<(String, i32), EnumeratorId>,
     /// The parts of the C library that have been used.
     pub library: HashMap<String, Symbol>,
+    /// For [`Program::link_errors`](super::Program::link_errors).
+    pub errors: Vec<Diagnostic>,
 }
 
 impl<'a> Linker<'a> {
@@ -224,7 +226,11 @@ impl<'a> Checker<'a> {
         };
         let earlier = self.host[id].ty.clone();
         if !Type::Function(earlier.clone()).is_compatible(&Type::Function(ty.clone())) {
-            self.report_redefinition(name, span, "is declared with another type");
+            self.report_redefinition(
+                name,
+                span,
+                "is declared with another type, and C has no overloading",
+            );
         } else if earlier.is_unspecified {
             self.host[id].ty = ty;
         }

@@ -60,7 +60,8 @@ pub fn check(
     if !options.kernels_only {
         checker.check_host_code();
     }
-    Program { types: checker.types, kernels: checker.kernels, host: checker.host }
+    let Checker { types, kernels, host, linker, .. } = checker;
+    Program { types, kernels, host, link_errors: linker.errors }
 }
 
 /// The state that every part of checking shares.

@@ -4,6 +4,7 @@ use super::host::tree::Host;
 use super::kernel::CheckedKernel;
 use super::signature::KernelSignature;
 use super::types::Types;
+use crate::diagnostics::Diagnostic;
 
 /// All the source files of a program, checked and linked together.
 /// Emitters may take it only if checking reported no error.
@@ -13,6 +14,9 @@ pub struct Program {
     /// In the order of first declaration.
     pub kernels: Vec<Kernel>,
     pub host: Host,
+    /// Uses of kernels that no file defines. One file of several may have them when it is checked
+    /// alone, so they are errors only when Rust is written.
+    pub link_errors: Vec<Diagnostic>,
 }
 
 /// Names a [`Kernel`]: its index in [`Program::kernels`].

@@ -12,8 +12,10 @@ pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|(_, candidate)| candidate)
 }
 
-/// A hint for a name that is not declared: Brook's word for it, or the known name nearest to it.
+/// A hint for a name that is not declared: Brook's word for it, its header, or the nearest name.
 pub fn instead_of<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let include = |header| format!("add `#include <{header}.h>`");
     super::foreign::hint(name)
+        .or_else(|| crate::libc::header_of(name).map(include))
         .or_else(|| Some(format!("did you mean `{}`?", closest(name, known)?)))
 }

@@ -34,3 +34,22 @@ pub fn header(name: &str) -> Option<&'static str> {
         _ => return None,
     })
 }
+
+/// The header, without its `.h`, that defines a macro or a type.
+pub fn header_of(name: &str) -> Option<&'static str> {
+    let defines = |line: &str| match line.strip_prefix("#define ") {
+        Some(definition) => definition.split([' ', '(']).next() == Some(name),
+        None => {
+            let is_type = name.ends_with("_t") || name == "va_list";
+            is_type
+                && line.starts_with("typedef")
+                && line.split([' ', ',', ';', '*']).any(|word| word == name)
+                || line.starts_with(&format!("struct {name} "))
+        }
+    };
+    let headers =
+        "stddef stdio stdlib stdint stdarg math float limits time errno inttypes signal unistd";
+    headers
+        .split(' ')
+        .find(|stem| header(&format!("{stem}.h")).is_some_and(|text| text.lines().any(defines)))
+}

@@ -8,4 +8,4 @@ mod functions;
 mod headers;
 
 pub use functions::{constant, function, function_names, is_variable, variable};
-pub use headers::{PRELUDE, header};
+pub use headers::{PRELUDE, header, header_of};

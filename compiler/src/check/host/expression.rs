@@ -271,7 +271,7 @@ impl Checker<'_> {
         let hint = match ty {
             Type::Pointer(_) => Some("through a pointer, write `->`".to_owned()),
             Type::Stream(_) => Some(
-                "a stream has only `.domain(start, end)`; see `streamSize` and `streamWrite`"
+                "`streamSize` gives a stream's extents, and `streamWrite` copies its elements out"
                     .to_owned(),
             ),
             _ if !self.is_complete(ty) => {

@@ -29,9 +29,10 @@ impl Checker<'_> {
             .map(|(parameter, written)| self.kernel_argument(parameter, written, &mut result))
             .collect();
         let arguments = arguments.into_iter().collect::<Option<Vec<_>>>();
-        let Some((arguments, ())) = arguments.zip(self.require_definition(id, span)) else {
+        let Some(arguments) = arguments else {
             return Expr::invalid(span);
         };
+        self.require_definition(id, span);
         self.expect_call_shapes(&signature, &arguments);
         if signature.is_reduce {
             self.warn_if_not_associative(id, span);
@@ -75,9 +76,9 @@ impl Checker<'_> {
     }
 
     /// Notes a use of a kernel, which the files that are compiled together must define.
-    pub(super) fn require_definition(&mut self, id: KernelId, span: Span) -> Option<()> {
+    pub(super) fn require_definition(&mut self, id: KernelId, span: Span) {
         if self.kernel_definition(id).is_some() {
-            return Some(());
+            return;
         }
         let signature = self.signature(id);
         let title = format!(
@@ -86,8 +87,9 @@ impl Checker<'_> {
         );
         let fault =
             Diagnostic::new(codes::KERNEL_CALL, span, title).also(signature.span, "declared here");
-        self.report(fault.hint("name all the source files of the program in one command"));
-        None
+        self.linker
+            .errors
+            .push(fault.hint("name all the source files of the program in one command"));
     }
 
     fn warn_if_not_associative(&mut self, id: KernelId, span: Span) {
@@ -268,9 +270,10 @@ impl Checker<'_> {
         }
         let is_usable = signature.is_valid
             && self.require_launchable(&signature, signature.parameters.len(), span).is_some();
-        if !is_usable || self.require_definition(id, span).is_none() {
+        if !is_usable {
             return Expr::invalid(span);
         }
+        self.require_definition(id, span);
         let value = self.value(argument);
         stream_op(op(id, self.convert(value, &Type::Vector(Scalar::UInt, 4))), Type::Void, span)
     }

@@ -6,6 +6,7 @@ mod expression;
 mod initializer;
 mod kernel_call;
 mod library;
+mod method;
 mod operator;
 mod shape;
 mod statement;
@@ -124,7 +125,7 @@ impl Checker<'_> {
         let (text, ty) = (self.quote(found.span), self.types.name(&found.ty));
         let title = format!("expected {wanted}, but `{text}` has type `{ty}`");
         let mut fault = Diagnostic::new(codes::TYPE_MISMATCH, found.span, title);
-        if matches!(found.ty, Type::Stream(_)) {
+        if matches!(found.ty, Type::Stream(_)) && !wanted.contains("<>") {
             fault = fault.hint(stream::ELEMENT_ACCESS_HINT);
         }
         self.fail_with(fault)

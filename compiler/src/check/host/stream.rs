@@ -146,9 +146,11 @@ impl Checker<'_> {
         let mut ty = Type::Void;
         let op = match (name, arguments) {
             ("streamRead", [stream, memory]) => {
+                let stream = self.operand(stream);
                 self.transfer(name, stream, memory).map(StreamOp::Upload)
             }
             ("streamWrite", [stream, memory]) => {
+                let stream = self.operand(stream);
                 self.transfer(name, stream, memory).map(StreamOp::Download)
             }
             ("streamSwap", [a, b]) => self.swap(a, b),
@@ -178,13 +180,13 @@ impl Checker<'_> {
         Some(op.map_or(Expr::invalid(span), |op| stream_op(op, ty, span)))
     }
 
-    fn transfer(
+    pub(super) fn transfer(
         &mut self,
         function: &str,
-        stream: &syntax::Expr,
+        stream: Expr,
         memory: &syntax::Expr,
     ) -> Option<Transfer> {
-        let (stream, memory) = (self.operand(stream), self.operand(memory));
+        let memory = self.operand(memory);
         let (first, second) = (self.quote(stream.span), self.quote(memory.span));
         let fault = |title: String| {
             Diagnostic::new(codes::STREAM_ARGUMENT, stream.span.to(memory.span), title)
@@ -301,46 +303,8 @@ impl Checker<'_> {
             self.error(codes::STREAM_ARGUMENT, op.span, title);
             return None;
         }
-        self.require_definition(id, op.span)?;
+        self.require_definition(id, op.span);
         Some(Indirect { destination, index, source, combine: Combine::Function(id) })
-    }
-
-    /// `s.domain(..)`, `f.domainOffset(..)` or `f.domainSize(..)`. If it is none of them, gives
-    /// back the typed `base`, whose member is to be called.
-    pub(super) fn method_call(
-        &mut self,
-        base: &syntax::Expr,
-        method: &Ident,
-        is_arrow: bool,
-        arguments: &[syntax::Expr],
-        span: Span,
-    ) -> Result<Expr, Expr> {
-        if let syntax::ExprKind::Name(name) = &base.kind
-            && let Some(Symbol::Kernel(id)) = self.resolve(&name.name)
-        {
-            return Ok(self.narrow_domain(id, method, arguments, span));
-        }
-        let stream =
-            if is_arrow { self.unary(syntax::UnaryOp::Deref, base) } else { self.operand(base) };
-        if !matches!(stream.ty, Type::Stream(_)) || method.name != "domain" {
-            return Err(stream);
-        }
-        let [start, end] = arguments else {
-            return Ok(self.wrong_count("domain", "2", arguments.len(), span));
-        };
-        let (start, end) = (self.value(start), self.value(end));
-        let Some((_, lanes)) = start.ty.lanes() else {
-            return Ok(self.mismatch(&start, "an `int` to `int4` as the corner"));
-        };
-        if end.ty.lanes().is_none_or(|(_, count)| count != lanes) {
-            return Ok(self.mismatch(
-                &end,
-                &format!("a corner like the first, `{}`", self.types.name(&start.ty)),
-            ));
-        }
-        let (ty, corner) = (stream.ty.clone(), Type::with_lanes(Scalar::Int, lanes));
-        let (start, end) = (self.cast(start, &corner), self.cast(end, &corner));
-        Ok(stream_op(StreamOp::View { stream, start, end }, ty, span))
     }
 }
 

@@ -6,7 +6,7 @@ use crate::check::Checker;
 use crate::check::file::declares_kernel;
 use crate::check::scope::{Binding, Symbol};
 use crate::check::types::{Length, Type};
-use crate::diagnostics::codes::host as codes;
+use crate::diagnostics::{Diagnostic, codes::host as codes};
 use crate::libc;
 use crate::syntax::{self, Declaration, Derived, Ident, InitDeclarator, Specifiers, Storage};
 
@@ -220,7 +220,9 @@ impl Checker<'_> {
                 self.types.name(&ty)
             ),
         };
-        self.error(codes::INVALID_TYPE, name.span, title);
+        let header = libc::header_of(&self.types.name(&ty));
+        let hint = header.map(|header| format!("add `#include <{header}.h>`"));
+        self.report(Diagnostic { hint, ..Diagnostic::new(codes::INVALID_TYPE, name.span, title) });
         Type::Invalid
     }
 

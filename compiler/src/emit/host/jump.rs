@@ -98,11 +98,12 @@ impl Jumps {
                 sought.extend(switch.cases.iter().map(|(_, label)| label));
             }
         }
-        walk(body, &mut |statement| match statement {
-            Stmt::Label(label) if sought.contains(label) => {
-                drop(self.numbers.insert(*label, self.numbers.len() as u32 + 1))
+        walk(body, &mut |statement| {
+            if let Stmt::Label(label) = statement
+                && sought.contains(label)
+            {
+                self.numbers.insert(*label, self.numbers.len() as u32 + 1);
             }
-            _ => {}
         });
     }
 

@@ -2,6 +2,7 @@
 
 mod build_script;
 mod commands;
+mod docs;
 mod limits;
 mod lsp;
 mod programs;

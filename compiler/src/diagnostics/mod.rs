@@ -126,12 +126,8 @@ impl Diagnostics {
         self.errors_reported
     }
 
-    /// Whether any error was reported.
-    pub fn has_errors(&self) -> bool {
-        self.errors_reported > 0
-    }
-
     /// The diagnostics so far.
+    #[cfg(test)]
     pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
         self.list.iter()
     }

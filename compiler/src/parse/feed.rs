@@ -38,6 +38,8 @@ pub struct Feed<'a> {
     queued: Option<Terminal>,
     pub brackets: Vec<Bracket>,
     last_closed: Option<Bracket>,
+    /// For each `for` that is being read, the brackets around it and the start of its scope.
+    loops: Vec<(usize, Mark)>,
     /// The terminals before the one being chosen, nearest first.
     pub previous: [Option<Terminal>; 2],
     /// Whether the specifiers being read have their type, so that the next word is a name.
@@ -59,6 +61,7 @@ impl<'a> Feed<'a> {
             queued: None,
             brackets: Vec::new(),
             last_closed: None,
+            loops: Vec::new(),
             previous: [None; 2],
             has_type: false,
             has_initializer: false,
@@ -158,6 +161,22 @@ impl<'a> Feed<'a> {
         })
     }
 
+    fn follow_scopes(&mut self, terminal: Terminal, closed: Option<Bracket>) {
+        let (mut scopes, depth) = (self.cx.scopes.borrow_mut(), self.brackets.len());
+        let mut ends_statement = terminal == Terminal::Mark(Kind::Semicolon);
+        if let Some(Bracket::Block(mark)) = closed {
+            scopes.return_to(mark);
+            ends_statement = true;
+        }
+        if terminal == Terminal::For {
+            self.loops.push((depth, scopes.mark()));
+        } else if ends_statement && self.word(self.next) != Some("else") {
+            while let Some((_, mark)) = self.loops.pop_if(|(around, _)| *around >= depth) {
+                scopes.return_to(mark);
+            }
+        }
+    }
+
     fn follow(&mut self, terminal: Terminal) {
         let mut closed = None;
         if let Terminal::Mark(kind) = terminal {
@@ -168,9 +187,7 @@ impl<'a> Feed<'a> {
                 self.last_closed = closed;
             }
         }
-        if let Some(Bracket::Block(mark)) = closed {
-            self.cx.scopes.borrow_mut().return_to(mark);
-        }
+        self.follow_scopes(terminal, closed);
         self.has_type = match terminal {
             Terminal::TypeName | Terminal::TypeWord => true,
             Terminal::Qualifier | Terminal::Modifier => self.has_type,

@@ -38,7 +38,7 @@ impl Scopes {
 
     /// Forgets everything declared since `mark`.
     pub fn return_to(&mut self, mark: Mark) {
-        for (name, hidden) in self.log.drain(mark.0..).rev() {
+        for (name, hidden) in self.log.drain(mark.0.min(self.log.len())..).rev() {
             match hidden {
                 Some(meaning) => self.meanings.insert(name, meaning),
                 None => self.meanings.remove(&name),

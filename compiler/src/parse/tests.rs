@@ -107,6 +107,8 @@ fn types_and_names_are_told_apart_by_scope() {
         "(let fixed uint Float) (* fixed uint) (Labelled (Member a))",
     );
     item("typedef int T; int f(int T) { T * 2; }", "(fn f Int (Function (T Int)) (* T 2))");
+    body("for (int T; a; ) if (b) T; else T; T x;", "(For (let T Int) a (If b T T)) (let x T)");
+    item("struct { int a, fixed; } s;", "(let s (Record Int))");
     item("typedef unsigned uint; uint x;", "(let x uint)");
     item("struct N { N *next; }; N *N;", "(let N N Pointer)");
 }

@@ -38,18 +38,34 @@ fn doubling(first: &str, line: impl Fn(usize, usize) -> String, last: &str) -> S
 }
 
 /// Prints the time of `brcc-rs ARGUMENTS a.br`, where run `n` finds `source(n)` in the file.
-fn time(folder: &Path, title: &str, arguments: &[&str], status: i32, source: impl Fn(usize) -> Vec<u8>) {
+fn time(
+    folder: &Path,
+    title: &str,
+    arguments: &[&str],
+    status: i32,
+    source: impl Fn(usize) -> Vec<u8>,
+) {
     let is_capped = cfg!(unix) && arguments != ["run"];
     let mut command = Command::new(if is_capped { "sh" } else { BRCC });
     if is_capped {
         command.args(["-c", "ulimit -v 2000000 && exec \"$@\"", "sh", BRCC]);
     }
-    command.args(arguments).arg("a.br").current_dir(folder).env("BRT_RUNTIME", "cpu").stdout(Stdio::null());
+    command
+        .args(arguments)
+        .arg("a.br")
+        .current_dir(folder)
+        .env("BRT_RUNTIME", "cpu")
+        .stdout(Stdio::null());
     let mut seconds: [f64; 5] = std::array::from_fn(|run| {
         std::fs::write(folder.join("a.br"), source(run)).unwrap();
         let start = Instant::now();
         let output = command.output().unwrap();
-        assert_eq!(output.status.code(), Some(status), "{title}: {}", String::from_utf8_lossy(&output.stderr));
+        assert_eq!(
+            output.status.code(),
+            Some(status),
+            "{title}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         start.elapsed().as_secs_f64()
     });
     seconds.sort_by(f64::total_cmp);
@@ -60,29 +76,58 @@ fn main() {
     let scratch = tempfile::tempdir().unwrap();
     let folder = scratch.path();
     let sum = kernel(&format!("r = a{};", " + a".repeat(9_999)));
-    let large = [("100 kernels", kernels(100)), ("1,000 kernels", kernels(1000)), ("50,000 lines", kernels(1667)), ("a sum of 10,000 terms", sum)];
+    let large = [
+        ("100 kernels", kernels(100)),
+        ("1,000 kernels", kernels(1000)),
+        ("50,000 lines", kernels(1667)),
+        ("a sum of 10,000 terms", sum),
+    ];
     for (title, source) in large {
         time(folder, &format!("check {title}"), &["check"], 0, |_| source.clone().into());
         time(folder, &format!("compile {title}"), &[], 0, |_| source.clone().into());
     }
 
-    let nest = |open: &str, close: &str| [open.repeat(200_000), "a".into(), close.repeat(200_000)].concat();
-    let sub_kernel = |old, new| format!("kernel float f{new}(float x) {{ return f{old}(x) + f{old}(x + 1); }}");
+    let nest = |open: &str, close: &str| {
+        [open.repeat(200_000), "a".into(), close.repeat(200_000)].concat()
+    };
+    let sub_kernel =
+        |old, new| format!("kernel float f{new}(float x) {{ return f{old}(x) + f{old}(x + 1); }}");
     let hostile = [
         ("200,000 parentheses", kernel(&format!("r = {};", nest("(", ")"))).into_bytes()),
         ("200,000 blocks", kernel(&nest("{", ";}")).into()),
         ("200,000 signs", kernel(&format!("r = {};", nest("- ", ""))).into()),
-        ("a doubling macro", doubling("#define M0 x", |old, new| format!("#define M{new} M{old} M{old}"), "M60").into()),
-        ("doubling sub-kernels", doubling("kernel float f0(float x) { return x * x; }", sub_kernel, &kernel("r = f60(a);")).into()),
+        (
+            "a doubling macro",
+            doubling("#define M0 x", |old, new| format!("#define M{new} M{old} M{old}"), "M60")
+                .into(),
+        ),
+        (
+            "doubling sub-kernels",
+            doubling(
+                "kernel float f0(float x) { return x * x; }",
+                sub_kernel,
+                &kernel("r = f60(a);"),
+            )
+            .into(),
+        ),
         ("an include cycle", "#include \"a.br\"".into()),
-        ("a megabyte of random bytes", std::iter::repeat_with(|| fastrand::u8(..)).take(1 << 20).collect()),
+        (
+            "a megabyte of random bytes",
+            std::iter::repeat_with(|| fastrand::u8(..)).take(1 << 20).collect(),
+        ),
     ];
     for (title, source) in hostile {
         time(folder, &format!("refuse {title}"), &["check"], 1, |_| source.clone());
     }
 
-    let program = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/conformance/core/saxpy_sum.br")).unwrap();
-    let edited = |run: usize| format!("{program}const char *edit = {:?};", folder.join(format!("{run}"))).into_bytes();
+    let program = std::fs::read_to_string(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../tests/conformance/core/saxpy_sum.br"
+    ))
+    .unwrap();
+    let edited = |run: usize| {
+        format!("{program}const char *edit = {:?};", folder.join(format!("{run}"))).into_bytes()
+    };
     time(folder, "run after an edit", &["run"], 0, edited);
     time(folder, "run unchanged", &["run"], 0, |_| edited(0));
 }

@@ -3,7 +3,11 @@
 //! The file is cut into items by its brackets, and each goes through the LALRPOP grammar. After a
 //! syntax error the item's tokens are mended and it is parsed again, so one run finds many errors.
 
-#![expect(clippy::boxed_local, clippy::vec_box, reason = "every slot of the parser's stack is as large as its largest value")]
+#![expect(
+    clippy::boxed_local,
+    clippy::vec_box,
+    reason = "every slot of the parser's stack is as large as its largest value"
+)]
 
 mod actions;
 mod classify;

@@ -5,10 +5,11 @@
 
 use super::code::{Code, Operand, Rights, Run, Sink};
 use super::memory::{Address, Buffer, LINE};
-use super::patch::Patch;
+use super::patch::{Patch, offset};
+use super::resize::Resize;
 use crate::Result;
 use crate::backend::{Arg, Extent, Launch, Ramp};
-use crate::shape::{Axes, count};
+use crate::shape::count;
 use brook_kernel::ir::{self, Expr, Kind, Stmt};
 use smallvec::SmallVec;
 use std::cell::RefCell;
@@ -332,83 +333,26 @@ impl Worker<'_> {
                             steps,
                         ),
                         None => {
-                            resize.each(patch, |slot, position| {
-                                // SAFETY: resizing gives a position in the region, and the slot is within the capacity.
-                                unsafe {
-                                    base.plus(offset(position, strides) * size)
-                                        .copy_to(scratch.plus(slot * size), size)
-                                }
-                            });
+                            // SAFETY: the region is this launch's to read, and the patch is within the capacity.
+                            unsafe { resize.pack(patch, (base, strides), size, scratch) };
                             (scratch, packed)
                         }
                     }
                 }
                 Binding::Ramp(ramp) => {
-                    Resize { from: extents, to: domain }.each(patch, |slot, position| {
-                        for lane in 0..size / 4 {
-                            // SAFETY: the slot is within the capacity, and an iterator's elements are floats.
-                            unsafe {
-                                *scratch.plus(slot * size + lane * 4).0.cast() =
-                                    ramp.lane(lane, position)
-                            };
-                        }
-                    });
+                    let lanes = size / size_of::<f32>();
+                    // SAFETY: this part of the scratch space is the operand's own, and the patch is within the capacity.
+                    let values = unsafe {
+                        std::slice::from_raw_parts_mut(
+                            scratch.0.cast(),
+                            width * height * depth * lanes,
+                        )
+                    };
+                    Resize { from: extents, to: domain }.tabulate(patch, ramp, lanes, values);
                     (scratch, packed)
                 }
             };
             (self.operands[at].base, self.operands[at].strides) = placed;
-        }
-    }
-}
-
-#[inline]
-fn offset([x, y, z, w]: Axes, strides: [usize; 4]) -> usize {
-    x as usize + y as usize * strides[1] + z as usize * strides[2] + w as usize * strides[3]
-}
-
-/// Repeat and stride: how an input of other extents is read over a domain.
-#[derive(Clone, Copy)]
-struct Resize {
-    from: Axes,
-    to: Axes,
-}
-
-impl Resize {
-    fn position(self, at: Axes) -> Axes {
-        std::array::from_fn(|axis| match (self.from[axis], self.to[axis]) {
-            (1, _) => 0,
-            (from, to) if from == to => at[axis],
-            (from, to) => (u64::from(at[axis]) * u64::from(from) / u64::from(to)) as u32,
-        })
-    }
-
-    /// The strides that step through a patch, if there are any.
-    fn strides(self, patch: Patch, mut strides: [usize; 4]) -> Option<[usize; 4]> {
-        for axis in (0..3).filter(|&axis| patch.size[axis] > 1 && self.from[axis] != self.to[axis])
-        {
-            strides[axis] = (axis > 0 && self.from[axis] == 1).then_some(0)?;
-        }
-        Some(strides)
-    }
-
-    /// Visits what each position of a patch reads, with its row-major number in the patch.
-    #[inline]
-    fn each(self, patch: Patch, mut visit: impl FnMut(usize, Axes)) {
-        let ([width, height, depth], [x, y, z, w]) = (patch.size, patch.origin);
-        let (from, to) = (u64::from(self.from[0]), u64::from(self.to[0]));
-        let (step, carry) = ((from / to) as u32, from % to);
-        for row in 0..height * depth {
-            let mut position =
-                self.position([x, y + (row % height) as u32, z + (row / height) as u32, w]);
-            // The remainder is carried along the row, to spare a division for each element.
-            let mut remainder = u64::from(x) * from % to;
-            for slot in row * width..(row + 1) * width {
-                visit(slot, position);
-                remainder += carry;
-                let carries = remainder >= to;
-                remainder -= if carries { to } else { 0 };
-                position[0] = position[0].wrapping_add(step + u32::from(carries));
-            }
         }
     }
 }

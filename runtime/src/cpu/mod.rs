@@ -12,6 +12,7 @@ mod memory;
 mod patch;
 mod pushed;
 mod reduce;
+mod resize;
 mod scan;
 mod sort;
 pub(crate) mod threads;

@@ -52,6 +52,12 @@ impl Tiling {
     }
 }
 
+/// How many elements a position is from the first.
+#[inline]
+pub(super) fn offset([x, y, z, w]: Axes, strides: [usize; 4]) -> usize {
+    x as usize + y as usize * strides[1] + z as usize * strides[2] + w as usize * strides[3]
+}
+
 /// The position of the element with this row-major number.
 #[inline]
 pub(crate) fn position_of(number: usize, extents: Axes) -> Axes {

@@ -1,8 +1,9 @@
 //! A kernel's input streams, output streams and variable outputs.
 
-use super::lanes::{Lanes, WIDTH, for_lanes};
+use super::lanes::{F32, I32, Lanes, U32, WIDTH, for_lanes};
 use super::run::{At, Operand, Rights, Run, Span};
 use super::stored::{Place, Record, Stored, check_leaf};
+use brook_kernel::ir::Format;
 use std::cell::RefCell;
 use std::marker::PhantomData;
 
@@ -97,9 +98,24 @@ for_lanes! {
         unsafe {
             if const { T::IS_VALUE && SIZE == size_of::<T>() } {
                 first.cast::<T::Lanes>().read_unaligned()
+            } else if const { SIZE == 4 && cfg!(target_endian = "little") } {
+                unpack::<T>(first.cast::<U32>().read_unaligned(), offset)
             } else {
                 load_apart::<T, SIZE>(first.add(offset))
             }
+        }
+    }
+
+    /// A small leaf of elements that are one word each, as pixels are.
+    #[inline]
+    fn unpack<T: Stored>(words: U32, offset: usize) -> T::Lanes {
+        let unused = 32 - 8 * size_of::<T>() as u32;
+        let high = words.shl(U32::splat(unused - 8 * offset as u32));
+        let low = high.shr(U32::splat(unused)).to_i32();
+        match T::FORMAT {
+            Format::I8 | Format::I16 => bytemuck::cast(high.to_i32().shr(I32::splat(unused as i32))),
+            Format::Unorm8 | Format::Unorm16 => bytemuck::cast(low.to_f32().div(F32::splat((u32::MAX >> unused) as f32))),
+            _ => bytemuck::cast(low),
         }
     }
 

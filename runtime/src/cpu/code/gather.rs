@@ -6,6 +6,7 @@ use super::run::{Operand, Rights, Run};
 use super::scalar::int;
 use super::stored::{Place, Stored, check_leaf};
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, Ordering::Relaxed};
 
 /// An array of `AXES` axes with elements of `SIZE` bytes, which nothing writes.
@@ -86,14 +87,10 @@ impl<'r, const SIZE: usize, const AXES: usize> Gather<'r, SIZE, AXES> {
         /// One leaf of the elements at an index and at the indices after it along `.x`.
         #[inline]
         pub fn load<T: Stored>(&self, index: [i32; AXES], offset: usize) -> T::Lanes {
-            let (row, x, last) = (self.row(index), index[0], self.last[0]);
-            if x >= 0 && x <= last - (WIDTH as i32 - 1) {
-                // SAFETY: all of them are within the row.
-                unsafe { load_neighbours::<T, SIZE>(row.add(x as u32 as usize * SIZE), offset) }
-            } else {
-                // SAFETY: that is the row's last index.
-                unsafe { load_at_edge::<T, SIZE>(row, x, last, offset) }
-            }
+            let (row, x, last) = (self.row(index).cast_const(), index[0], self.last[0]);
+            let first = (x >= 0 && x <= last - (WIDTH as i32 - 1)).then_some(row.wrapping_add(x as u32 as usize * SIZE));
+            // SAFETY: either all the neighbours are within the row, or they are clamped to its last index.
+            unsafe { load_either::<T, SIZE>(first, offset, || load_at_edge::<T, SIZE>(row, x, last, offset)) }
         }
 
         /// The elements at an index for each lane.
@@ -128,19 +125,40 @@ impl<const SIZE: usize> Places<'_, SIZE> {
         /// One leaf of each.
         #[inline]
         pub fn load<T: Stored>(&self, offset: usize) -> T::Lanes {
+            let is_one_load = SIZE == size_of::<T>() || SIZE == 4;
+            let first = (is_one_load && self.are_neighbours).then_some(self.base.wrapping_add(self.elements.first() as usize * SIZE));
             // SAFETY: `locate` clamped every lane.
-            unsafe {
-                if const { SIZE == size_of::<T>() } && self.are_neighbours {
-                    load_neighbours::<T, SIZE>(self.base.add(self.elements.first() as usize * SIZE), offset)
-                } else {
-                    load_each::<T, SIZE>(self.base, &self.elements, offset)
-                }
-            }
+            unsafe { load_either::<T, SIZE>(first, offset, || load_each::<T, SIZE>(self.base, &self.elements, offset)) }
         }
     }
 }
 
 for_lanes! {
+    /// A leaf of the neighbours from `first` on, or without them, what `otherwise` gives.
+    ///
+    /// # Safety
+    ///
+    /// As [`load_neighbours`].
+    #[inline]
+    unsafe fn load_either<T: Stored, const SIZE: usize>(first: Option<*const u8>, offset: usize, otherwise: impl FnOnce() -> T::Lanes) -> T::Lanes {
+        // SAFETY: the caller's promise. The spare lanes are laid out as such neighbours would be.
+        unsafe {
+            if const { T::IS_VALUE && SIZE == size_of::<T>() } {
+                // Choosing an address, not a value, keeps the usual case from going through the stack.
+                let mut spare = MaybeUninit::uninit();
+                let first = match first {
+                    Some(first) => first,
+                    None => std::ptr::from_ref(spare.write(otherwise())).cast(),
+                };
+                return load_neighbours::<T, SIZE>(first, offset);
+            }
+            match first {
+                Some(first) => load_neighbours::<T, SIZE>(first, offset),
+                None => otherwise(),
+            }
+        }
+    }
+
     /// # Safety
     ///
     /// Each lane must number an element of the array at `base`.

@@ -4,7 +4,7 @@
 //! with this lifetime. So a position is always inside its operands, and no access checks it.
 
 use super::access::Sink;
-use super::lanes::{I32, Lanes, Mask, WIDTH};
+use super::lanes::{I32, Mask, WIDTH};
 use super::stored::Stored;
 use crate::cpu::memory::Address;
 use crate::shape::Axes;
@@ -201,19 +201,10 @@ impl<'r> Run<'r> {
         }
     }
 
-    /// The places along `.x` in an input that a span reads.
+    /// Whether an input is repeated or strided along `.x`.
     #[inline]
-    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
-    pub fn resized_span(&self, span: Span<'r>, param: usize) -> I32 {
-        if self.operands[param].extents[0] == self.domain[0] {
-            return I32::counting(self.position(span.first, 0));
-        }
-        self.stretched_span(span, param)
-    }
-
-    #[inline(never)]
-    fn stretched_span(&self, span: Span<'r>, param: usize) -> I32 {
-        I32::from_fn(|lane| self.resized(span.lane(lane), param, 0))
+    pub fn is_resized(&self, param: usize) -> bool {
+        self.operands[param].extents[0] != self.domain[0]
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::lanes::{F32, F64, I32, Lanes, U32};
 use crate::{Fixed, ShortFixed};
+use brook_kernel::ir::Format;
 use bytemuck::Pod;
 use std::marker::PhantomData;
 
@@ -15,7 +16,9 @@ pub trait Stored: Pod + sealed::Sealed {
     type Value: Copy;
     /// What it sees in lanes.
     type Lanes: Lanes<Lane = Self::Value>;
-    /// Whether the two are one type.
+    /// The IR's name for it.
+    const FORMAT: Format;
+    /// Whether it and its value are one type.
     const IS_VALUE: bool = size_of::<Self>() >= 4;
 
     /// Widens it.
@@ -25,12 +28,13 @@ pub trait Stored: Pod + sealed::Sealed {
 }
 
 macro_rules! stored {
-    ($($ty:ty as $value:ty, $lanes:ty: $v:ident => $load:expr, $store:expr;)*) => {$(
+    ($($format:ident: $ty:ty as $value:ty, $lanes:ty: $v:ident => $load:expr, $store:expr;)*) => {$(
         impl sealed::Sealed for $ty {}
 
         impl Stored for $ty {
             type Value = $value;
             type Lanes = $lanes;
+            const FORMAT: Format = Format::$format;
 
             #[inline(always)]
             fn load(self) -> $value {
@@ -47,16 +51,16 @@ macro_rules! stored {
 }
 
 stored! {
-    f32 as f32, F32: v => v, v;
-    f64 as f64, F64: v => v, v;
-    i32 as i32, I32: v => v, v;
-    u32 as u32, U32: v => v, v;
-    i8 as i32, I32: v => v as i32, v as i8;
-    u8 as i32, I32: v => v as i32, v as u8;
-    i16 as i32, I32: v => v as i32, v as i16;
-    u16 as i32, I32: v => v as i32, v as u16;
-    Fixed as f32, F32: v => v.to_f32(), Fixed::from_f32(v);
-    ShortFixed as f32, F32: v => v.to_f32(), ShortFixed::from_f32(v);
+    F32: f32 as f32, F32: v => v, v;
+    F64: f64 as f64, F64: v => v, v;
+    I32: i32 as i32, I32: v => v, v;
+    U32: u32 as u32, U32: v => v, v;
+    I8: i8 as i32, I32: v => v as i32, v as i8;
+    U8: u8 as i32, I32: v => v as i32, v as u8;
+    I16: i16 as i32, I32: v => v as i32, v as i16;
+    U16: u16 as i32, I32: v => v as i32, v as u16;
+    Unorm8: Fixed as f32, F32: v => v.to_f32(), Fixed::from_f32(v);
+    Unorm16: ShortFixed as f32, F32: v => v.to_f32(), ShortFixed::from_f32(v);
 }
 
 /// Checks that a leaf lies within an element, and is aligned in each of an array of them.

@@ -6,7 +6,7 @@
 
 use std::collections::HashSet;
 
-use brook_kernel::ir::{Array, Expr, Frame, Kernel, Kind, Op, Stmt, Ty, Value, Var};
+use brook_kernel::ir::{Array, Expr, Kernel, Kind, Op, Stmt, Ty, Value, Var};
 
 use super::liveness::{Liveness, Vars};
 
@@ -122,7 +122,7 @@ impl Divergence {
 
     fn spread_of(&self, kernel: &Kernel, ty: Ty, expr: &Expr, operands_vary: bool) -> Spread {
         let varies = match expr {
-            Expr::Position(Frame::Domain, 0) => return Spread::Counting,
+            Expr::Position(_, 0) => return Spread::Counting,
             Expr::Op(op @ (Op::Add | Op::Sub), operands) if ty == Ty::I32 => {
                 match (op, self.value(operands[0]), self.value(operands[1])) {
                     (_, Spread::Counting, Spread::Uniform)
@@ -130,13 +130,13 @@ impl Divergence {
                     _ => false,
                 }
             }
-            Expr::Position(_, axis) => *axis == 0,
+
             Expr::Get(var) => self.var_varies(*var),
             Expr::Item(array, _) => self.array_varies(*array),
             Expr::Param(param, _) | Expr::Element { param, .. } => {
                 !matches!(kernel[*param].kind, Kind::Constant | Kind::Gather(_))
             }
-            Expr::Const(_) | Expr::Op(..) | Expr::Device(_) => false,
+            Expr::Const(_) | Expr::Op(..) | Expr::Position(..) | Expr::Device(_) => false,
         };
         if varies || operands_vary { Spread::Varying } else { Spread::Uniform }
     }

@@ -199,19 +199,14 @@ impl Writer<'_> {
     }
 
     fn position(&self, frame: Frame, axis: u8) -> TokenStream {
-        let (span, is_varying, axis) =
-            (self.at(), self.strategy.is_some() && axis == 0, number(axis));
+        let (span, axis) = (self.at(), number(axis));
         let at = if self.strategy.is_some() { quote!(#span.lane(0)) } else { quote!(#span) };
         match frame {
             Frame::Domain => quote!(run.position(#at, #axis)),
             Frame::Group => quote!(member.position[#axis]),
             Frame::Input(param) => {
                 let param = number(param.0);
-                if is_varying {
-                    quote!(run.resized_span(#span, #param))
-                } else {
-                    quote!(run.resized(#at, #param, #axis))
-                }
+                quote!(run.resized(#at, #param, #axis))
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use brook_kernel::ir::{
-    Array, Const, Expr, Kernel, Kind, ParamId, Space, Stmt, Ty, Value, Var, walk,
+    Array, Const, Expr, Frame, Kernel, Kind, ParamId, Space, Stmt, Ty, Value, Var, walk,
 };
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
@@ -97,6 +97,7 @@ impl<'k> Writer<'k> {
 
     /// The function's statements.
     pub fn body(mut self) -> TokenStream {
+        self.leave_resized_positions();
         self.declare_operands();
         self.declare_common_arrays();
         let element = self.nested(|writer| match writer.kernel.find(Kind::Accumulator) {
@@ -119,6 +120,16 @@ impl<'k> Writer<'k> {
         };
         self.out.extend(walk);
         self.out
+    }
+
+    /// Lanes take the columns of an input to count up by one. Where they do not, the plain form runs.
+    fn leave_resized_positions(&mut self) {
+        for (id, _) in self.kernel.each_param().filter(|_| self.strategy.is_some()) {
+            if self.kernel.function.any(|stmt| matches!(stmt, Stmt::Let(_, Expr::Position(Frame::Input(of), 0)) if *of == id)) {
+                let id = number(id.0);
+                self.out.extend(quote!(if run.is_resized(#id) { return self::plain(run); }));
+            }
+        }
     }
 
     fn declare_operands(&mut self) {
@@ -182,7 +193,18 @@ impl<'k> Writer<'k> {
     /// The body for one position.
     fn element(&mut self) {
         let function = &self.kernel.function;
-        for ((var, info), names) in (0..).map(Var).zip(&function.vars).zip(&self.vars) {
+        let mut is_used = vec![false; function.vars.len()];
+        walk(&function.body, &mut |stmt| {
+            if let Stmt::Set(var, _) | Stmt::Let(_, Expr::Get(var)) = stmt {
+                is_used[var.index()] = true;
+            }
+        });
+        for ((var, info), names) in (0..)
+            .map(Var)
+            .zip(&function.vars)
+            .zip(&self.vars)
+            .filter(|((var, _), _)| is_used[var.index()])
+        {
             let zero = zero(info.ty, self.var_varies(var));
             self.out.extend(quote!(#(let mut #names = #zero;)*));
         }

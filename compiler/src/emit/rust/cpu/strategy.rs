@@ -59,7 +59,7 @@ impl Strategy {
     /// Whether the arithmetic saved outweighs moving values into lanes and out of them one by one.
     fn pays(&self, kernel: &Kernel) -> bool {
         let is_varying = |value: &Value| self.divergence.value(*value) == Spread::Varying;
-        let moves = |layout: &Layout| usize::from(layout.leaves.len() > 1);
+        let moves = |layout: &Layout| usize::from(layout.leaves.len() > 1 && layout.size != 4);
         let (mut saved, mut moved) = (0, 0);
         walk(&kernel.function.body, &mut |stmt| match stmt {
             Stmt::Let(value, Expr::Op(op, _)) if is_varying(value) => saved += weight(*op),

@@ -56,6 +56,7 @@ int main(void) {
     m = n = byte = 300;
     printf("chain %d %d %d\n", m, n, calls);
     printf("precedence %d %d %d %d\n", 1 & 2 == 2, (1 | 2) < 3, 2 + 3 << 1, n - (m - 1) - (2 - 1));
+    printf("grouping %d %d %d %d\n", 10 * (n / 5) + m % (n % 9), n / (m / 4), n << (m >> 5), (n == m) == (m < 3));
     printf("compare casts %d %d\n", (long)n < 50, ((unsigned)n << 2) < (unsigned)m);
     return 0;
 }

@@ -1,6 +1,6 @@
 //! Expressions whose value is used.
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::types::{scalar, scalar_name};
@@ -161,11 +161,6 @@ impl Emitter<'_> {
             self.typed(left)
         };
         let b = self.right_operand(op, right);
-        let a = if matches!(op, BinaryOp::Lt | BinaryOp::Shl) && ends_in_cast(&a) {
-            quote!((#a))
-        } else {
-            a
-        };
         let op = operator(op, "");
         quote!(#a #op #b)
     }
@@ -289,17 +284,6 @@ impl Emitter<'_> {
             return quote!(#value.to_bits() as i64);
         }
         self.convert(argument, &Type::LONG)
-    }
-}
-
-/// After a cast, `<` would open generic arguments. The printer misses this inside an operand.
-fn ends_in_cast(tokens: &TokenStream) -> bool {
-    match &tokens.clone().into_iter().collect::<Vec<_>>()[..] {
-        [.., TokenTree::Group(last)] => {
-            last.delimiter() == Delimiter::None && ends_in_cast(&last.stream())
-        }
-        [.., TokenTree::Ident(keyword), _] => keyword == "as",
-        _ => false,
     }
 }
 

@@ -2,10 +2,26 @@
 
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
+use syn::visit_mut::{self, VisitMut};
 
 /// Items, laid out for reading.
 pub fn print(items: TokenStream) -> String {
-    prettyplease::unparse(&syn::parse2(items).expect("the emitter writes valid Rust"))
+    let mut file = syn::parse2(items).expect("the emitter writes valid Rust");
+    Ungroup.visit_file_mut(&mut file);
+    prettyplease::unparse(&file)
+}
+
+/// Unwraps invisible groups once they have shaped the tree. The printer puts in the parentheses
+/// that a tree needs, but misses some around a group: it prints `a * (b / c)` as `a * b / c`.
+struct Ungroup;
+
+impl VisitMut for Ungroup {
+    fn visit_expr_mut(&mut self, expr: &mut syn::Expr) {
+        while let syn::Expr::Group(group) = expr {
+            *expr = std::mem::replace(&mut group.expr, syn::Expr::PLACEHOLDER);
+        }
+        visit_mut::visit_expr_mut(self, expr);
+    }
 }
 
 /// A number with no suffix.

@@ -36,3 +36,5 @@ mod testing;
 
 pub use build::{Build, Error};
 use options::Options;
+#[doc(hidden)]
+pub use pipeline::encoded_kernels;

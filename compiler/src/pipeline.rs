@@ -3,8 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use crate::check::{Program, check};
-use crate::diagnostics::{Diagnostic, Diagnostics, Severity, codes};
-use crate::emit;
+use crate::diagnostics::{Diagnostic, Diagnostics, Severity, codes, render};
+use crate::emit::{
+    self,
+    shader::{KernelShaders, Language, Stage},
+};
 use crate::limits::STACK_BYTES;
 use crate::options::{Level, Options};
 use crate::parse::{Parsed, parse};
@@ -80,13 +83,36 @@ pub fn analyze(paths: &[PathBuf], files: &dyn Files, options: &Options) -> Analy
 impl Analysis {
     /// The program as one Rust file, or nothing if it has errors.
     pub fn rust(&mut self, options: &Options) -> Option<String> {
+        let forms = [(Stage::Compute, Language::Wgsl), (Stage::Fragment, Language::Wgsl)];
+        let shaders = self.shaders(&forms, None)?;
+        let constants = |id| {
+            let own = shaders.iter().filter(|it| it.id == id).flat_map(|it| &it.shaders);
+            own.map(|it| emit::rust::Shader { constant: it.constant_name(), text: it.text.clone() })
+                .collect()
+        };
         let program = self.program.as_ref()?;
         if !program.link_errors.is_empty() {
             self.diagnostics.extend(program.link_errors.iter().cloned());
             return None;
         }
-        let host = crate::emit::host::emit(program, &self.sources, options);
-        Some(crate::emit::rust::emit(program, &self.sources, |_| Vec::new(), host))
+        let host = emit::host::emit(program, &self.sources, options);
+        Some(emit::rust::emit(program, &self.sources, constants, host))
+    }
+
+    /// The shaders of every kernel that the host can call, or `only` of one. Nothing if there are errors.
+    pub fn shaders(
+        &mut self,
+        forms: &[(Stage, Language)],
+        only: Option<&str>,
+    ) -> Option<Vec<KernelShaders>> {
+        match emit::shader::write_all(self.program.as_ref()?, forms, only) {
+            Ok(shaders) => Some(shaders),
+            Err(fault) => {
+                self.diagnostics.push(*fault);
+                self.program = None;
+                None
+            }
+        }
     }
 
     /// The files that were read, each once.
@@ -121,4 +147,19 @@ fn reading_order(span: Span, sources: &Sources) -> Vec<Span> {
         chain.map(|span| Span { end: span.start, expansion: None, ..span }).collect();
     chain.reverse();
     chain
+}
+
+/// The encoded IR of each kernel of one source text that a host can call, or its errors.
+/// It serves this project's own tests, which run kernels that no build script has seen.
+pub fn encoded_kernels(source: &str) -> Result<Vec<Vec<u8>>, String> {
+    let compile = || {
+        let analysis =
+            analyze(&["source.br".into()], &[("source.br", source)], &Options::default());
+        let Some(program) = analysis.program else {
+            let errors = analysis.diagnostics.iter().filter(|it| it.severity == Severity::Error);
+            return Err(errors.map(|it| render::text(it, &analysis.sources, false)).collect());
+        };
+        Ok(program.kernels.into_iter().filter_map(|it| Some(it.checked?.ir.encode())).collect())
+    };
+    on_large_stack(compile).map_err(|error| error.to_string())?
 }

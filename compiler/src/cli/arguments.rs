@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use crate::diagnostics::{Code, codes};
+use crate::emit::shader::GlslVersion;
 use crate::options::{Level, Options, Warnings};
 
 /// The compiler of the Brook stream language.
@@ -112,9 +113,9 @@ pub struct Emit {
     /// The kind of shader [default: compute for WGSL, fragment for GLSL]
     #[arg(long)]
     pub stage: Option<Stage>,
-    /// The version of GLSL [default: 300es for fragment shaders]
+    /// The version of GLSL [default: 300es for fragment shaders, 310es for compute]
     #[arg(long, value_name = "VERSION")]
-    pub glsl_version: Option<String>,
+    pub glsl_version: Option<GlslVersion>,
     /// Only this kernel's shaders
     #[arg(long, value_name = "NAME")]
     pub kernel: Option<String>,

@@ -2,13 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use super::arguments::{Compile, Emit, Target};
+use super::arguments::{self, Compile, Emit, Target};
 use super::output::{Output, write_all};
 use super::report::Reporter;
 use super::{Failure, Result, print};
+use crate::emit::shader::{GlslVersion, KernelShaders, Language, Stage};
 use crate::options::Options;
-use crate::pipeline::analyze;
+use crate::pipeline::{Analysis, analyze};
 use crate::source::Disk;
+
+/// The shaders that `-k` writes.
+const KEPT: [(Stage, Language); 3] = [
+    (Stage::Compute, Language::Wgsl),
+    (Stage::Fragment, Language::Wgsl),
+    (Stage::Fragment, Language::Glsl(GlslVersion::Es300)),
+];
 
 /// `brcc-rs FILE.br`.
 pub fn compile(request: &Compile, options: &Options, reporter: &Reporter) -> Result {
@@ -21,28 +29,99 @@ pub fn compile(request: &Compile, options: &Options, reporter: &Reporter) -> Res
     }
     let mut analysis = analyze(std::slice::from_ref(&file), &Disk, options);
     let rust = analysis.rust(options);
+    let kept = if request.keep_shaders { analysis.shaders(&KEPT, None) } else { None };
     reporter.diagnostics(&analysis)?;
     let path = match &request.output {
         Some(path) => path.clone(),
         None => unclaimed(file.with_extension("rs"))?,
     };
-    let outputs = vec![Output::text(path, rust.ok_or(Failure::Reported)?)];
+    let beside = |(name, text): (String, String)| Output::text(path.with_extension(name), text);
+    let mut outputs: Vec<_> = files(kept.unwrap_or_default(), reporter).map(beside).collect();
+    outputs.push(Output::text(path, rust.ok_or(Failure::Reported)?));
     write_all(&outputs, analysis.inputs())
 }
 
 /// `brcc-rs emit`.
 pub fn emit(request: &Emit, options: &Options, reporter: &Reporter) -> Result {
+    let form = shader_form(request)?;
     let mut analysis = analyze(std::slice::from_ref(&request.file), &Disk, options);
-    let rust = (request.target == Target::Rust).then(|| analysis.rust(options)).flatten();
+    let Some(form) = form else {
+        let rust = analysis.rust(options);
+        reporter.diagnostics(&analysis)?;
+        let rust = rust.ok_or(Failure::Reported)?;
+        let Some(folder) = &request.output else { return print(&rust) };
+        let name = Path::new(request.file.file_name().unwrap_or_default()).with_extension("rs");
+        return write_all(&[Output::text(unclaimed(folder.join(name))?, rust)], analysis.inputs());
+    };
+    let kernels = analysis.shaders(&[form], request.kernel.as_deref());
     reporter.diagnostics(&analysis)?;
-    let name = Path::new(request.file.file_name().unwrap_or_default()).with_extension("rs");
-    let Some(rust) = rust else { return Err(Failure::Error("shaders are being wired".into())) };
+    let kernels = kernels.ok_or(Failure::Reported)?;
+    match (&request.kernel, kernels.first()) {
+        (Some(name), None) => return Err(no_such_kernel(name, &analysis)),
+        (Some(_), Some(kernel)) if kernel.shaders.is_empty() => {
+            return Err(Failure::Error(kernel.omissions.concat()));
+        }
+        (None, None) => reporter.note("there is no kernel that a host can call, and so no shader"),
+        _ => {}
+    }
+    let files = files(kernels, reporter);
     match &request.output {
         Some(folder) => {
-            write_all(&[Output::text(unclaimed(folder.join(name))?, rust)], analysis.inputs())
+            let outputs: Vec<_> =
+                files.map(|(name, text)| Output::text(folder.join(name), text)).collect();
+            write_all(&outputs, analysis.inputs())
         }
-        None => print(&rust),
+        None => print(&files.map(|(_, text)| text).collect::<Vec<_>>().join("\n")),
     }
+}
+
+/// The shaders that the command line asks for; `None` is Rust.
+fn shader_form(request: &Emit) -> Result<Option<(Stage, Language)>> {
+    let usage = |message: &str| Err(Failure::Usage(message.to_owned()));
+    let stage = request.stage.map(|stage| match stage {
+        arguments::Stage::Compute => Stage::Compute,
+        arguments::Stage::Fragment => Stage::Fragment,
+    });
+    match (request.target, request.glsl_version) {
+        (Target::Rust | Target::Wgsl, Some(_)) => usage("`--glsl-version` needs `--target glsl`"),
+        (Target::Rust, _) if stage.is_some() || request.kernel.is_some() => usage(
+            "`--stage` and `--kernel` choose among shaders; the Rust is always the whole file",
+        ),
+        (Target::Rust, _) => Ok(None),
+        (Target::Wgsl, _) => Ok(Some((stage.unwrap_or(Stage::Compute), Language::Wgsl))),
+        (Target::Glsl, Some(version))
+            if stage == Some(Stage::Compute) && !version.has_compute() =>
+        {
+            usage("that version of GLSL has no compute shaders; choose 310es or 430")
+        }
+        (Target::Glsl, version) => {
+            let stage = stage.unwrap_or(Stage::Fragment);
+            Ok(Some((stage, Language::Glsl(version.unwrap_or(GlslVersion::least_for(stage))))))
+        }
+    }
+}
+
+/// The name and text of each shader. What was left out is said.
+fn files(
+    kernels: Vec<KernelShaders>,
+    reporter: &Reporter,
+) -> impl Iterator<Item = (String, String)> {
+    kernels.iter().flat_map(|kernel| &kernel.omissions).for_each(|why| reporter.note(why));
+    kernels.into_iter().flat_map(|KernelShaders { name, shaders, .. }| {
+        shaders.into_iter().map(move |shader| (shader.file_name(&name), shader.text))
+    })
+}
+
+fn no_such_kernel(name: &str, analysis: &Analysis) -> Failure {
+    let kernels = analysis.program.iter().flat_map(|program| &program.kernels);
+    let names: Vec<_> =
+        kernels.filter_map(|it| Some(it.checked.as_ref()?.ir.name.as_str())).collect();
+    let choices = if names.is_empty() {
+        String::new()
+    } else {
+        format!("; choose from {}", names.join(", "))
+    };
+    Failure::Error(format!("the file has no kernel `{name}` that a host can call{choices}"))
 }
 
 /// Gives `path` back, unless Rust that the user wrote is there: `main.br` may lie beside `main.rs`.

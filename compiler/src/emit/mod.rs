@@ -2,3 +2,4 @@
 
 pub mod host;
 pub mod rust;
+pub mod shader;

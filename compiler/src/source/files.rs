@@ -36,7 +36,6 @@ impl Files for Disk {
 }
 
 /// Files held as pairs of a path and its text.
-#[cfg(test)]
 impl<const N: usize> Files for [(&str, &str); N] {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let found = self.iter().find(|(name, _)| Path::new(name) == path);

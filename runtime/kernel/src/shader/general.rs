@@ -244,7 +244,7 @@ fn purpose(kernel: &Kernel, spec: &Spec) -> Vec<String> {
     let how = match spec.mapping {
         Mapping::Pixels { .. } => "Draw 3 vertices, with no buffers, over the whole target. Texel (x, y) is element [y][x].".to_owned(),
         Mapping::Groups => "Dispatch a workgroup along x for each group of the domain.".to_owned(),
-        _ => format!("Dispatch a workgroup along x for every {THREADS} elements, with `first` as 0."),
+        _ => format!("Dispatch a workgroup along x for every {THREADS} elements. Any `first` or `wrap_x` is 0."),
     };
     what.lines().map(str::to_owned).chain([how]).collect()
 }

@@ -1,0 +1,131 @@
+//! Golden files for the IR and the shaders, and a second opinion on the GLSL.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use brook_kernel::ir;
+
+use super::{GlslVersion, Language, Refusal, Stage, write};
+use crate::options::Options;
+use crate::pipeline::{analyze, on_large_stack};
+use crate::source::{Disk, Files};
+
+const GOLDEN: &str = "
+    kernel void saxpy(float a, float x<>, float y<>, out float r<>) { r = a * x + y; }
+    reduce void sum(float v<>, reduce float total<>) { total += v; }
+    kernel void first_bright(uchar2 image[][], int width, out int found<>) {
+        for (int x = 0; x < width; x++) {
+            if (image[instance().y][x].x < 128) continue;
+            found = x;
+            return;
+        }
+        discard;
+    }";
+
+fn kernels(path: &Path, files: &(impl Files + Sync)) -> Vec<ir::Kernel> {
+    let check = || {
+        let program = analyze(&[path.to_owned()], files, &Options::default()).program.unwrap();
+        program.kernels.into_iter().filter_map(|kernel| Some(kernel.checked?.ir)).collect()
+    };
+    on_large_stack(check).unwrap()
+}
+
+#[test]
+fn golden_files() {
+    let forms = [
+        (Stage::Compute, Language::Wgsl),
+        (Stage::Fragment, Language::Wgsl),
+        (Stage::Compute, Language::Glsl(GlslVersion::Desktop430)),
+        (Stage::Fragment, Language::Glsl(GlslVersion::Es300)),
+    ];
+    insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+        for kernel in kernels("golden.br".as_ref(), &[("golden.br", GOLDEN)]) {
+            let optimised = brook_kernel::optimise(&kernel);
+            insta::assert_snapshot!(format!("{}.ir", kernel.name), format!("{kernel}\n// optimised\n{optimised}"));
+            for (stage, language) in forms {
+                let shaders = write(&optimised, stage, language).unwrap();
+                let shader = shaders.last().unwrap();
+                insta::assert_snapshot!(shader.file_name(&kernel.name), shader.text);
+            }
+        }
+    });
+}
+
+#[test]
+fn what_a_stage_or_language_lacks_is_named() {
+    let refusal = |source: &str, stage, language| {
+        let kernel = brook_kernel::optimise(&kernels("k.br".as_ref(), &[("k.br", source)])[0]);
+        match write(&kernel, stage, language) {
+            Err(Refusal::Inexpressible(reason)) => reason,
+            other => panic!("{source}: {:?}", other.err()),
+        }
+    };
+    let scatter = "kernel void k(int i<>, out float s[]) { s[i] = 1; }";
+    assert!(refusal(scatter, Stage::Fragment, Language::Wgsl).contains("scatter"));
+    let double = "kernel void k(double a<>, out double r<>) { r = a + a; }";
+    assert!(refusal(double, Stage::Compute, Language::Glsl(GlslVersion::Es310)).contains("double"));
+}
+
+fn conformance_programs() -> Vec<PathBuf> {
+    let entries = |folder: PathBuf| {
+        std::fs::read_dir(folder).into_iter().flatten().map(|it| it.unwrap().path())
+    };
+    let paths = entries(Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/conformance"))
+        .flat_map(entries);
+    paths
+        .filter(|path| {
+            path.extension() == Some("br".as_ref()) && path.with_extension("gold").exists()
+        })
+        .collect()
+}
+
+#[test]
+fn glslang_accepts_the_glsl_of_every_conformance_kernel() {
+    if let Err(error) = Command::new("glslangValidator").arg("--version").output() {
+        assert!(std::env::var_os("CI").is_none(), "CI needs glslangValidator: {error}");
+        // Written past the test harness, which hides what a passing test prints.
+        return writeln!(std::io::stderr(), "NOT TESTED: GLSL, without glslangValidator").unwrap();
+    }
+    let folder = std::env::temp_dir().join(format!("brcc-glsl-{}", std::process::id()));
+    std::fs::create_dir_all(&folder).unwrap();
+    let forms = [
+        (Stage::Fragment, GlslVersion::Es300),
+        (Stage::Fragment, GlslVersion::Desktop330),
+        (Stage::Compute, GlslVersion::Es310),
+        (Stage::Compute, GlslVersion::Desktop430),
+    ];
+    let mut names = Vec::new();
+    for path in conformance_programs() {
+        let program = path.file_stem().unwrap().display();
+        for kernel in kernels(&path, &Disk).iter().map(brook_kernel::optimise) {
+            for (stage, version) in forms {
+                let shaders = match write(&kernel, stage, Language::Glsl(version)) {
+                    Err(Refusal::Fault(fault)) => panic!("{program}, {}: {fault}", kernel.name),
+                    result => result.unwrap_or_default(),
+                };
+                for shader in shaders {
+                    let name = format!("{program}.{version:?}.{}", shader.file_name(&kernel.name));
+                    std::fs::write(folder.join(&name), shader.text).unwrap();
+                    names.push(name);
+                }
+            }
+        }
+    }
+    assert!(names.len() > 500, "only {} shaders were written", names.len());
+    for names in names.chunks(400) {
+        let output = Command::new("glslangValidator")
+            .arg("--quiet")
+            .args(names)
+            .current_dir(&folder)
+            .output()
+            .unwrap();
+        assert!(
+            output.status.success(),
+            "in {}:\n{}",
+            folder.display(),
+            String::from_utf8_lossy(&output.stdout)
+        );
+    }
+    std::fs::remove_dir_all(folder).unwrap();
+}

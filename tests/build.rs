@@ -3,6 +3,11 @@
 //! A program is `conformance/FOLDER/NAME.gold` with `NAME.br`, `NAME.c`, or a folder `NAME` of sources.
 //! Each file of `kernels` is for the tests that call it from Rust.
 
+#[path = "build/manual.rs"]
+mod manual;
+#[path = "build/random.rs"]
+mod random;
+
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -12,16 +17,16 @@ fn main() {
     brcc::Build::new().files(entries(Path::new("kernels"))).allow("warnings").compile();
 
     println!("cargo::rerun-if-changed=conformance");
+    let out = PathBuf::from(env::var_os("OUT_DIR").unwrap());
+    if cfg!(feature = "random") {
+        random::compile(&out);
+    }
     let (mut modules, mut table) = (String::new(), String::new());
     let golds = entries(Path::new("conformance")).into_iter().flat_map(|folder| entries(&folder));
-    for gold in golds.filter(|path| has_extension(path, &["gold"])) {
-        let name = gold
-            .with_extension("")
-            .iter()
-            .skip(1)
-            .map(|part| part.to_string_lossy())
-            .collect::<Vec<_>>()
-            .join("/");
+    for gold in golds.filter(|path| has_extension(path, &["gold"])).chain(manual::examples(&out)) {
+        let [folder, stem] =
+            [gold.parent().unwrap(), &gold].map(|path| path.file_stem().unwrap().display());
+        let name = format!("{folder}/{stem}");
         let module = name.replace('/', "_");
         // A program that is refused fails its own test, and leaves the others to run.
         let contents = match brcc::Build::new()
@@ -35,9 +40,15 @@ fn main() {
         writeln!(modules, "mod {module} {{ {contents} }}").unwrap();
         writeln!(table, "    ({name:?}, {module}::main),").unwrap();
     }
-    let index = Path::new(&env::var_os("OUT_DIR").unwrap()).join("programs.rs");
+    let index = out.join("programs.rs");
     fs::write(index, format!("{modules}const PROGRAMS: &[(&str, fn())] = &[\n{table}];\n"))
         .unwrap();
+}
+
+/// Writes a source file with an old date. Cargo watches it, and would else build again every time.
+fn write_source(path: &Path, text: &str) {
+    let file = fs::write(path, text).and_then(|()| fs::File::options().write(true).open(path));
+    file.and_then(|file| file.set_modified(std::time::UNIX_EPOCH)).unwrap();
 }
 
 fn sources(gold: &Path) -> Vec<PathBuf> {

@@ -43,13 +43,21 @@ pub fn run(setting: Setting, arguments: &[&str]) -> Output {
     command.args(arguments).envs(setting.iter().copied()).output().unwrap()
 }
 
-fn check_all(back_end: &str, setting: Setting) {
+/// Whether a back end can start here. One that cannot is named, and under CI is a failure.
+pub fn is_available(back_end: &str, setting: Setting) -> bool {
     let probe = run(setting, &["--device"]);
     if !probe.status.success() {
         let reason = String::from_utf8_lossy(&probe.stderr);
         assert!(std::env::var_os("CI").is_none(), "CI must test {back_end}: {reason}");
         // Written past the test harness, which hides what a passing test prints.
-        return writeln!(std::io::stderr(), "NOT TESTED: {back_end}: {}", reason.trim()).unwrap();
+        writeln!(std::io::stderr(), "NOT TESTED: {back_end}: {}", reason.trim()).unwrap();
+    }
+    probe.status.success()
+}
+
+fn check_all(back_end: &str, setting: Setting) {
+    if !is_available(back_end, setting) {
+        return;
     }
     let wanted = std::env::var("CONFORMANCE").unwrap_or_default();
     let list = String::from_utf8(run(setting, &["--list"]).stdout).unwrap();
@@ -68,8 +76,9 @@ fn check_all(back_end: &str, setting: Setting) {
 
 /// How `output` falls short of the program's gold, if it does.
 pub fn fault(name: &str, output: &Output) -> Option<String> {
-    let gold =
-        std::fs::read(format!("{}/conformance/{name}.gold", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let programs = concat!(env!("CARGO_MANIFEST_DIR"), "/conformance");
+    let folder = if name.starts_with("manual/") { env!("OUT_DIR") } else { programs };
+    let gold = std::fs::read(format!("{folder}/{name}.gold")).unwrap();
     let [gold, printed, errors] =
         [&gold, &output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
     if !output.status.success() {

@@ -3,3 +3,5 @@
 mod checked;
 mod conformance;
 mod cpu;
+#[cfg(feature = "random")]
+mod random;

@@ -67,7 +67,7 @@ impl Feed<'_> {
         }
     }
 
-    fn is_type(&self, word: &str) -> bool {
+    pub fn is_type(&self, word: &str) -> bool {
         match self.cx.meaning(word) {
             Some(meaning) => meaning != Meaning::Value,
             None => built_in_type(word).is_some(),

@@ -16,7 +16,7 @@ pub struct Failure<'a> {
 }
 
 impl<'a> Failure<'a> {
-    fn expects(&self, terminal: &str) -> bool {
+    pub fn expects(&self, terminal: &str) -> bool {
         self.expected.iter().any(|name| name.trim_matches('"') == terminal)
     }
 
@@ -40,7 +40,13 @@ impl<'a> Failure<'a> {
             found.kind == CloseBrace
                 || (found.starts_line && matches!(found.kind, Word | OpenParen | Step(_)))
         };
-        self.expects(";") && !self.is_at_start() && self.found().is_none_or(ends_statement)
+        let may_lack_brace = self.expects("{")
+            && self.before().is_some_and(|before| before.kind == Kind::CloseParen)
+            && self.found().is_some_and(|found| found.follows_space);
+        self.expects(";")
+            && !may_lack_brace
+            && !self.is_at_start()
+            && self.found().is_none_or(ends_statement)
     }
 
     pub fn lacks_closing_brace(&self) -> bool {
@@ -48,7 +54,7 @@ impl<'a> Failure<'a> {
     }
 
     /// Whether a statement or a declaration could begin here.
-    fn is_at_start(&self) -> bool {
+    pub fn is_at_start(&self) -> bool {
         self.expects("if")
             || self
                 .before()
@@ -84,7 +90,7 @@ impl<'a> Failure<'a> {
         if let Some(open) = self.open_bracket().filter(|_| self.expects(")") || self.expects("]")) {
             error = error.also(open.span, "this is still open");
         }
-        error.hint = self.hint(found).map(str::to_owned);
+        error.hint = self.hint().map(str::to_owned);
         error
     }
 
@@ -146,36 +152,6 @@ impl<'a> Failure<'a> {
         let open = self.open_bracket().map_or(self.gap(), |open| open.span);
         Diagnostic::new(codes::UNCLOSED, open, "this `{` has no `}`, or one inside it has none")
             .also(self.gap(), "expected `}` by here")
-    }
-
-    fn hint(&self, found: &Token) -> Option<&'static str> {
-        let feed = self.feed;
-        let is_launch = |index| {
-            feed.kind(index) == Some(Kind::Op(BinaryOp::Shl))
-                && feed.kind(index + 1) == Some(Kind::Op(BinaryOp::Lt))
-        };
-        let is_at_file_scope = feed.at == 0;
-        Some(match found.kind {
-            _ if is_launch(feed.at.wrapping_sub(1)) => {
-                "call a kernel like a function, without `<<<...>>>`: its output streams give it its size"
-            }
-            Kind::CloseBrace if is_at_file_scope => "there is one `}` too many before here",
-            Kind::OpenBrace if self.expects("=") && feed.statement_start.is_some() => {
-                "a function cannot be defined inside another; is a `}` missing before it?"
-            }
-            Kind::Hash => "a directive must start its line",
-            Kind::Word if feed.word(feed.at) == Some("else") => {
-                "an `if` with several statements needs braces around them"
-            }
-            Kind::Word if is_at_file_scope => "statements go inside a function or a kernel",
-            Kind::Word if feed.previous[0] == Some(Terminal::TypeWord) && self.expects("if") => {
-                "a declaration here needs braces around it"
-            }
-            _ if feed.at == 1 && feed.previous[1] == Some(Terminal::Name) => {
-                "outside a function there can only be declarations, which start with a type"
-            }
-            _ => return None,
-        })
     }
 
     fn stray(&self) -> Option<Diagnostic> {
@@ -275,7 +251,7 @@ impl<'a> Failure<'a> {
             )
         );
         let hint = match foreign::hint(word) {
-            _ if !is_type => return None,
+            _ if !is_type || word == "vout" => return None,
             Some(hint) => hint,
             None if word == "in" => "leave it out: an input stream is written `float a<>`".into(),
             None if self.found()?.starts_line => return None,

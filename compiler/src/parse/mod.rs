@@ -15,6 +15,7 @@ mod declarator;
 mod depth;
 mod explain;
 mod feed;
+mod hint;
 mod items;
 mod recover;
 mod scope;
@@ -33,7 +34,7 @@ use std::borrow::Cow;
 
 use lalrpop_util::ParseError;
 
-use crate::diagnostics::{Diagnostic, Diagnostics, Severity};
+use crate::diagnostics::{Diagnostic, Diagnostics, Severity, codes};
 use crate::lex::{Kind, Token};
 use crate::limits::{MAX_DIAGNOSTICS, MAX_TOKENS};
 use crate::options::Options;
@@ -130,7 +131,7 @@ impl Parser<'_> {
     /// Parses `piece`, mending it as often as it takes. False if it is lost.
     fn read(&mut self, piece: &Piece, found: &mut Vec<Diagnostic>) -> bool {
         let mut tokens = Cow::from(piece.tokens);
-        let (mut is_damaged, mut was_unclosed) = (false, false);
+        let mut is_damaged = false;
         for _ in 0..MAX_DIAGNOSTICS {
             let Setback { diagnostic, repair } =
                 match self.attempt(&tokens, piece.old_style_at, found) {
@@ -143,12 +144,10 @@ impl Parser<'_> {
                     }
                     Err(setback) => setback,
                 };
-            // Several braces that close at the end of the file are one fault.
-            let is_unclosed = repair.as_ref().is_some_and(Repair::closes_brace);
-            if !(is_unclosed && was_unclosed) {
-                found.extend(diagnostic.map(|boxed| *boxed));
-            }
-            was_unclosed = is_unclosed;
+            // An unclosed string may have swallowed the brace, and several braces are one fault.
+            let is_explained = repair.as_ref().is_some_and(Repair::closes_brace)
+                && found.iter().any(|earlier| earlier.code == codes::syntax::UNCLOSED);
+            found.extend(diagnostic.filter(|_| !is_explained).map(|boxed| *boxed));
             self.tokens_reread += tokens.len();
             let Some(repair) = repair.filter(|_| self.tokens_reread <= MAX_TOKENS) else { break };
             is_damaged |= repair.loses_code();

@@ -50,6 +50,10 @@ struct TypeWords {
 }
 
 impl TypeWords {
+    fn is_empty(&self) -> bool {
+        self.cores.len() + self.signed + self.unsigned + self.short + self.long == 0
+    }
+
     fn resolve(mut self) -> Option<BaseType> {
         use Scalar::*;
         let core = self.cores.pop().map_or(BaseType::Scalar(Int), |(core, _)| core);
@@ -118,6 +122,15 @@ impl Context<'_> {
                 }
                 Specifier::Attributes(list, ..) => specifiers.attributes.extend(list),
             }
+        }
+        let Specifiers { is_out, is_iter, is_shared, is_reduce, .. } = *specifiers;
+        // C's implicit `int` would quietly truncate what was meant to be a stream of floats.
+        if words.is_empty()
+            && (is_out || is_iter || is_shared || is_reduce || specifiers.vout.is_some())
+        {
+            let error = Diagnostic::new(codes::BAD_SPECIFIERS, span, "a type must follow this");
+            self.report(error.hint("as in `out float r<>`, or `reduce void sum(...)`"));
+            return specifiers;
         }
         let fault = words.fault(span);
         specifiers.base = words.resolve().unwrap_or_else(|| {

@@ -239,3 +239,29 @@ fn words_of_other_languages() {
     errors("void f() { float kernel[9]; }", &["1: `kernel` is a keyword, and cannot be a name"]);
     errors("int a = 1 – 2;", &["1: `–` cannot be used in code"]);
 }
+
+#[test]
+fn common_slips_are_one_error_with_a_hint() {
+    let slips = [
+        ("kernel void f(a<>) { }", "starts with its type"),
+        ("kernel void f(float<> a) { }", "after the name"),
+        ("kernel void f(out r<>) { }", "`out float r<>`"),
+        ("kernel void f(vout float r<>) { }", "takes a bound"),
+        ("void f(float s<>) { f(s<>); }", "name is enough"),
+        ("void f(int i) { for (i = 0, i < 3, i++) { } }", "separated by `;`"),
+        ("void f(int i) { if i > 0 { } }", "in parentheses"),
+        ("void f(int n) { float s<n > 3 ? 1 : 2>; }", "first `>` ends"),
+        ("void f();\n{ }", "`;` too many"),
+        ("float s<1>;\nstreamRead(s, 0);", "outside a function"),
+        ("int f() __attribute__((pure));", "`-D"),
+    ];
+    for (text, words) in slips {
+        let found = parse_text(text).2.into_vec();
+        assert!(
+            found.len() == 1 && found[0].hint.as_ref().is_some_and(|hint| hint.contains(words)),
+            "{text}: {found:?}"
+        );
+    }
+    errors("void f() { puts(\"a); }", &["1: this `\"` is not closed on its line"]);
+    errors("void f(int a)\n a = 1;\n}", &["2: expected `;`, `=` or `{`, found `a`"]);
+}

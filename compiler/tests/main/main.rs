@@ -3,7 +3,9 @@
 mod build_script;
 mod commands;
 mod docs;
+mod errors;
 mod limits;
 mod lsp;
 mod programs;
 mod sandbox;
+mod shaders;

@@ -1,1 +1,11 @@
-//! What the examples share.
+//! What the examples share: their command line, reports and pictures, and two small libraries of
+//! kernels that the benchmark uses too.
+
+mod args;
+pub mod fft;
+pub mod picture;
+mod report;
+pub mod solver;
+
+pub use args::Args;
+pub use report::{check, check_equal, largest_difference, progress, relative_error, sample, timed};

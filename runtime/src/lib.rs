@@ -18,6 +18,7 @@
 mod backend;
 mod check;
 mod context;
+mod convert;
 mod cpu;
 mod devices;
 mod download;
@@ -39,6 +40,8 @@ mod stats;
 mod stream;
 
 pub use context::Context;
+#[cfg(feature = "image")]
+pub use convert::image::Pixel;
 pub use devices::{Device, devices};
 pub use download::Download;
 pub use element::*;

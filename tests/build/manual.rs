@@ -3,18 +3,23 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const PAGE: &str = "../docs/language.md";
+const PAGES: [&str; 2] = ["language", "host-code"];
 
 /// Writes each `brook` fence as a program, and the `output` fence after it as its gold.
 /// Gives the paths of the golds.
 pub fn examples(out: &Path) -> Vec<PathBuf> {
-    println!("cargo::rerun-if-changed={PAGE}");
-    let page = fs::read_to_string(PAGE).unwrap().replace("\r\n", "\n");
+    PAGES.iter().flat_map(|name| examples_of(name, out)).collect()
+}
+
+fn examples_of(name: &str, out: &Path) -> Vec<PathBuf> {
+    let path = format!("../docs/{name}.md");
+    println!("cargo::rerun-if-changed={path}");
+    let page = fs::read_to_string(path).unwrap().replace("\r\n", "\n");
     let fences: Vec<_> = page.split("```").skip(1).step_by(2).collect();
     let folder = out.join("manual");
     fs::create_dir_all(&folder).unwrap();
     let write = |(nth, pair): (usize, &[&str])| {
-        let gold = folder.join(format!("language_{nth}.gold"));
+        let gold = folder.join(format!("{}_{nth}.gold", name.replace('-', "_")));
         super::write_source(&gold.with_extension("br"), pair[0].strip_prefix("brook\n").unwrap());
         super::write_source(&gold, pair[1].strip_prefix("output\n").unwrap());
         gold

@@ -1,7 +1,6 @@
 //! Stream variables, and the `stream...` functions.
 
 use std::cell::RefCell;
-use std::ffi::c_void;
 
 use super::{Argument, Kernel, OrFail, Site, fail, format};
 use crate::raw::{Format, Indirect, Layout, Leaf, RawStream};
@@ -104,9 +103,9 @@ impl Stream {
     ///
     /// # Safety
     /// Unless `capacity` says that it is too small, `memory` must hold all the stream's elements.
-    pub unsafe fn read(&self, site: Site, memory: *mut c_void, capacity: Option<u64>) {
+    pub unsafe fn read<T>(&self, site: Site, memory: *mut T, capacity: Option<u64>) {
         let stream = self.handle(site);
-        let bytes = host_bytes(site, "streamRead", &stream, memory, capacity);
+        let bytes = host_bytes(site, "streamRead", &stream, memory.cast(), capacity);
         // SAFETY: the caller vouches for the memory, which is not null.
         stream.upload(unsafe { &*bytes }).map_err(|error| error.within("streamRead")).or_fail(site);
     }
@@ -115,9 +114,9 @@ impl Stream {
     ///
     /// # Safety
     /// As for [`Self::read`].
-    pub unsafe fn write(&self, site: Site, memory: *mut c_void, capacity: Option<u64>) {
+    pub unsafe fn write<T>(&self, site: Site, memory: *mut T, capacity: Option<u64>) {
         let stream = self.handle(site);
-        let bytes = host_bytes(site, "streamWrite", &stream, memory, capacity);
+        let bytes = host_bytes(site, "streamWrite", &stream, memory.cast(), capacity);
         // SAFETY: the caller vouches for the memory, which is not null.
         stream.download(unsafe { &mut *bytes }).or_fail(site);
     }
@@ -185,7 +184,7 @@ fn host_bytes(
     site: Site,
     function: &str,
     stream: &RawStream,
-    memory: *mut c_void,
+    memory: *mut u8,
     capacity: Option<u64>,
 ) -> *mut [u8] {
     let shape = stream.shape();
@@ -201,6 +200,6 @@ fn host_bytes(
                 "`{function}` of a stream of {shape} needs {needed} bytes, but the array has {capacity}"
             ),
         ),
-        _ => std::ptr::slice_from_raw_parts_mut(memory.cast(), needed),
+        _ => std::ptr::slice_from_raw_parts_mut(memory, needed),
     }
 }

@@ -4,4 +4,5 @@ mod checked;
 mod conformance;
 mod cpu;
 #[cfg(feature = "random")]
+mod host;
 mod random;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::stream::STREAM_FUNCTIONS;
-use super::tree::{Expr, ExprKind, Origin};
+use super::tree::{Expr, ExprKind};
 use super::vector::Shared;
 use crate::check::Checker;
 use crate::check::scope::Symbol;
@@ -166,20 +166,11 @@ impl Checker<'_> {
             .map(|(value, ty)| self.convert(value, ty))
             .collect();
         arguments.extend(extra.into_iter().map(|value| self.variadic_argument(value)));
-        let is_foreign =
-            callee.as_function().is_some_and(|id| self.host[id].origin == Origin::External);
         let call = Expr::new(
             ExprKind::Call { callee: Box::new(callee), arguments },
             function.result.clone(),
             span,
         );
-        if is_foreign && matches!(call.ty, Type::Stream(_)) {
-            return self.fail(
-                codes::UNSUPPORTED_C,
-                span,
-                "a function that is linked in cannot return a stream",
-            );
-        }
         if self.is_complete(&call.ty) {
             call
         } else {

@@ -11,6 +11,8 @@ mod operator;
 mod shape;
 mod statement;
 pub mod stream;
+#[cfg(test)]
+mod tests;
 pub mod tree;
 mod variable;
 mod vector;

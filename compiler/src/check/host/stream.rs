@@ -221,7 +221,24 @@ impl Checker<'_> {
             self.expect_shape(&stream, ShapeCheck::FitsIn { bytes: *bytes, memory: memory.span });
         }
         let memory = self.load(memory);
-        Some(Transfer { stream, memory: self.cast(memory, &Type::Void.pointer_to()), capacity })
+        self.warn_if_numbers_differ(&stream, &memory);
+        if memory.ty.pointed_function().is_some() {
+            self.mismatch(&memory, "an array or a pointer to data");
+            return None;
+        }
+        Some(Transfer { stream, memory, capacity })
+    }
+
+    /// A copy moves bytes, so `double`s or `int`s do not arrive as `float`s.
+    fn warn_if_numbers_differ(&mut self, stream: &Expr, memory: &Expr) {
+        let held = memory.ty.pointee().and_then(|pointee| pointee.innermost_element().lanes());
+        let (Some((wanted, _)), Some((given, _))) = (element_of(&stream.ty).lanes(), held) else { return };
+        if wanted != given && (wanted.is_floating() || given.is_floating()) && given.size() > 1 {
+            let (stream, array) = (self.quote(stream.span), self.quote(memory.span));
+            let title = format!("`{stream}` holds `{}` and `{array}` holds `{}`, and the copy does not convert", wanted.name(), given.name());
+            let fault = Diagnostic::new(codes::POINTER_MISMATCH, memory.span, title);
+            self.report(fault.hint("give them one type, or cast to `void *` if the bytes are meant"));
+        }
     }
 
     /// The bytes of `memory`, if it is an array variable or member, or a variable's address.

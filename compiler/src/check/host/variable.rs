@@ -125,7 +125,9 @@ impl Checker<'_> {
 
     fn declare_global(&mut self, variable: Variable, ty: Type) {
         let Variable { name, written, .. } = variable;
-        let is_extern = variable.has_storage(Storage::Extern) && written.initializer.is_none();
+        // `int table[];` leaves the length, and so the definition, to a later declaration.
+        let is_open = variable.has_storage(Storage::Extern) || matches!(ty, Type::Array(_, Length::Unknown));
+        let is_extern = is_open && written.initializer.is_none();
         let is_static = variable.has_storage(Storage::Static);
         let earlier = self.linked(&name.name, is_static);
         if is_extern && earlier.is_none() && libc::is_variable(&name.name) {
@@ -206,7 +208,8 @@ impl Checker<'_> {
     /// The variable's type with the length that its value gives it, or `Invalid` if it has no size.
     fn completed_type(&mut self, name: &Ident, ty: Type, value: Option<&Expr>) -> Type {
         let ty = match (ty, value) {
-            (Type::Array(_, Length::Unknown), Some(value)) => value.ty.clone(),
+            (ty, Some(value)) if value.ty.is_invalid() && ty.is_variable_length() => Type::Invalid,
+(Type::Array(_, Length::Unknown), Some(value)) => value.ty.clone(),
             (ty, _) => ty,
         };
         if matches!(ty, Type::Invalid | Type::Stream(_)) || self.types.layout(&ty).is_some() {
@@ -231,6 +234,14 @@ impl Checker<'_> {
         &mut self,
         signature: &syntax::Signature,
     ) -> Vec<LocalId> {
+        if let [syntax::Parameter { specifiers, declarator, .. }] = &signature.parameters[..]
+            && declarator.name.is_none()
+            && declarator.derived.is_empty()
+            && matches!(specifiers.base, syntax::BaseType::Named(_))
+            && self.base_type(specifiers) == Type::Void
+        {
+            return Vec::new();
+        }
         signature.parameters.iter().map(|parameter| self.declare_parameter(parameter)).collect()
     }
 

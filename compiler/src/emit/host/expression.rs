@@ -41,7 +41,7 @@ impl Emitter<'_> {
         let (lane, needs_type) =
             (expr.ty.scalar().unwrap_or(Scalar::Int), context == Context::NeedsType);
         operand(match &expr.kind {
-            ExprKind::Stream(op) => self.stream_op(op, expr),
+            ExprKind::Stream(op) => self.stream_op(op, expr, context),
             _ if expr.ty == Type::Void && !matches!(expr.kind, ExprKind::Call { .. }) => {
                 let effect = self.effect(expr);
                 quote!({ #effect })

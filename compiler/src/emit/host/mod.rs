@@ -12,6 +12,8 @@ mod names;
 mod statement;
 mod stream;
 mod switch;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};

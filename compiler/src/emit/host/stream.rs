@@ -4,13 +4,14 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Emitter;
+use super::expression::Context;
 use crate::check::KernelId;
 use crate::check::host::tree::{Argument, Combine, Expr, Indirect, StreamOp, Transfer};
 use crate::check::types::Type;
 use crate::emit::rust::text::number;
 
 impl Emitter<'_> {
-    pub(super) fn stream_op(&mut self, op: &StreamOp, expr: &Expr) -> TokenStream {
+    pub(super) fn stream_op(&mut self, op: &StreamOp, expr: &Expr, context: Context) -> TokenStream {
         let site = self.site(expr.span);
         match op {
             StreamOp::New(extents) => {
@@ -46,7 +47,16 @@ impl Emitter<'_> {
             }
             StreamOp::Scatter(operands) => self.indirect(quote!(scatter_op), &site, operands),
             StreamOp::Gather(operands) => self.indirect(quote!(gather_op), &site, operands),
-            StreamOp::Call(id, arguments) => self.kernel_call(*id, &site, arguments, &expr.ty),
+            StreamOp::Call(id, arguments) => {
+                let (arguments, element) = (self.arguments(*id, arguments), self.ty(&expr.ty));
+                let method = match context {
+                    _ if expr.ty == Type::Void => quote!(call),
+                    Context::GivesType => quote!(reduce),
+                    Context::NeedsType => quote!(reduce::<#element>),
+                };
+                let kernel = self.kernel_name(*id);
+                quote!(#kernel.#method(#site, &[#(#arguments),*]))
+            }
             StreamOp::DomainOffset(id, corner) => {
                 let (kernel, corner) = (self.kernel_name(*id), self.value(corner));
                 quote!(#kernel.domain_offset(#corner))
@@ -84,7 +94,7 @@ impl Emitter<'_> {
     }
 
     fn transfer(&mut self, method: TokenStream, site: &str, transfer: &Transfer) -> TokenStream {
-        let (stream, memory) = (self.stream(&transfer.stream), self.value(&transfer.memory));
+        let (stream, memory) = (self.stream(&transfer.stream), self.typed(&transfer.memory));
         let capacity = transfer.capacity.as_ref().map(|bytes| self.value(bytes));
         let capacity = capacity.map_or(quote!(None), |bytes| quote!(Some(#bytes)));
         quote!(#stream.#method(#site, #memory, #capacity))
@@ -109,13 +119,7 @@ impl Emitter<'_> {
         self.items.kernels[id.0 as usize].clone()
     }
 
-    fn kernel_call(
-        &mut self,
-        id: KernelId,
-        site: &str,
-        arguments: &[Argument],
-        result: &Type,
-    ) -> TokenStream {
+    fn arguments(&mut self, id: KernelId, arguments: &[Argument]) -> Vec<TokenStream> {
         let parameters = &self.program.kernel(id).signature.parameters;
         let arguments =
             arguments.iter().zip(parameters).map(|(argument, parameter)| match argument {
@@ -134,9 +138,6 @@ impl Emitter<'_> {
                 }
                 Argument::Result => quote!(c::Argument::Result),
             });
-        let arguments: Vec<_> = arguments.collect();
-        let (kernel, element) = (self.kernel_name(id), self.ty(result));
-        let method = if *result == Type::Void { quote!(call) } else { quote!(reduce::<#element>) };
-        quote!(#kernel.#method(#site, &[#(#arguments),*]))
+        arguments.collect()
     }
 }

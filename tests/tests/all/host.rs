@@ -36,13 +36,18 @@ fn the_c_compiler_prints_the_golds_of_the_plain_c_programs() {
 #[test]
 fn a_stream_error_names_its_line_and_shapes_and_exits_with_1() {
     let lines = (1..).zip(include_str!("../../conformance/host/faults.br").lines());
-    let marked: Vec<_> = lines.filter_map(|(number, line)| Some((number, line.split_once("// says: ")?))).collect();
+    let marked: Vec<_> =
+        lines.filter_map(|(number, line)| Some((number, line.split_once("// says: ")?))).collect();
     assert!(!marked.is_empty());
     for (number, (code, words)) in marked {
         let asked = code.split('"').nth(1).unwrap();
         let output = run(CPU, &["host/faults", asked]);
         let errors = String::from_utf8(output.stderr).unwrap();
-        assert_eq!((output.status.code(), &output.stdout[..]), (Some(1), &b"started\n"[..]), "{asked}: {errors}");
+        assert_eq!(
+            (output.status.code(), &output.stdout[..]),
+            (Some(1), &b"started\n"[..]),
+            "{asked}: {errors}"
+        );
         assert!(errors.contains(&format!("faults.br:{number}: error: ")), "{asked}: {errors}");
         assert!(words.split(", ").all(|word| errors.contains(word)), "{asked}: {errors}");
     }

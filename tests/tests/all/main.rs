@@ -3,6 +3,6 @@
 mod checked;
 mod conformance;
 mod cpu;
-#[cfg(feature = "random")]
 mod host;
+#[cfg(feature = "random")]
 mod random;

@@ -232,12 +232,20 @@ impl Checker<'_> {
     /// A copy moves bytes, so `double`s or `int`s do not arrive as `float`s.
     fn warn_if_numbers_differ(&mut self, stream: &Expr, memory: &Expr) {
         let held = memory.ty.pointee().and_then(|pointee| pointee.innermost_element().lanes());
-        let (Some((wanted, _)), Some((given, _))) = (element_of(&stream.ty).lanes(), held) else { return };
+        let (Some((wanted, _)), Some((given, _))) = (element_of(&stream.ty).lanes(), held) else {
+            return;
+        };
         if wanted != given && (wanted.is_floating() || given.is_floating()) && given.size() > 1 {
             let (stream, array) = (self.quote(stream.span), self.quote(memory.span));
-            let title = format!("`{stream}` holds `{}` and `{array}` holds `{}`, and the copy does not convert", wanted.name(), given.name());
+            let title = format!(
+                "`{stream}` holds `{}` and `{array}` holds `{}`, and the copy does not convert",
+                wanted.name(),
+                given.name()
+            );
             let fault = Diagnostic::new(codes::POINTER_MISMATCH, memory.span, title);
-            self.report(fault.hint("give them one type, or cast to `void *` if the bytes are meant"));
+            self.report(
+                fault.hint("give them one type, or cast to `void *` if the bytes are meant"),
+            );
         }
     }
 

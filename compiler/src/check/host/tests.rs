@@ -16,7 +16,8 @@ reduce void sum(float a<>, reduce float r<>) { r += a; }
 fn check(cases: &[(&str, &str)]) {
     for (body, words) in cases {
         let report = Report::of(&format!("{KERNELS}int main() {{ {body} }}"));
-        let is_right = report.codes.len() == usize::from(!words.is_empty()) && report.advice.contains(words);
+        let is_right =
+            report.codes.len() == usize::from(!words.is_empty()) && report.advice.contains(words);
         assert!(is_right, "`{body}` should say `{words}`:\n{}", report.text);
     }
 }
@@ -122,8 +123,20 @@ fn files_must_agree() {
     assert!(conflict("int n = 1;", "int n = 2;").contains("`n` is defined twice"));
     assert!(conflict("int n;", "extern float n;").contains("another type"));
     assert!(conflict("void f(void) {}", "void f(void) {}").contains("`f` is defined twice"));
-    assert!(conflict("struct S { int a; }; void f(struct S s);", "struct S { float a; }; void f(struct S s);").contains("another type"));
-    assert_eq!(conflict("static int n = 1; int table[]; int table[2];", "static float n = 2; extern int table[];"), "");
+    assert!(
+        conflict(
+            "struct S { int a; }; void f(struct S s);",
+            "struct S { float a; }; void f(struct S s);"
+        )
+        .contains("another type")
+    );
+    assert_eq!(
+        conflict(
+            "static int n = 1; int table[]; int table[2];",
+            "static float n = 2; extern int table[];"
+        ),
+        ""
+    );
 }
 
 #[test]
@@ -131,5 +144,8 @@ fn a_kernel_of_another_file_is_needed_only_to_write_rust() {
     let caller = "kernel void fill(out float r<>); int main() { float s<4>; fill(s); }";
     assert_eq!(Report::of(caller).text, "");
     assert!(link([("a.br", caller), ("b.br", "")]).concat().contains("none of the given files"));
-    assert_eq!(link([("a.br", caller), ("b.br", "kernel void fill(out float r<>) { r = 1; }")]), [""; 0]);
+    assert_eq!(
+        link([("a.br", caller), ("b.br", "kernel void fill(out float r<>) { r = 1; }")]),
+        [""; 0]
+    );
 }

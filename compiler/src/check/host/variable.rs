@@ -126,7 +126,8 @@ impl Checker<'_> {
     fn declare_global(&mut self, variable: Variable, ty: Type) {
         let Variable { name, written, .. } = variable;
         // `int table[];` leaves the length, and so the definition, to a later declaration.
-        let is_open = variable.has_storage(Storage::Extern) || matches!(ty, Type::Array(_, Length::Unknown));
+        let is_open =
+            variable.has_storage(Storage::Extern) || matches!(ty, Type::Array(_, Length::Unknown));
         let is_extern = is_open && written.initializer.is_none();
         let is_static = variable.has_storage(Storage::Static);
         let earlier = self.linked(&name.name, is_static);
@@ -209,7 +210,7 @@ impl Checker<'_> {
     fn completed_type(&mut self, name: &Ident, ty: Type, value: Option<&Expr>) -> Type {
         let ty = match (ty, value) {
             (ty, Some(value)) if value.ty.is_invalid() && ty.is_variable_length() => Type::Invalid,
-(Type::Array(_, Length::Unknown), Some(value)) => value.ty.clone(),
+            (Type::Array(_, Length::Unknown), Some(value)) => value.ty.clone(),
             (ty, _) => ty,
         };
         if matches!(ty, Type::Invalid | Type::Stream(_)) || self.types.layout(&ty).is_some() {

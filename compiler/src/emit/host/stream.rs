@@ -11,7 +11,12 @@ use crate::check::types::Type;
 use crate::emit::rust::text::number;
 
 impl Emitter<'_> {
-    pub(super) fn stream_op(&mut self, op: &StreamOp, expr: &Expr, context: Context) -> TokenStream {
+    pub(super) fn stream_op(
+        &mut self,
+        op: &StreamOp,
+        expr: &Expr,
+        context: Context,
+    ) -> TokenStream {
         let site = self.site(expr.span);
         match op {
             StreamOp::New(extents) => {

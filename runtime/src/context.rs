@@ -140,12 +140,13 @@ impl Context {
     }
 }
 
-/// The global context is never dropped, so its profile is reported from here.
+/// The global context is never dropped, so what a drop would do is done here.
 extern "C" fn report_at_exit() {
     if let Some(Ok(context)) = GLOBAL.get()
         && let Some(mut engine) = context.0.engine.try_lock()
     {
         engine.profiler = None;
+        engine.backend.save_caches();
     }
 }
 

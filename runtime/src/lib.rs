@@ -47,6 +47,8 @@ pub use download::Download;
 pub use element::*;
 pub use error::{Error, ErrorKind, Result};
 pub use gather_array::GatherArray;
+#[cfg(feature = "gpu")]
+pub use gpu::{SharedBuffer, SharedTexture};
 #[doc(hidden)]
 pub use options::Limits;
 pub use options::{Check, Options, Profiling, Runtime};
@@ -55,6 +57,9 @@ pub use roles::{Floats, Index, Number};
 pub use shape::{Domain, IntoShape, Shape};
 pub use stats::Stats;
 pub use stream::{GatherOp, Reducer, ScatterOp, Stream};
+/// The version of wgpu that [`Context::from_wgpu`] takes a device of.
+#[cfg(feature = "gpu")]
+pub use wgpu;
 
 /// Brings in the Rust that `brcc::Build` made of a `.br` file, given its name without the extension.
 #[macro_export]

@@ -1,14 +1,20 @@
-//! The GPU back ends.
-use crate::*;
-pub(crate) fn adapters() -> Vec<Device> {
-    Vec::new()
-}
-pub(crate) fn start(
-    options: &Options,
-    _: &std::sync::Arc<stats::Counters>,
-) -> Result<Option<context::Started>> {
-    match options.runtime {
-        Some(runtime) => error::fail!(Unavailable, "the {runtime} back end is not built yet"),
-        None => Ok(None),
-    }
-}
+//! The two GPU back ends, and what they share.
+//!
+//! Each turns work into [`pass::Pass`]es. A pass is described as a shader spec, whose pipeline is
+//! made on first use, and is then recorded into the current batch.
+
+mod adapter;
+mod batch;
+mod compute;
+mod describe;
+mod device;
+mod disk_cache;
+mod fragment;
+mod interop;
+mod library;
+mod pass;
+mod pipelines;
+mod reduce;
+
+pub(crate) use adapter::{adapters, start};
+pub use interop::{SharedBuffer, SharedTexture};

@@ -1,7 +1,7 @@
 //! A kernel as generated code describes it, and as the runtime holds it.
 
 use crate::{Error, ErrorKind, Result, cpu};
-use brook_kernel::ir::{self, Kind};
+use brook_kernel::ir::{self, Expr, Kind, Stmt};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -46,6 +46,11 @@ pub(crate) struct Program {
     pub layouts: Vec<Arc<ir::Layout>>,
     pub cpu_traits: cpu::Traits,
     pub discards: bool,
+    pub has_loop: bool,
+    pub has_gathers: bool,
+    pub uses_positions: bool,
+    #[cfg(feature = "gpu")]
+    pub needs: brook_kernel::shader::Needs,
     /// Whether it is a reduce function that may take its elements in any order.
     pub is_commutative: bool,
     /// Whether a call only defines its output streams, so cheaply that it may be put off and fused.
@@ -57,18 +62,26 @@ impl Program {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let optimised = brook_kernel::optimise(&ir);
         let discards = ir.discards();
+        let has_loop = optimised.function.has_loop();
         let is_pure =
             |kind| matches!(kind, Kind::Constant | Kind::Input | Kind::Gather(_) | Kind::Output);
         let is_deferrable = ir.params.iter().all(|param| is_pure(param.kind))
             && ir.group.is_none()
             && !discards
-            && !optimised.function.has_loop();
+            && !has_loop;
         let layouts = ir.params.iter().map(|param| Arc::new(param.layout.clone())).collect();
         let is_commutative = brook_kernel::analysis::is_commutative(&optimised);
         let cpu_traits = cpu::Traits::of(&ir);
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
         Arc::new(Program {
             id,
+            has_loop,
+            has_gathers: ir.params.iter().any(|param| matches!(param.kind, Kind::Gather(_))),
+            uses_positions: optimised
+                .function
+                .any(|stmt| matches!(stmt, Stmt::Let(_, Expr::Position(..)))),
+            #[cfg(feature = "gpu")]
+            needs: brook_kernel::shader::needs(&ir),
             cpu_traits,
             ir,
             optimised,

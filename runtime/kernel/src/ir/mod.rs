@@ -22,6 +22,7 @@ mod kernel;
 mod layout;
 mod op;
 mod print;
+mod splice;
 mod verify;
 mod visit;
 

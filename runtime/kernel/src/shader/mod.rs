@@ -23,7 +23,7 @@ mod wgsl;
 pub use general::{General, Stage, general};
 pub use spec::*;
 pub use support::{Needs, needs};
-pub use tiling::{choose_tile, uses_positions};
+pub use tiling::choose_tile;
 pub use uniform::Uniform;
 
 use crate::ir::device::View;

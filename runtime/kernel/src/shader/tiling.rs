@@ -8,11 +8,6 @@ const CODE_BUDGET: usize = 6_000;
 /// Running values that a tile may keep in registers.
 const REGISTER_BUDGET: usize = 64;
 
-/// Whether a kernel asks where it is.
-pub fn uses_positions(kernel: &Kernel) -> bool {
-    kernel.function.any(|stmt| matches!(stmt, Stmt::Let(_, Expr::Position(..))))
-}
-
 /// The largest useful tile, in columns and rows, for kernels over a domain with or without rows.
 ///
 /// Straight-line kernels are bound by memory, and gain from having several loads in flight and, as

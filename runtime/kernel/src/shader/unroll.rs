@@ -74,7 +74,7 @@ impl Unroller<'_> {
         if !reads || !is_simple || turns < 2 {
             return;
         }
-        let turns = 1 << turns.ilog2();
+        let turns = 1u32 << turns.ilog2();
 
         let start = self.b.get(counter.var);
         let mut room = self.distance(start, counter.bound);

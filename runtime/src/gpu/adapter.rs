@@ -1,0 +1,164 @@
+//! Finds adapters, chooses one, and opens its device.
+
+use super::compute::Compute;
+use super::device::Gpu;
+use super::fragment::Fragment;
+use crate::context::Started;
+use crate::error::fail;
+use crate::stats::Counters;
+use crate::{Device, Options, Profiling, Result, Runtime};
+use std::sync::{Arc, OnceLock};
+use wgpu::{Adapter, Backend, Backends, DeviceType, Features};
+
+/// The adapters of some APIs, best first. wgpu's own variables, such as `WGPU_BACKEND`, apply.
+fn enumerate(backends: Backends) -> Vec<Adapter> {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    descriptor.flags = wgpu::InstanceFlags::empty();
+    let mut descriptor = descriptor.with_env();
+    descriptor.backends &= backends;
+    let mut adapters =
+        pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
+    adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
+        DeviceType::DiscreteGpu => 0,
+        DeviceType::IntegratedGpu => 1,
+        DeviceType::VirtualGpu | DeviceType::Other => 2,
+        DeviceType::Cpu => 3,
+    });
+    adapters
+}
+
+/// Every adapter, in the order of its index. Starting an API is slow, and dropping one EGL display
+/// ends all others, so each list is made once, and GL's only if it is reached.
+fn all() -> impl Iterator<Item = &'static Adapter> {
+    static LISTS: [OnceLock<Vec<Adapter>>; 2] = [OnceLock::new(), OnceLock::new()];
+    LISTS
+        .iter()
+        .zip([Backends::PRIMARY, Backends::GL])
+        .flat_map(|(list, backends)| list.get_or_init(|| enumerate(backends)))
+}
+
+fn has_compute(adapter: &Adapter) -> bool {
+    adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+}
+
+fn is_software(adapter: &Adapter) -> bool {
+    adapter.get_info().device_type == DeviceType::Cpu
+}
+
+pub(crate) fn adapters() -> Vec<Device> {
+    let describe = |(index, adapter): (usize, &Adapter)| Device {
+        index: Some(index),
+        name: adapter.get_info().name,
+        api: adapter.get_info().backend.to_string(),
+        is_software: is_software(adapter),
+        runtimes: has_compute(adapter)
+            .then_some(Runtime::Compute)
+            .into_iter()
+            .chain([Runtime::Fragment])
+            .collect(),
+    };
+    all().enumerate().map(describe).collect()
+}
+
+fn choose(options: &Options) -> Result<Option<&'static Adapter>> {
+    let fits =
+        |adapter: &&Adapter| options.runtime != Some(Runtime::Compute) || has_compute(adapter);
+    let found = match (&options.adapter, options.runtime) {
+        (Some(wanted), _) => match wanted.parse::<usize>() {
+            // A number beyond the list may be part of a name, such as 4090.
+            Ok(index) if let Some(adapter) = all().nth(index) => Some(adapter).filter(fits),
+            Ok(0..100) => None,
+            _ => all().filter(fits).find(|adapter| {
+                adapter.get_info().name.to_lowercase().contains(&wanted.to_lowercase())
+            }),
+        },
+        (None, None) => return Ok(all().find(|adapter| !is_software(adapter))),
+        (None, Some(_)) => {
+            all().filter(fits).find(|adapter| !is_software(adapter)).or_else(|| all().find(fits))
+        }
+    };
+    if found.is_none() {
+        let list: String = adapters().iter().map(|device| format!("\n  {device}")).collect();
+        let list = if list.is_empty() {
+            "no GPU driver was found".to_owned()
+        } else {
+            format!("there are only:{list}")
+        };
+        let named = options.adapter.as_ref().map_or(String::new(), |name| format!(" `{name}`"));
+        let purpose =
+            options.runtime.map_or(String::new(), |runtime| format!(" for the {runtime} back end"));
+        fail!(Unavailable, "there is no adapter{named}{purpose}: {list}");
+    }
+    Ok(found)
+}
+
+/// Starts a GPU back end, or none if nothing was asked for and there is no hardware GPU.
+pub(crate) fn start(options: &Options, counters: &Arc<Counters>) -> Result<Option<Started>> {
+    let Some(adapter) = choose(options)? else { return Ok(None) };
+    let runtime = options.runtime.unwrap_or(if has_compute(adapter) {
+        Runtime::Compute
+    } else {
+        Runtime::Fragment
+    });
+    let (required_features, required_limits) = requirements(adapter, runtime, options);
+    let descriptor = wgpu::DeviceDescriptor {
+        label: Some("brook"),
+        required_features,
+        required_limits,
+        ..Default::default()
+    };
+    match pollster::block_on(adapter.request_device(&descriptor)) {
+        Ok((device, queue)) => {
+            let gpu = Gpu::new(device, queue, options, counters);
+            gpu.link.watch_for_errors();
+            Ok(Some(assemble(gpu, runtime)))
+        }
+        Err(error) => fail!(
+            Unavailable,
+            "the {runtime} back end cannot start on {}: {error}",
+            adapter.get_info().name
+        ),
+    }
+}
+
+pub(super) fn assemble(gpu: Gpu, runtime: Runtime) -> Started {
+    let device = format!("{} ({})", gpu.link.info.name, gpu.link.info.backend);
+    let backend: Box<dyn crate::backend::Backend> = if runtime == Runtime::Compute {
+        Box::new(Compute::new(gpu))
+    } else {
+        Box::new(Fragment::new(gpu))
+    };
+    Started { backend, runtime, device }
+}
+
+fn requirements(
+    adapter: &Adapter,
+    runtime: Runtime,
+    options: &Options,
+) -> (Features, wgpu::Limits) {
+    let offered = adapter.limits();
+    let baseline = match runtime {
+        Runtime::Compute => wgpu::Limits::downlevel_defaults(),
+        _ => wgpu::Limits::downlevel_webgl2_defaults(),
+    };
+    if options.limits.baseline {
+        return (Features::empty(), baseline);
+    }
+    // NVIDIA's GL driver loses the device when it is asked for everything that it offers.
+    if adapter.get_info().backend == Backend::Gl {
+        let limits = wgpu::Limits {
+            max_buffer_size: offered.max_buffer_size,
+            max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
+            max_storage_buffers_per_shader_stage: offered.max_storage_buffers_per_shader_stage,
+            ..baseline.using_resolution(offered.clone()).using_alignment(offered.clone())
+        };
+        return (Features::empty(), limits);
+    }
+    let mut wanted = Features::SHADER_F64 | Features::SHADER_INT64 | Features::PIPELINE_CACHE;
+    wanted.set(Features::IMMEDIATES | Features::SUBGROUP, runtime == Runtime::Compute);
+    wanted.set(
+        Features::TIMESTAMP_QUERY | Features::TIMESTAMP_QUERY_INSIDE_ENCODERS,
+        options.profiling != Profiling::Off,
+    );
+    (adapter.features() & wanted, offered)
+}

@@ -1,0 +1,191 @@
+//! Collects commands, and submits them at points that depend only on the program.
+
+use super::device::Link;
+use crate::Result;
+use crate::raw::Program;
+use crate::stats::Counters;
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// A command counts as at least this many elements, for what it costs the host to record.
+const COMMAND_WEIGHT: u64 = 1 << 18;
+/// The first batch after a wait is small, so that the device starts early. Later ones double.
+const FIRST_BATCH: u64 = 1 << 22;
+const LARGEST_BATCH: u64 = 1 << 30;
+const MOST_COMMANDS: u32 = 256;
+/// The host waits rather than run further ahead, which keeps memory flat.
+const MOST_IN_FLIGHT: usize = 8;
+/// The bytes of uniforms that one batch may have.
+const UNIFORM_BYTES: u64 = 256 << 10;
+
+pub(super) struct Batch {
+    link: Arc<Link>,
+    counters: Arc<Counters>,
+    // The pass borrows the encoder in spirit, so it is declared, and dropped, first.
+    compute_pass: Option<wgpu::ComputePass<'static>>,
+    encoder: Option<wgpu::CommandEncoder>,
+    pub uniforms: wgpu::Buffer,
+    staged_uniforms: Vec<u8>,
+    alignment: usize,
+    kernels: Vec<Arc<Program>>,
+    commands: u32,
+    weight: u64,
+    capacity: u64,
+    in_flight: VecDeque<wgpu::SubmissionIndex>,
+    clock: Option<(wgpu::QuerySet, wgpu::Buffer)>,
+}
+
+impl Batch {
+    pub fn new(link: &Arc<Link>, counters: &Arc<Counters>) -> Batch {
+        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+        let descriptor = wgpu::BufferDescriptor {
+            label: Some("brook uniforms"),
+            size: UNIFORM_BYTES,
+            usage,
+            mapped_at_creation: false,
+        };
+        Batch {
+            link: link.clone(),
+            counters: counters.clone(),
+            compute_pass: None,
+            encoder: None,
+            uniforms: link.device.create_buffer(&descriptor),
+            staged_uniforms: Vec::new(),
+            alignment: link.device.limits().min_uniform_buffer_offset_alignment.max(16) as usize,
+            kernels: Vec::new(),
+            commands: 0,
+            weight: 0,
+            capacity: FIRST_BATCH,
+            in_flight: VecDeque::new(),
+            clock: None,
+        }
+    }
+
+    /// The encoder, outside any pass.
+    pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
+        self.compute_pass = None;
+        self.encoder
+            .get_or_insert_with(|| self.link.device.create_command_encoder(&Default::default()))
+    }
+
+    /// The one compute pass that consecutive dispatches share.
+    pub fn compute_pass(&mut self) -> &mut wgpu::ComputePass<'static> {
+        let pass = self.compute_pass.take().unwrap_or_else(|| {
+            self.encoder().begin_compute_pass(&Default::default()).forget_lifetime()
+        });
+        self.compute_pass.insert(pass)
+    }
+
+    /// Puts words in the uniform buffer for the next command, and gives their offset.
+    pub fn stage_uniforms(&mut self, words: &[u32]) -> Result<u32> {
+        let bytes = size_of_val(words).next_multiple_of(self.alignment);
+        if (self.staged_uniforms.len() + bytes) as u64 > UNIFORM_BYTES {
+            self.flush()?;
+        }
+        let offset = self.staged_uniforms.len();
+        self.staged_uniforms.extend(bytemuck::cast_slice(words));
+        self.staged_uniforms.resize(offset + bytes, 0);
+        Ok(offset as u32)
+    }
+
+    /// Notes a command over so many elements.
+    pub fn recorded(&mut self, elements: u32, program: Option<&Arc<Program>>) {
+        self.commands += 1;
+        self.weight += COMMAND_WEIGHT.max(elements.into());
+        if let Some(program) =
+            program.filter(|program| !self.kernels.iter().any(|known| known.id == program.id))
+        {
+            self.kernels.push(program.clone());
+        }
+    }
+
+    pub fn flush_if_full(&mut self) -> Result<()> {
+        if self.weight < self.capacity && self.commands < MOST_COMMANDS {
+            return Ok(());
+        }
+        self.capacity = (2 * self.capacity).min(LARGEST_BATCH);
+        self.flush()
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        self.compute_pass = None;
+        let Some(encoder) = self.encoder.take() else { return Ok(()) };
+        if !self.staged_uniforms.is_empty() {
+            self.link.queue.write_buffer(&self.uniforms, 0, &self.staged_uniforms);
+            self.staged_uniforms.clear();
+        }
+        (self.commands, self.weight) = (0, 0);
+        let kernels = std::mem::take(&mut self.kernels);
+        let names = || match kernels
+            .iter()
+            .map(|program| format!("`{}`", program.ir.name))
+            .collect::<Vec<_>>()
+        {
+            names if names.is_empty() => "a copy".to_owned(),
+            names => names.join(", "),
+        };
+        self.in_flight.push_back(self.link.submit(encoder, names)?);
+        self.counters.submissions.add(1);
+        if self.in_flight.len() > MOST_IN_FLIGHT {
+            self.link.wait(self.in_flight.pop_front())?;
+        }
+        Ok(())
+    }
+
+    /// Submits everything, for a caller that is about to wait for it.
+    pub fn drain(&mut self) -> Result<()> {
+        self.capacity = FIRST_BATCH;
+        self.flush()
+    }
+
+    pub fn finish(&mut self) -> Result<()> {
+        self.drain()?;
+        self.in_flight.clear();
+        self.link.wait(None)
+    }
+
+    pub fn start_clock(&mut self) {
+        let device = &self.link.device;
+        if self.clock.is_none()
+            && device.features().contains(wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS)
+        {
+            let stamps = device.create_query_set(&wgpu::QuerySetDescriptor {
+                label: None,
+                ty: wgpu::QueryType::Timestamp,
+                count: 2,
+            });
+            let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
+            self.clock = Some((
+                stamps,
+                device.create_buffer(&wgpu::BufferDescriptor {
+                    label: None,
+                    size: 16,
+                    usage,
+                    mapped_at_creation: false,
+                }),
+            ));
+        }
+        if let Some((stamps, _)) = self.clock.clone() {
+            self.encoder().write_timestamp(&stamps, 0);
+        }
+    }
+
+    pub fn stop_clock(&mut self) -> Result<Option<Duration>> {
+        let Some((stamps, resolved)) = self.clock.clone() else {
+            return self.finish().map(|()| None);
+        };
+        let staging = self.link.staging(16, wgpu::MapMode::Read)?;
+        self.encoder().write_timestamp(&stamps, 1);
+        // Not every driver orders a query's resolving after its writing within one submission.
+        self.finish()?;
+        self.encoder().resolve_query_set(&stamps, 0..2, &resolved, 0);
+        self.encoder().copy_buffer_to_buffer(&resolved, 0, &staging, 0, 16);
+        self.drain()?;
+        self.link.wait_for(self.link.map(&staging, wgpu::MapMode::Read, None))?;
+        let [start, end]: [u64; 2] = self.link.read(&staging, bytemuck::pod_read_unaligned)?;
+        let nanoseconds =
+            end.saturating_sub(start) as f64 * f64::from(self.link.queue.get_timestamp_period());
+        Ok(Some(Duration::from_nanos(nanoseconds as u64)))
+    }
+}

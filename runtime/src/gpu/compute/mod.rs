@@ -1,0 +1,188 @@
+//! The compute back end: streams are storage buffers in the host's layout, and kernels are compute shaders.
+
+mod buffers;
+mod dispatch;
+mod fold;
+mod histogram;
+mod mapping;
+mod pack;
+mod push;
+mod radix_sort;
+mod scan;
+mod transfer;
+mod written;
+
+pub(super) use buffers::Pieces;
+
+use super::device::Gpu;
+use super::library::{self, Kernels, Sums};
+use super::pass::{Pass, Passes, variable_outputs};
+use super::reduce::reduce;
+use crate::backend::{Backend, Combine, Fill, Memory, Pool, Reader, Region, Storage, Work};
+use crate::raw::Program;
+use crate::{Result, Shape};
+use brook_kernel::ir::Layout;
+use brook_kernel::shader::Task;
+use buffers::Buffer;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub(super) struct Compute {
+    pub gpu: Gpu,
+    pool: Pool<u64, Buffer>,
+    kernels: Kernels,
+    /// The word that a shader sets when one of its loops is cut short.
+    fault: Arc<Buffer>,
+    staging: transfer::Staging,
+    /// The best tile for some kernels, with and without rows.
+    tiles: FxHashMap<(Vec<u64>, bool), [u8; 2]>,
+    most_bindings: u32,
+    most_bytes: u64,
+    most_groups: u32,
+}
+
+impl Compute {
+    pub fn new(gpu: Gpu) -> Compute {
+        let (limits, lowered) = (&gpu.limits, &gpu.options.limits);
+        let lower = |limit: u32, to: Option<u32>| to.map_or(limit, |to| limit.min(to));
+        // Shaders address bytes with 32 bits.
+        let most_bytes =
+            limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(1 << 31);
+        Compute {
+            pool: Pool::new(&gpu.counters),
+            kernels: Kernels::default(),
+            fault: Arc::new(Buffer::new(&gpu.link.device, &gpu.pipelines, 16)),
+            staging: transfer::Staging::default(),
+            tiles: FxHashMap::default(),
+            most_bindings: lower(limits.max_storage_buffers_per_shader_stage, lowered.bindings),
+            most_bytes: most_bytes.min(lowered.buffer_bytes.unwrap_or(u64::MAX)),
+            most_groups: lower(limits.max_compute_workgroups_per_dimension, lowered.groups),
+            gpu,
+        }
+    }
+
+    fn perform(&mut self, work: &Work) -> Result<Vec<Option<Storage>>> {
+        match work {
+            Work::Map(launch) if !variable_outputs(launch.last()).is_empty() => {
+                return self.push(launch);
+            }
+            Work::Map(launch) => self.run(&Pass::of(launch, Task::Map)),
+            Work::Reduce(launch) => reduce(self, launch.clone()),
+            Work::Copy { from, to } => self.copy(from, to),
+            Work::Scan { from, to, inclusive } => {
+                self.scan(from, to, if *inclusive { Sums::Inclusive } else { Sums::Exclusive })
+            }
+            Work::Sort { keys, values } => self.sort(keys, values.as_ref(), 32),
+            Work::ScatterOp { target, index, source, combine: Combine::Add }
+                if self.adds_atomically([target, index, source]) =>
+            {
+                self.histogram(target, index, source)
+            }
+            Work::ScatterOp { target, index, source, combine } => {
+                library::scatter_op(self, target, index, source, combine)
+            }
+            Work::GatherOp { target, index, source, combine } => {
+                library::gather_op(self, target, index, source, combine)
+            }
+        }
+        .map(|()| Vec::new())
+    }
+
+    /// Whether the hand-written shaders, which bind one buffer a stream, can take these.
+    fn are_simple<'a>(&self, regions: impl IntoIterator<Item = &'a Region>) -> bool {
+        self.gpu.options.optimise
+            && regions
+                .into_iter()
+                .all(|region| region.storage.memory::<Pieces>().buffers.len() == 1)
+    }
+}
+
+impl Passes for Compute {
+    fn kernels(&mut self) -> &mut Kernels {
+        &mut self.kernels
+    }
+
+    fn run(&mut self, pass: &Pass) -> Result<()> {
+        self.dispatch_in_windows(pass)
+    }
+}
+
+impl Backend for Compute {
+    fn admit(&self, layout: &Layout, _: Shape) -> Result<()> {
+        self.piece_shift(layout).map(drop)
+    }
+
+    fn allocate(&mut self, layout: &Layout, shape: Shape, fill: Fill) -> Result<Memory> {
+        Ok(Box::new(self.allocate_pieces(layout, shape.len() as u64, fill)?))
+    }
+
+    fn upload(&mut self, to: &Storage, bytes: &[u8]) -> Result<()> {
+        self.write(to, bytes)
+    }
+
+    fn download(&mut self, from: Arc<Storage>) -> Result<Reader> {
+        self.gpu.batch.drain()?;
+        Ok(self.reader(Some(from)))
+    }
+
+    fn execute(&mut self, work: &Work) -> Result<Vec<Option<Storage>>> {
+        let pushed = self.perform(work)?;
+        self.gpu.batch.flush_if_full()?;
+        Ok(pushed)
+    }
+
+    fn refuses_kernel(&self, program: &Program) -> Option<&'static str> {
+        self.gpu.refuses_doubles(program)
+    }
+
+    fn refuses_work(&self, work: &Work) -> Option<&'static str> {
+        let (Work::ScatterOp { target, combine, .. } | Work::GatherOp { target, combine, .. }) =
+            work
+        else {
+            return None;
+        };
+        match combine {
+            Combine::Assign => None,
+            Combine::Function(program) => self.gpu.refuses_doubles(program),
+            Combine::Add | Combine::Multiply => {
+                self.gpu.refuses_doubles(&library::arithmetic(&target.storage.layout, combine))
+            }
+        }
+    }
+
+    fn fusion_budget(&self) -> usize {
+        (self.most_bindings as usize).saturating_sub(2).min(16)
+    }
+
+    fn reads_concurrently(&self) -> bool {
+        self.gpu.link.info.backend != wgpu::Backend::Gl
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.gpu.pipelines.release_freed();
+        self.gpu.batch.flush()
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        self.gpu.pipelines.release_freed();
+        self.gpu.batch.finish()?;
+        self.reader(None)(&mut [])
+    }
+
+    fn health(&self) -> Result<()> {
+        self.gpu.link.health()
+    }
+
+    fn start_clock(&mut self) {
+        self.gpu.batch.start_clock();
+    }
+
+    fn stop_clock(&mut self) -> Result<Option<Duration>> {
+        self.gpu.batch.stop_clock()
+    }
+
+    fn save_caches(&mut self) {
+        self.gpu.pipelines.save();
+    }
+}

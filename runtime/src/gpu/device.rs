@@ -1,0 +1,267 @@
+//! A wgpu device, and whether it can still be trusted.
+
+use super::batch::Batch;
+use super::pipelines::Pipelines;
+use crate::error::fail;
+use crate::raw::Program;
+use crate::stats::Counters;
+use crate::{Error, ErrorKind, Options, Result};
+use brook_kernel::shader::Target;
+use parking_lot::Mutex;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, OnceLock, mpsc};
+use wgpu::{ErrorFilter, Features};
+
+/// Turns that one element may take of loops that are not proved finite.
+const LOOP_TURNS: u32 = 1 << 30;
+
+/// The state that both GPU back ends have.
+pub(super) struct Gpu {
+    pub link: Arc<Link>,
+    pub batch: Batch,
+    pub pipelines: Pipelines,
+    pub target: Target,
+    pub limits: wgpu::Limits,
+    pub options: Options,
+    pub counters: Arc<Counters>,
+}
+
+/// The part that downloads on other threads use too.
+pub(super) struct Link {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub info: wgpu::AdapterInfo,
+    /// The first fault. It is final.
+    fault: Arc<OnceLock<Error>>,
+    /// The kernels with guarded loops that have run.
+    pub suspects: Mutex<Vec<String>>,
+}
+
+/// A buffer that is being mapped.
+pub(super) struct Mapping {
+    done: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
+    after: Option<wgpu::SubmissionIndex>,
+}
+
+impl Gpu {
+    pub fn new(
+        device: wgpu::Device,
+        queue: wgpu::Queue,
+        options: &Options,
+        counters: &Arc<Counters>,
+    ) -> Gpu {
+        let (info, limits) = (device.adapter_info(), device.limits());
+        let is_software = info.device_type == wgpu::DeviceType::Cpu;
+        let has_immediates =
+            device.features().contains(Features::IMMEDIATES) && info.backend != wgpu::Backend::Gl;
+        let target = Target {
+            optimise: options.optimise,
+            immediate_bytes: if has_immediates { limits.max_immediate_size } else { 0 },
+            divides_exactly: is_software && !options.limits.as_hardware,
+            loop_turns: Some(options.limits.loop_turns.unwrap_or(LOOP_TURNS)),
+            cuts_loops: is_software,
+        };
+        let link = Arc::new(Link {
+            device,
+            queue,
+            info,
+            fault: Arc::default(),
+            suspects: Mutex::default(),
+        });
+        let (batch, pipelines) = (Batch::new(&link, counters), Pipelines::new(&link));
+        Gpu {
+            link,
+            batch,
+            pipelines,
+            target,
+            limits,
+            options: options.clone(),
+            counters: counters.clone(),
+        }
+    }
+
+    /// Why a kernel's doubles cannot be computed here, if they cannot.
+    pub fn refuses_doubles(&self, program: &Program) -> Option<&'static str> {
+        // Doubles are moved as words, and joined through 64-bit integers.
+        if program.needs.doubles
+            && !self.link.device.features().contains(Features::SHADER_F64 | Features::SHADER_INT64)
+        {
+            return Some("this device has no `double`");
+        }
+        program
+            .needs
+            .double_functions
+            .then_some("the device lacks one of its functions for `double`")
+    }
+
+    /// Makes a buffer or texture. Before it fails, it waits for the device to let go of what has been freed.
+    pub fn create<T>(&mut self, bytes: u64, make: impl Fn(&wgpu::Device) -> T) -> Result<T> {
+        for _ in 0..2 {
+            let used = self.counters.allocated_bytes.get();
+            if self.options.limits.memory_bytes.is_none_or(|limit| used + bytes <= limit) {
+                match self.link.scoped(|| make(&self.link.device)) {
+                    (made, None) => return Ok(made),
+                    (_, Some(wgpu::Error::OutOfMemory { .. })) => {}
+                    (_, Some(error)) => {
+                        return Err(self
+                            .link
+                            .give_up(format!("the device refused {bytes} bytes: {error}")));
+                    }
+                }
+            }
+            self.pipelines.forget_bindings();
+            self.batch.finish()?;
+        }
+        fail!(
+            OutOfMemory,
+            "the device has no room for {bytes} more bytes, with {} in use",
+            self.counters.allocated_bytes.get()
+        )
+    }
+}
+
+impl Link {
+    /// Takes over the device's error handlers. An application's own device keeps its own.
+    pub fn watch_for_errors(&self) {
+        let record = |fault: &OnceLock<Error>, message: String| {
+            _ = fault.set(Error::new(ErrorKind::Device, message))
+        };
+        let (lost, failed) = (self.fault.clone(), self.fault.clone());
+        self.device.set_device_lost_callback(move |reason, text| {
+            record(&lost, format!("the device was lost ({reason:?}) {text}"))
+        });
+        self.device.on_uncaptured_error(Arc::new(move |error| {
+            record(&failed, format!("the device failed: {error}"))
+        }));
+    }
+
+    pub fn health(&self) -> Result<()> {
+        self.fault.get().map_or(Ok(()), |fault| Err(fault.clone()))
+    }
+
+    /// Fails this operation and every later one.
+    pub fn give_up(&self, message: String) -> Error {
+        self.fault.get_or_init(|| Error::new(ErrorKind::Device, message)).clone()
+    }
+
+    /// Fails likewise if a shader has reported a loop that was cut short.
+    pub fn judge_loops(&self, were_cut: bool, suspects: &[String]) -> Result<()> {
+        if were_cut {
+            let names =
+                suspects.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(" or ");
+            let why = match self.info.device_type {
+                wgpu::DeviceType::Cpu => {
+                    "it is endless, or passed this software driver's limit of 65,535 turns"
+                }
+                _ => "it took so many turns for one element that it is probably endless",
+            };
+            _ = self.fault.set(Error::new(
+                ErrorKind::LoopLimit,
+                format!("a loop in {names} was cut short: {why}"),
+            ));
+        }
+        self.health()
+    }
+
+    pub fn suspect(&self, name: &str) {
+        let mut suspects = self.suspects.lock();
+        if !suspects.iter().any(|known| known == name) {
+            suspects.push(name.to_owned());
+        }
+    }
+
+    /// Calls wgpu, and catches any error that it reports meanwhile.
+    pub fn scoped<T>(&self, call: impl FnOnce() -> T) -> (T, Option<wgpu::Error>) {
+        let scopes = [ErrorFilter::Internal, ErrorFilter::Validation, ErrorFilter::OutOfMemory]
+            .map(|filter| self.device.push_error_scope(filter));
+        let result = call();
+        let errors: Vec<_> =
+            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        (result, errors.into_iter().next())
+    }
+
+    /// Hands commands to the device. `what` names them if they fail.
+    pub fn submit(
+        &self,
+        encoder: wgpu::CommandEncoder,
+        what: impl FnOnce() -> String,
+    ) -> Result<wgpu::SubmissionIndex> {
+        match self.scoped(|| self.queue.submit([encoder.finish()])) {
+            (Some(index), None) => Ok(index),
+            (_, Some(error)) => {
+                Err(self.give_up(format!("the device could not run {}: {error}", what())))
+            }
+            (None, None) => {
+                Err(self.give_up(format!("the device was lost before it could run {}", what())))
+            }
+        }
+    }
+
+    /// Waits for a submission, or for all of them.
+    pub fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
+        // wgpu panics on some errors of a lost device.
+        match catch_unwind(AssertUnwindSafe(|| {
+            self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None })
+        })) {
+            Ok(Ok(_)) => self.health(),
+            Ok(Err(error)) => Err(self.give_up(format!("the device stopped answering: {error}"))),
+            Err(_) => Err(self.give_up("the device was lost".to_owned())),
+        }
+    }
+
+    /// A buffer that the host can map, for writing or for reading.
+    pub fn staging(&self, size: u64, mode: wgpu::MapMode) -> Result<wgpu::Buffer> {
+        use wgpu::BufferUsages as Usage;
+        let usage = if mode == wgpu::MapMode::Write {
+            Usage::MAP_WRITE | Usage::COPY_SRC
+        } else {
+            Usage::MAP_READ | Usage::COPY_DST
+        };
+        let descriptor = wgpu::BufferDescriptor {
+            label: Some("brook staging"),
+            size,
+            usage,
+            mapped_at_creation: false,
+        };
+        match self.scoped(|| self.device.create_buffer(&descriptor)) {
+            (buffer, None) => Ok(buffer),
+            (_, Some(_)) => self.health().and_then(|()| {
+                fail!(OutOfMemory, "there is no room for {size} bytes of staging memory")
+            }),
+        }
+    }
+
+    /// Starts to map a buffer, which will be ready once `after` has run.
+    pub fn map(
+        &self,
+        buffer: &wgpu::Buffer,
+        mode: wgpu::MapMode,
+        after: Option<wgpu::SubmissionIndex>,
+    ) -> Mapping {
+        let (sender, done) = mpsc::channel();
+        self.scoped(|| buffer.map_async(mode, .., move |result| _ = sender.send(result)));
+        Mapping { done, after }
+    }
+
+    pub fn wait_for(&self, mapping: Mapping) -> Result<()> {
+        let mut after = mapping.after;
+        loop {
+            match mapping.done.try_recv() {
+                Ok(Ok(())) => return self.health(),
+                Err(mpsc::TryRecvError::Empty) => self.wait(after.take())?,
+                _ => return Err(self.give_up("the device was lost during a copy".to_owned())),
+            }
+        }
+    }
+
+    /// Looks at a buffer that `wait_for` has mapped, and unmaps it.
+    pub fn read<T>(&self, buffer: &wgpu::Buffer, look: impl FnOnce(&[u8]) -> T) -> Result<T> {
+        let view = buffer
+            .get_mapped_range(..)
+            .map_err(|error| self.give_up(format!("a copy from the device failed: {error}")))?;
+        let result = look(&view);
+        drop(view);
+        buffer.unmap();
+        Ok(result)
+    }
+}

@@ -1,0 +1,360 @@
+//! `streamScatterOp` and `streamGatherOp` for any operation, in order and in parallel.
+//!
+//! A stable sort by address brings the elements that collide together, still in their order. Each
+//! such *queue* is then reduced as a tree, or for a gather served from front to back.
+
+use super::draft::{Draft, flat, launch, length, line, number};
+use super::{numbers, permute, words};
+use crate::Result;
+use crate::backend::{Combine, Region};
+use crate::gpu::compute::Compute;
+use crate::gpu::pass::Passes;
+use crate::raw::Program;
+use brook_kernel::ir::{Const, Format, Kind, Layout, Op, Ty, Value, Var};
+use std::sync::Arc;
+
+/// Values that become one in each level of a queue's tree.
+const FAN: u32 = 16;
+/// Turns of one launch on a driver that limits them.
+const SAFE_TURNS: u32 = 8_192;
+
+/// The elements of an index, sorted by address.
+struct Queues {
+    addresses: Region,
+    /// The position that each came from.
+    order: Region,
+    /// Where each address's queue starts, and after those where the last one ends.
+    starts: Region,
+}
+
+/// The reduce function behind `Add` or `Multiply`.
+pub(in crate::gpu) fn arithmetic(layout: &Layout, combine: &Combine) -> Arc<Program> {
+    let mut draft = Draft::default();
+    draft.reducer(layout, if matches!(combine, Combine::Multiply) { Op::Mul } else { Op::Add });
+    draft.finish("arithmetic")
+}
+
+/// Tells the kernels for different operations apart.
+fn variant(combine: &Combine) -> u64 {
+    match combine {
+        Combine::Assign => 0,
+        Combine::Add => 1,
+        Combine::Multiply => 2,
+        Combine::Function(program) => 3 + program.id,
+    }
+}
+
+fn apply(
+    draft: &mut Draft,
+    layout: &Layout,
+    combine: &Combine,
+    earlier: &[Value],
+    later: &[Value],
+) -> Vec<Value> {
+    let program = match combine {
+        Combine::Assign => return later.to_vec(),
+        Combine::Function(program) => program.clone(),
+        Combine::Add | Combine::Multiply => arithmetic(layout, combine),
+    };
+    let params: Vec<_> = program
+        .ir
+        .params
+        .iter()
+        .map(|param| if param.kind == Kind::Input { later } else { earlier })
+        .collect();
+    let both = draft.b.splice(&program.ir.function, &params);
+    layout.leaves.iter().zip(both).map(|(leaf, value)| draft.b.narrow(leaf.format, value)).collect()
+}
+
+fn hold(draft: &mut Draft, element: Vec<Value>) -> Vec<Var> {
+    element.into_iter().map(|value| draft.b.var_holding("held", value)).collect()
+}
+
+fn held(draft: &mut Draft, vars: &[Var]) -> Vec<Value> {
+    vars.iter().map(|&var| draft.b.get(var)).collect()
+}
+
+fn replace(draft: &mut Draft, vars: &[Var], element: Vec<Value>) {
+    vars.iter().zip(element).for_each(|(&var, value)| draft.b.set(var, value));
+}
+
+/// The row-major address that each element of an index names. A stray clamps, or else gets the
+/// address after the last.
+pub(in crate::gpu) fn addresses(
+    backend: &mut impl Passes,
+    index: &Region,
+    array: &Region,
+    clamps: bool,
+) -> Result<Region> {
+    let (len, size, lanes) = (length(index)?, length(array)?, index.storage.layout.leaves.len());
+    let program = backend.kernels().get(
+        "addresses",
+        &index.storage.layout,
+        clamps.into(),
+        |draft, layout| {
+            let (lanes, size) = (draft.value(Kind::Input, layout), draft.int(Kind::Constant));
+            let (mut address, mut is_inside) = (draft.b.constant(0), draft.b.constant(true));
+            for &lane in lanes.iter().rev() {
+                let (extent, b) = (draft.int(Kind::Constant), &mut draft.b);
+                let wanted = match b.ty(lane) {
+                    Ty::F32 => b.op(Op::Index, &[lane]),
+                    Ty::U32 => b.min(lane, i32::MAX as u32),
+                    _ => lane,
+                };
+                let (wanted, last) = (b.bitcast(wanted, Ty::I32), b.sub(extent, 1));
+                let nearest = b.op(Op::ClampIndex, &[wanted, last]);
+                let (is_same, outer) = (b.eq(wanted, nearest), b.mul(address, extent));
+                (address, is_inside) = (b.add(outer, nearest), b.and(is_inside, is_same));
+            }
+            let address = if clamps { address } else { draft.b.select(is_inside, address, size) };
+            draft.output(&Layout::vector(Format::I32, 1), vec![address]);
+        },
+    );
+    let extents = if lanes == 1 { line(size) } else { array.extents };
+    let addresses = backend.scratch(&words(1), line(len))?;
+    let extents = extents[..lanes].iter().rev().map(|&extent| number(extent));
+    launch(
+        backend,
+        &program,
+        line(len),
+        [flat(index), number(size)].into_iter().chain(extents).chain([flat(&addresses)]).collect(),
+    )?;
+    Ok(addresses)
+}
+
+fn queues(backend: &mut Compute, unsorted: Region, size: u32) -> Result<Queues> {
+    let len = unsorted.len();
+    let (addresses, order) =
+        (backend.scratch(&words(1), line(len))?, backend.scratch(&words(1), line(len))?);
+    let positions = numbers(backend, len)?;
+    backend.sort(
+        &[unsorted, addresses.clone()],
+        Some(&[positions, order.clone()]),
+        size.ilog2() + 1,
+    )?;
+
+    let program = backend.kernels().get(
+        "queue_starts",
+        &Layout::vector(Format::I32, 1),
+        0,
+        |draft, layout| {
+            let (addresses, len, steps, address) = (
+                draft.ints(),
+                draft.int(Kind::Constant),
+                draft.int(Kind::Constant),
+                draft.position(),
+            );
+            let range = [draft.b.constant(0), len];
+            let start = draft.search(range, steps, |draft, at| {
+                let found = draft.read(addresses, at)[0];
+                draft.b.lt(found, address)
+            });
+            draft.output(layout, vec![start]);
+        },
+    );
+    let starts = backend.scratch(&words(1), line(size + 1))?;
+    launch(
+        backend,
+        &program,
+        line(size + 1),
+        vec![flat(&addresses), number(len), number(len.ilog2() + 1), flat(&starts)],
+    )?;
+    Ok(Queues { addresses, order, starts })
+}
+
+/// Declares the array of starts, and gives the bounds of one address's queue.
+fn queue(draft: &mut Draft, address: Value) -> (Value, Value) {
+    let (starts, next) = (draft.ints(), draft.b.add(address, 1));
+    (draft.read(starts, address)[0], draft.read(starts, next)[0])
+}
+
+pub(in crate::gpu) fn scatter_op(
+    backend: &mut Compute,
+    target: &Region,
+    index: &Region,
+    source: &Region,
+    combine: &Combine,
+) -> Result<()> {
+    let (layout, len) = (&target.storage.layout, index.len());
+    let unsorted = addresses(backend, index, target, false)?;
+    let queues = queues(backend, unsorted, target.len())?;
+    let values = backend.scratch(layout, line(len))?;
+    permute(backend, &queues.order, source, &values)?;
+    let assigns = matches!(combine, Combine::Assign);
+    if !assigns {
+        reduce_queues(backend, &queues, &values, combine)?;
+    }
+
+    let program = backend.kernels().get("scatter", layout, variant(combine), |draft, layout| {
+        let address = draft.position();
+        let (start, end) = queue(draft, address);
+        let (values, target) =
+            (draft.param(Kind::Gather(1), layout), draft.param(Kind::Scatter(1), layout));
+        let (is_hit, root) =
+            (draft.b.lt(start, end), if assigns { draft.b.sub(end, 1) } else { start });
+        draft.when(is_hit, |draft| {
+            let (earlier, later) = (draft.read(target, address), draft.read(values, root));
+            let both = apply(draft, layout, combine, &earlier, &later);
+            draft.write(target, address, both);
+        });
+    });
+    launch(
+        backend,
+        &program,
+        line(target.len()),
+        vec![flat(&queues.starts), flat(&values), flat(target)],
+    )
+}
+
+/// Leaves the reduction of each queue's values in its first.
+fn reduce_queues(
+    backend: &mut Compute,
+    queues: &Queues,
+    values: &Region,
+    combine: &Combine,
+) -> Result<()> {
+    let level = backend.kernels().get(
+        "scatter_tree",
+        &values.storage.layout,
+        variant(combine),
+        |draft, layout| {
+            let address = draft.int(Kind::Input);
+            let (start, end) = queue(draft, address);
+            let (stride, values, at) = (
+                draft.int(Kind::Constant),
+                draft.param(Kind::Scatter(1), layout),
+                draft.position(),
+            );
+            let b = &mut draft.b;
+            let (rank, left) = (b.sub(at, start), b.sub(end, at));
+            let (node, phase, others) = (b.div(rank, stride), b.rem(rank, stride), b.sub(left, 1));
+            let (sibling, last_child) = (b.rem(node, FAN as i32), b.div(others, stride));
+            let (off_beat, children) = (b.or(phase, sibling), b.add(last_child, 1));
+            let (leads, is_parent) = (b.eq(off_beat, 0), b.lt(1, children));
+            let (has_work, one, children) =
+                (b.and(leads, is_parent), b.constant(1), b.min(children, FAN as i32));
+            draft.when(has_work, |draft| {
+                let first = draft.read(values, at);
+                let total = hold(draft, first);
+                draft.count(one, children, |draft, child| {
+                    let distance = draft.b.mul(child, stride);
+                    let place = draft.b.add(at, distance);
+                    let (earlier, later) = (held(draft, &total), draft.read(values, place));
+                    let both = apply(draft, layout, combine, &earlier, &later);
+                    replace(draft, &total, both);
+                });
+                let total = held(draft, &total);
+                draft.write(values, at, total);
+            });
+        },
+    );
+    let strides = std::iter::successors(Some(1), |stride: &u32| stride.checked_mul(FAN));
+    strides.take_while(|&stride| stride < values.len()).try_for_each(|stride| {
+        launch(
+            backend,
+            &level,
+            line(values.len()),
+            vec![flat(&queues.addresses), flat(&queues.starts), number(stride), flat(values)],
+        )
+    })
+}
+
+pub(in crate::gpu) fn gather_op(
+    backend: &mut Compute,
+    target: &Region,
+    index: &Region,
+    source: &Region,
+    combine: &Combine,
+) -> Result<()> {
+    let (layout, len) = (&target.storage.layout, index.len());
+    let unsorted = addresses(backend, index, source, true)?;
+    if matches!(combine, Combine::Assign) {
+        return permute(backend, &unsorted, source, target);
+    }
+    let queues = queues(backend, unsorted, source.len())?;
+    if matches!(combine, Combine::Add)
+        && layout.leaves.iter().all(|leaf| leaf.format.ty().is_integer())
+    {
+        return count_up(backend, &queues, target, source);
+    }
+
+    // Each update needs the one before, so an invocation serves a whole queue.
+    let program = backend.kernels().get("gather", layout, variant(combine), |draft, layout| {
+        let address = draft.position();
+        let (start, end) = queue(draft, address);
+        let (served, turns, order) =
+            (draft.int(Kind::Constant), draft.int(Kind::Constant), draft.ints());
+        let (target, source) =
+            (draft.param(Kind::Scatter(1), layout), draft.param(Kind::Scatter(1), layout));
+        let from = draft.b.add(start, served);
+        let left = draft.b.sub(end, from);
+        let (turns, first) = (draft.b.min(left, turns), draft.read(source, address));
+        let (to, value) = (draft.b.add(from, turns), hold(draft, first));
+        draft.count(from, to, |draft, at| {
+            let (place, now) = (draft.read(order, at)[0], held(draft, &value));
+            draft.write(target, place, now.clone());
+            let one = |&value: &Value| draft.b.constant(Const::of(draft.b.ty(value), 1.0));
+            let other = if matches!(combine, Combine::Add) {
+                now.iter().map(one).collect()
+            } else {
+                now.clone()
+            };
+            let next = apply(draft, layout, combine, &now, &other);
+            replace(draft, &value, next);
+        });
+        let last = held(draft, &value);
+        draft.write(source, address, last);
+    });
+    let turns = if backend.gpu.target.cuts_loops { SAFE_TURNS } else { len };
+    (0..len).step_by(turns as usize).try_for_each(|served| {
+        let args = vec![
+            flat(&queues.starts),
+            number(served),
+            number(turns),
+            flat(&queues.order),
+            flat(target),
+            flat(source),
+        ];
+        launch(backend, &program, line(source.len()), args)
+    })
+}
+
+/// Increments integers. What each element fetches follows from its place in its queue.
+fn count_up(
+    backend: &mut Compute,
+    queues: &Queues,
+    target: &Region,
+    source: &Region,
+) -> Result<()> {
+    let plus = |draft: &mut Draft, element: Vec<Value>, from: Value, to: Value| -> Vec<Value> {
+        let amount = draft.b.sub(to, from);
+        let add = |value| {
+            let amount = draft.b.bitcast(amount, draft.b.ty(value));
+            draft.b.add(value, amount)
+        };
+        element.into_iter().map(add).collect()
+    };
+    let layout = &target.storage.layout;
+    let fetch = backend.kernels().get("gather_tickets", layout, 0, |draft, layout| {
+        let (address, place, at) =
+            (draft.int(Kind::Input), draft.int(Kind::Input), draft.position());
+        let (start, _) = queue(draft, address);
+        let (source, target) =
+            (draft.param(Kind::Gather(1), layout), draft.param(Kind::Scatter(1), layout));
+        let first = draft.read(source, address);
+        let ticket = plus(draft, first, start, at);
+        draft.write(target, place, ticket);
+    });
+    let args = [&queues.addresses, &queues.order, &queues.starts, source, target].map(flat);
+    launch(backend, &fetch, line(target.len()), args.into())?;
+
+    let update = backend.kernels().get("gather_counts", layout, 0, |draft, layout| {
+        let address = draft.position();
+        let (start, end) = queue(draft, address);
+        let source = draft.param(Kind::Scatter(1), layout);
+        let first = draft.read(source, address);
+        let last = plus(draft, first, start, end);
+        draft.write(source, address, last);
+    });
+    launch(backend, &update, line(source.len()), vec![flat(&queues.starts), flat(source)])
+}

@@ -1,0 +1,371 @@
+//! Compiles shaders once, and remembers their pipelines and bind groups.
+
+use super::device::{Gpu, Link};
+use super::disk_cache::DiskCache;
+use crate::Result;
+use crate::error::fail;
+use brook_kernel::shader::{Spec, Uniform};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+/// When either cache reaches its size it starts again.
+const MOST_PIPELINES: usize = 2_048;
+const MOST_BIND_GROUPS: usize = 4_096;
+
+pub(super) struct Pipelines {
+    /// `None` stands for a shader that needs more bindings than the device has.
+    generated: FxHashMap<Spec, Option<Arc<Pipeline>>>,
+    /// Those of hand-written shaders.
+    written: FxHashMap<String, Arc<Pipeline>>,
+    bind_groups: FxHashMap<(u64, SmallVec<[u64; 4]>), wgpu::BindGroup>,
+    /// Set when a buffer or texture is dropped, since a bind group would keep its memory.
+    is_stale: Arc<AtomicBool>,
+    disk: Option<DiskCache>,
+    has_news: bool,
+}
+
+/// Identifies a buffer or texture to the cache of bind groups.
+pub(super) struct Tag {
+    pub id: u64,
+    is_stale: Arc<AtomicBool>,
+}
+
+pub(super) enum Stages {
+    Compute(wgpu::ComputePipeline),
+    Render(wgpu::RenderPipeline),
+}
+
+pub(super) struct Pipeline {
+    id: u64,
+    pub stages: Stages,
+    layout: wgpu::BindGroupLayout,
+    /// The size of its uniform buffer; 0 if it has none, or has immediates instead.
+    pub uniform_bytes: u64,
+    pub uniforms: Vec<Uniform>,
+    /// The buffer and piece behind each binding after the first.
+    pub bindings: Vec<(u32, u32)>,
+    pub reports_faults: bool,
+}
+
+/// A shader, and what its pipeline must provide.
+pub(super) struct Blueprint<'a> {
+    pub name: &'a str,
+    pub wgsl: &'a str,
+    pub uniform_words: usize,
+    pub bindings: Vec<wgpu::BindingType>,
+    /// For a fragment shader, the format of each attachment.
+    pub targets: Option<Vec<wgpu::TextureFormat>>,
+    pub zeroes_shared_memory: bool,
+}
+
+fn next_id() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Relaxed)
+}
+
+impl Drop for Tag {
+    fn drop(&mut self) {
+        self.is_stale.store(true, Relaxed);
+    }
+}
+
+impl Pipelines {
+    pub fn new(link: &Link) -> Pipelines {
+        let (generated, written, bind_groups, is_stale) = Default::default();
+        Pipelines {
+            generated,
+            written,
+            bind_groups,
+            is_stale,
+            disk: DiskCache::open(link),
+            has_news: false,
+        }
+    }
+
+    pub fn tag(&self) -> Tag {
+        Tag { id: next_id(), is_stale: self.is_stale.clone() }
+    }
+
+    pub fn forget_bindings(&mut self) {
+        self.bind_groups.clear();
+    }
+
+    pub fn release_freed(&mut self) {
+        if self.is_stale.load(Relaxed) || self.bind_groups.len() >= MOST_BIND_GROUPS {
+            self.is_stale.store(false, Relaxed);
+            self.forget_bindings();
+        }
+    }
+
+    pub fn save(&mut self) {
+        if let (true, Some(disk)) = (std::mem::take(&mut self.has_news), &mut self.disk) {
+            disk.save();
+        }
+    }
+}
+
+impl Drop for Pipelines {
+    fn drop(&mut self) {
+        self.save();
+    }
+}
+
+impl Gpu {
+    /// The pipeline of a spec, unless it needs more than `most_bindings`. `interface` gives the type
+    /// of each binding of the shader, and its attachments.
+    pub fn pipeline(
+        &mut self,
+        spec: &Spec,
+        nodes: &[crate::backend::Node],
+        most_bindings: u32,
+        interface: impl FnOnce(
+            &brook_kernel::shader::Shader,
+        ) -> (Vec<wgpu::BindingType>, Option<Vec<wgpu::TextureFormat>>),
+    ) -> Result<Option<Arc<Pipeline>>> {
+        if let Some(known) = self.pipelines.generated.get(spec) {
+            return Ok(known.clone());
+        }
+        let kernels: Vec<_> = nodes
+            .iter()
+            .map(
+                |node| {
+                    if spec.target.optimise { &node.program.optimised } else { &node.program.ir }
+                },
+            )
+            .collect();
+        // Compilers recurse over nested code, and the caller's stack may be small.
+        let pipeline = on_deep_stack(|| brook_kernel::shader::generate(spec, &kernels)).and_then(
+            |shader| {
+                if shader.bindings.len() > most_bindings as usize {
+                    return Ok(None);
+                }
+                let (bindings, targets) = interface(&shader);
+                let (uniform_words, zeroes_shared_memory) =
+                    (shader.uniforms.len(), kernels[0].group.is_some());
+                let blueprint = Blueprint {
+                    name: &shader.entry,
+                    wgsl: &shader.wgsl,
+                    uniform_words,
+                    bindings,
+                    targets,
+                    zeroes_shared_memory,
+                };
+                Ok(Some(Arc::new(Pipeline {
+                    uniforms: shader.uniforms.iter().map(|field| field.meaning).collect(),
+                    bindings: shader
+                        .bindings
+                        .iter()
+                        .map(|binding| (binding.view.buffer, binding.view.piece))
+                        .collect(),
+                    reports_faults: shader.reports_faults,
+                    ..self.compile(&blueprint)?
+                })))
+            },
+        )?;
+        if self.pipelines.generated.len() >= MOST_PIPELINES {
+            self.pipelines.generated.clear();
+        }
+        self.pipelines.generated.insert(spec.clone(), pipeline.clone());
+        Ok(pipeline)
+    }
+
+    /// The pipeline of a hand-written shader, which `make` compiles the first time.
+    pub fn written_pipeline(
+        &mut self,
+        key: String,
+        make: impl FnOnce(&mut Gpu) -> Result<Pipeline>,
+    ) -> Result<Arc<Pipeline>> {
+        if let Some(known) = self.pipelines.written.get(&key) {
+            return Ok(known.clone());
+        }
+        let pipeline = Arc::new(make(self)?);
+        self.pipelines.written.insert(key, pipeline.clone());
+        Ok(pipeline)
+    }
+
+    pub fn compile(&mut self, blueprint: &Blueprint) -> Result<Pipeline> {
+        let bytes = 4 * blueprint.uniform_words as u64;
+        let immediate_size =
+            if bytes <= self.target.immediate_bytes.into() { bytes as u32 } else { 0 };
+        let uniform_bytes = if immediate_size == 0 { bytes.next_multiple_of(16) } else { 0 };
+        let limit = self.limits.max_uniform_buffer_binding_size.min(64 << 10);
+        if uniform_bytes > limit {
+            fail!(
+                Limit,
+                "its constants take {uniform_bytes} bytes on the device, and the limit is {limit}: pass them as a gather array"
+            );
+        }
+        self.dump(blueprint);
+        let (link, cache) = (&*self.link, self.pipelines.disk.as_ref().map(|disk| &disk.cache));
+        let ((layout, stages), error) = on_deep_stack(|| {
+            link.scoped(|| build(&link.device, cache, blueprint, immediate_size, uniform_bytes))
+        })?;
+        link.health()?;
+        if let Some(error) = error {
+            fail!(
+                Limit,
+                "the driver of {} could not compile its shader, which BRT_DUMP would show: {error}",
+                link.info.name
+            );
+        }
+        self.counters.pipelines.add(1);
+        self.pipelines.has_news = true;
+        Ok(Pipeline {
+            id: next_id(),
+            stages,
+            layout,
+            uniform_bytes,
+            uniforms: Vec::new(),
+            bindings: Vec::new(),
+            reports_faults: false,
+        })
+    }
+
+    fn dump(&self, blueprint: &Blueprint) {
+        let Some(folder) = &self.options.dump else { return };
+        let path =
+            folder.join(format!("{:03}-{}.wgsl", self.counters.pipelines.get(), blueprint.name));
+        if let Err(error) =
+            std::fs::create_dir_all(folder).and_then(|()| std::fs::write(&path, blueprint.wgsl))
+        {
+            eprintln!("brook: {} could not be written: {error}", path.display());
+        }
+    }
+
+    /// The bind group of a pipeline over some tagged resources.
+    pub fn bind_group<'a>(
+        &mut self,
+        pipeline: &Pipeline,
+        resources: impl Iterator<Item = (u64, wgpu::BindingResource<'a>)> + Clone,
+    ) -> wgpu::BindGroup {
+        self.pipelines.release_freed();
+        let key = (pipeline.id, resources.clone().map(|(id, _)| id).collect());
+        let create = || {
+            let uniforms = wgpu::BufferSize::new(pipeline.uniform_bytes).map(|size| {
+                let binding = wgpu::BufferBinding {
+                    buffer: &self.batch.uniforms,
+                    offset: 0,
+                    size: Some(size),
+                };
+                wgpu::BindGroupEntry {
+                    binding: 0,
+                    resource: wgpu::BindingResource::Buffer(binding),
+                }
+            });
+            let mut entries: Vec<_> = uniforms.into_iter().collect();
+            for (binding, (_, resource)) in (1..).zip(resources) {
+                entries.push(wgpu::BindGroupEntry { binding, resource });
+            }
+            let descriptor = wgpu::BindGroupDescriptor {
+                label: None,
+                layout: &pipeline.layout,
+                entries: &entries,
+            };
+            // A bind group that failed is reported when its batch is submitted.
+            self.link.scoped(|| self.link.device.create_bind_group(&descriptor)).0
+        };
+        self.pipelines.bind_groups.entry(key).or_insert_with(create).clone()
+    }
+}
+
+fn on_deep_stack<T: Send>(job: impl FnOnce() -> T + Send) -> Result<T> {
+    std::thread::scope(|scope| {
+        match std::thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, job) {
+            Ok(thread) => {
+                thread.join().or_else(|_| fail!(Limit, "the shader compiler gave up on it"))
+            }
+            Err(error) => {
+                fail!(OutOfMemory, "a thread for the shader compiler could not be started: {error}")
+            }
+        }
+    })
+}
+
+fn build(
+    device: &wgpu::Device,
+    cache: Option<&wgpu::PipelineCache>,
+    blueprint: &Blueprint,
+    immediate_size: u32,
+    uniform_bytes: u64,
+) -> (wgpu::BindGroupLayout, Stages) {
+    let label = Some(blueprint.name);
+    let visibility = if blueprint.targets.is_some() {
+        wgpu::ShaderStages::FRAGMENT
+    } else {
+        wgpu::ShaderStages::COMPUTE
+    };
+    let uniforms = wgpu::BindingType::Buffer {
+        ty: wgpu::BufferBindingType::Uniform,
+        has_dynamic_offset: true,
+        min_binding_size: None,
+    };
+    let bindings = (uniform_bytes > 0)
+        .then_some((0, uniforms))
+        .into_iter()
+        .chain((1..).zip(blueprint.bindings.iter().copied()));
+    let entries: Vec<_> = bindings
+        .map(|(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None })
+        .collect();
+    let group = device
+        .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+    let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        label,
+        bind_group_layouts: &[Some(&group)],
+        immediate_size,
+    });
+
+    let source = wgpu::ShaderModuleDescriptor {
+        label,
+        source: wgpu::ShaderSource::Wgsl(blueprint.wgsl.into()),
+    };
+    // SAFETY: only the runtime's own shaders come here, and they need none of wgpu's checks.
+    // - Bounds: each index is clamped or tested against extents that the runtime took from the very
+    //   streams that it binds, and buffers are padded to whole runs of four elements.
+    // - Loops: each is proved finite, or draws on a finite allowance (`brook_kernel::shader::guard`).
+    // - Division: an integer divisor is a positive constant, or is replaced where it is undefined.
+    let module = unsafe {
+        device.create_shader_module_trusted(source, wgpu::ShaderRuntimeChecks::unchecked())
+    };
+    let compilation_options = wgpu::PipelineCompilationOptions {
+        zero_initialize_workgroup_memory: blueprint.zeroes_shared_memory,
+        ..Default::default()
+    };
+    let (module, layout) = (&module, Some(&layout));
+    let stages = match &blueprint.targets {
+        None => Stages::Compute(device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label,
+            layout,
+            module,
+            entry_point: None,
+            compilation_options,
+            cache,
+        })),
+        Some(formats) => {
+            let targets: Vec<_> = formats.iter().map(|&format| Some(format.into())).collect();
+            Stages::Render(device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label,
+                layout,
+                vertex: wgpu::VertexState {
+                    module,
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    buffers: &[],
+                },
+                fragment: Some(wgpu::FragmentState {
+                    module,
+                    entry_point: None,
+                    compilation_options,
+                    targets: &targets,
+                }),
+                primitive: Default::default(),
+                depth_stencil: None,
+                multisample: Default::default(),
+                multiview_mask: None,
+                cache,
+            }))
+        }
+    };
+    (group, stages)
+}

@@ -1,108 +1,159 @@
-//! Runs the kernels of a launch over one patch after another.
+//! Works out where each argument of a launch will lie, before any thread runs it.
 //!
 //! A kernel's code wants each stream as rows of neighbouring elements. Most are that already. The
-//! rest, which are inputs that are resized, iterators and fused temporaries, get scratch space.
+//! rest, which are inputs that are resized, iterators and fused temporaries, get a *slot* of scratch
+//! space. A slot is named by the bytes that come before it for each position of a patch.
 
-use super::code::{Code, Operand, Rights, Run, Sink};
-use super::memory::{Address, Buffer, LINE};
-use super::patch::{Patch, offset};
-use super::resize::Resize;
-use crate::Result;
+use super::code::{Code, Operand, Rights};
+use super::memory::Address;
+use super::prefetch::{self, Share};
+use super::threads;
 use crate::backend::{Arg, Extent, Launch, Ramp};
 use crate::shape::count;
 use brook_kernel::ir::{self, Expr, Kind, Stmt};
 use smallvec::SmallVec;
-use std::cell::RefCell;
 use std::ops::Range;
+
+/// The smallest first-level data cache in common use.
+const CACHE_BYTES: usize = 32 << 10;
 
 /// What the back end needs to know of a kernel, found once.
 pub(crate) struct Traits {
     uses_position: bool,
-    /// Simple steps for one element, very roughly.
-    steps: usize,
+    /// Additions' worth of work for one element, very roughly.
+    cost: usize,
 }
 
 impl Traits {
-    pub fn of(kernel: &ir::Kernel) -> Traits {
+    pub fn of(kernel: &ir::Kernel, optimised: &ir::Kernel) -> Traits {
         /// Trip counts are not known, and too few threads cost more than too many.
         const TURNS: usize = 256;
-        let mut statements = 0;
-        ir::walk(&kernel.function.body, &mut |stmt| {
-            statements += if matches!(stmt, Stmt::Let(_, Expr::Op(op, _)) if op.is_transcendental())
-            {
-                64
-            } else {
-                1
-            };
+        let mut cost = 0;
+        ir::walk(&optimised.function.body, &mut |stmt| {
+            cost += match stmt {
+                Stmt::Let(_, Expr::Op(op, _)) => op.cost(),
+                Stmt::Let(_, Expr::Element { .. }) | Stmt::Scatter { .. } | Stmt::Push(..) => 4,
+                Stmt::Output(_, leaves) => 2 * leaves.len(),
+                _ => 0,
+            }
         });
         Traits {
+            // The plain form is made from the kernel as it was written.
             uses_position: kernel
                 .function
                 .any(|stmt| matches!(stmt, Stmt::Let(_, Expr::Position(..)))),
-            steps: usize::div_ceil(statements, 8).max(1)
-                * if kernel.function.has_loop() { TURNS } else { 1 },
+            cost: usize::max(cost, 1) * if optimised.function.has_loop() { TURNS } else { 1 },
         }
     }
 }
 
-/// Where an operand's elements are for a given patch.
+/// How to find an operand that is somewhere else for each patch.
 #[derive(Clone, Copy)]
-enum Binding<'w> {
-    /// Where they always are.
-    Fixed,
-    /// In a region with the domain's extents.
-    Direct(Address, [usize; 4]),
-    /// In a region of other extents, or copied from it to scratch space.
-    Resized(Address, [usize; 4]),
-    Ramp(&'w Ramp),
-    /// In scratch space.
-    Temporary,
-    /// Where those of an earlier operand are.
-    Fused(usize),
+pub(super) enum Binding<'w> {
+    /// In a region with the domain's extents, which starts here.
+    Direct(Address),
+    /// In a region of other extents, or copied from it to a slot.
+    Resized(Address, usize),
+    /// Computed in a slot.
+    Ramp(&'w Ramp, usize),
+}
+
+/// One kernel of a chain.
+pub(super) struct Step {
+    pub code: &'static Code,
+    pub operands: Range<usize>,
+    pub prefetch: Option<Share>,
 }
 
 /// A launch, prepared for any number of threads.
 pub(super) struct Chain<'w> {
     /// The launch's, but with one axis if nothing can tell.
     pub extent: Extent,
-    /// Each kernel, and which operands are its own.
-    kernels: SmallVec<[(&'static Code, Range<usize>); 4]>,
-    operands: Vec<Operand>,
-    bindings: Vec<Binding<'w>>,
+    pub steps: SmallVec<[Step; 4]>,
+    /// Those of all the steps. Constants and arrays are in place already.
+    pub operands: Vec<Operand>,
+    /// Operands, by their numbers, that move with the patch.
+    pub moving: Vec<(usize, Binding<'w>)>,
+    /// Operands that stay in a slot.
+    pub temporaries: SmallVec<[(usize, usize); 4]>,
+    /// In all the slots, for one position.
+    pub scratch_bytes: usize,
     /// The most bytes to keep of each variable output.
-    limits: SmallVec<[usize; 2]>,
-    pub steps: usize,
-    may_use_lanes: bool,
+    pub limits: SmallVec<[usize; 2]>,
+    /// Additions' worth of work for one position, very roughly.
+    cost: usize,
+    pub is_reduction: bool,
+    pub may_use_lanes: bool,
+}
+
+/// A temporary's slot, which another of its size may have after the step that last reads it.
+struct Lease {
+    slot: usize,
+    size: usize,
+    until: usize,
 }
 
 impl<'w> Chain<'w> {
     pub fn new(launch: &'w Launch, may_use_lanes: bool) -> Chain<'w> {
+        let is_flat = is_flat(launch);
         let mut chain = Chain {
-            extent: launch.extent,
-            kernels: SmallVec::new(),
-            operands: Vec::new(),
-            bindings: Vec::new(),
+            extent: if is_flat {
+                Extent::whole([count(launch.extent.domain), 1, 1, 1])
+            } else {
+                launch.extent
+            },
+            steps: SmallVec::new(),
+            operands: Vec::with_capacity(launch.nodes.iter().map(|node| node.args.len()).sum()),
+            moving: Vec::new(),
+            temporaries: SmallVec::new(),
+            scratch_bytes: 0,
             limits: SmallVec::new(),
-            steps: launch.nodes.iter().map(|node| node.program.cpu_traits.steps).sum(),
+            cost: launch.nodes.iter().map(|node| node.program.cpu_traits.cost).sum(),
+            is_reduction: launch.last().program.ir.is_reduction(),
             may_use_lanes,
         };
-        let is_flat = is_flat(launch);
-        if is_flat {
-            chain.extent = Extent::whole([count(launch.extent.domain), 1, 1, 1]);
-        }
-        for node in &launch.nodes {
+        let mut leases = Vec::new();
+        for (step, node) in launch.nodes.iter().enumerate() {
             let first = chain.operands.len();
-            for (arg, param) in node.args.iter().zip(&node.program.ir.params) {
-                chain.add(arg, param, is_flat);
+            for ((id, param), arg) in node.program.ir.each_param().zip(&node.args) {
+                if let (Arg::Unstored, Kind::Output) = (arg, param.kind) {
+                    let reads = |arg: &Arg| matches!(*arg, Arg::Fused { node, param } if (node, param) == (step, id));
+                    let last = launch.nodes.iter().rposition(|node| node.args.iter().any(reads));
+                    chain.lease(&mut leases, param.layout.size as usize, last.unwrap_or(step));
+                }
+                let operand = chain.operand(arg, param, is_flat);
+                chain.operands.push(operand);
             }
             let code = node.program.cpu.expect("only a user's kernels run on the CPU");
-            chain.kernels.push((code, first..chain.operands.len()));
+            chain.steps.push(Step { code, operands: first..chain.operands.len(), prefetch: None });
+        }
+        if chain.steps.len() > 1 {
+            let kernels = &launch.nodes[..launch.nodes.len() - usize::from(chain.is_reduction)];
+            let costs: Vec<_> = kernels.iter().map(|node| node.program.cpu_traits.cost).collect();
+            let shares = prefetch::deal(&costs, &chain.streams(), &chain.operands);
+            chain.steps.iter_mut().zip(shares).for_each(|(step, share)| step.prefetch = share);
         }
         chain
     }
 
-    fn add(&mut self, arg: &'w Arg, param: &ir::Param, is_flat: bool) {
-        let (size, domain) = (param.layout.size as usize, self.extent.domain);
+    /// Gives the next operand a slot that it needs until a step.
+    fn lease(&mut self, leases: &mut Vec<Lease>, size: usize, until: usize) {
+        let free =
+            leases.iter().position(|lease| lease.size == size && lease.until < self.steps.len());
+        let slot = free.map_or_else(|| self.new_slot(size), |at| leases.swap_remove(at).slot);
+        leases.push(Lease { slot, size, until });
+        self.temporaries.push((self.operands.len(), slot));
+    }
+
+    fn new_slot(&mut self, size: usize) -> usize {
+        self.scratch_bytes += size;
+        self.scratch_bytes - size
+    }
+
+    /// The next operand, with a note of how to place it.
+    fn operand(&mut self, arg: &'w Arg, param: &ir::Param, is_flat: bool) -> Operand {
+        let (at, size, domain) =
+            (self.operands.len(), param.layout.size as usize, self.extent.domain);
         let rights = match param.kind {
             Kind::Constant => Rights::Constant,
             Kind::Input => Rights::Input,
@@ -113,98 +164,75 @@ impl<'w> Chain<'w> {
         };
         let mut operand =
             Operand { rights, base: Address::NONE, size, strides: [0; 4], extents: domain };
-        let binding = match arg {
-            Arg::Constant(bytes) => {
-                operand.base = Address(bytes.as_ptr().cast_mut());
-                Binding::Fixed
-            }
+        match arg {
+            Arg::Constant(bytes) => operand.base = Address(bytes.as_ptr().cast_mut()),
             Arg::Region(region) => {
+                let is_stream = matches!(param.kind, Kind::Input | Kind::Output);
                 operand.base = Address::of(region);
                 operand.strides = region.strides.map(|stride| stride as usize);
-                let is_stream = matches!(param.kind, Kind::Input | Kind::Output);
-                if !(is_flat && is_stream && region.len() > 1) {
-                    operand.extents = region.extents;
-                }
-                match is_stream {
-                    false => Binding::Fixed,
-                    true if operand.extents == domain => {
-                        Binding::Direct(operand.base, operand.strides)
-                    }
-                    true => Binding::Resized(operand.base, operand.strides),
+                operand.extents =
+                    if is_flat && is_stream { [region.len(), 1, 1, 1] } else { region.extents };
+                if is_stream && operand.extents == domain {
+                    self.moving.push((at, Binding::Direct(operand.base)));
+                } else if is_stream {
+                    let slot = self.new_slot(size);
+                    self.moving.push((at, Binding::Resized(operand.base, slot)));
                 }
             }
             Arg::Ramp(ramp) => {
                 operand.extents = ramp.extents;
-                Binding::Ramp(ramp)
+                let slot = self.new_slot(size);
+                self.moving.push((at, Binding::Ramp(ramp, slot)));
             }
             Arg::Fused { node, param } => {
-                Binding::Fused(self.kernels[*node].1.start + param.index())
-            }
-            Arg::Unstored => {
-                if param.kind != Kind::Output {
-                    operand.extents = [0; 4];
+                let output = self.steps[*node].operands.start + param.index();
+                operand = Operand { rights, ..self.operands[output] };
+                match self.temporaries.iter().find(|&&(of, _)| of == output) {
+                    Some(&(_, slot)) => self.temporaries.push((at, slot)),
+                    None => self.moving.push((at, Binding::Direct(operand.base))),
                 }
-                Binding::Temporary
             }
-            Arg::Pushed { limit } => {
-                self.limits.push((*limit as usize).saturating_mul(size));
-                Binding::Fixed
+            Arg::Unstored if param.kind == Kind::Output => {}
+            // An empty array reads the zeros of a slot that nothing writes.
+            Arg::Unstored => {
+                operand.extents = [0; 4];
+                let slot = self.new_slot(size);
+                self.temporaries.push((at, slot));
             }
-        };
-        self.operands.push(operand);
-        self.bindings.push(binding);
+            Arg::Pushed { limit } => self.limits.push((*limit as usize).saturating_mul(size)),
+        }
+        operand
     }
 
-    /// The scratch space that each operand needs for one position.
-    fn scratch_sizes(&self) -> impl Iterator<Item = usize> {
-        self.operands.iter().zip(&self.bindings).map(|(operand, binding)| match binding {
-            Binding::Resized(..) | Binding::Ramp(_) | Binding::Temporary => operand.size,
-            Binding::Fixed | Binding::Direct(..) | Binding::Fused(_) => 0,
-        })
+    /// An operand for each stream that is read or written in step with the domain.
+    fn streams(&self) -> SmallVec<[usize; 8]> {
+        let mut streams = SmallVec::<[usize; 8]>::new();
+        for &(at, binding) in &self.moving {
+            if matches!(binding, Binding::Direct(start) if streams.iter().all(|&known| self.operands[known].base != start))
+            {
+                streams.push(at);
+            }
+        }
+        streams
     }
 
-    /// The most positions in a patch, if what passes between kernels is to stay in the nearest cache.
+    /// The most positions in a patch, if its slots, and its streams with those of the next, are to stay in the cache.
     pub fn patch_limit(&self) -> usize {
-        const SCRATCH_BYTES: usize = 16 << 10;
-        let stored = self.bindings.iter().filter_map(|binding| match binding {
-            Binding::Fused(output) if matches!(self.bindings[*output], Binding::Direct(..)) => {
-                Some(self.operands[*output].size)
-            }
-            _ => None,
-        });
-        let bytes: usize = self.scratch_sizes().chain(stored).sum();
-        SCRATCH_BYTES
-            .checked_div(bytes)
-            .map_or(usize::MAX, |positions| 1 << positions.max(1).ilog2())
+        if self.scratch_bytes == 0 && self.steps.len() == 1 {
+            return usize::MAX;
+        }
+        let streamed: usize = self.streams().iter().map(|&at| self.operands[at].size).sum();
+        1 << (CACHE_BYTES / (self.scratch_bytes + 2 * streamed).max(1)).max(1).ilog2()
     }
 
-    /// The code of the last kernel.
-    pub fn last(&self) -> &'static Code {
-        self.kernels[self.kernels.len() - 1].0
+    /// How many threads it takes to run so many positions. Lanes make four additions about one simple step.
+    pub fn threads_for(&self, positions: usize) -> usize {
+        threads::count_for(positions.saturating_mul(self.cost) / 4)
     }
 
-    /// One thread's means to run patches of up to so many positions.
-    pub fn worker(&self, capacity: usize) -> Result<Worker<'_>> {
-        let mut total = 0;
-        let offsets = self.scratch_sizes().map(|size| {
-            let offset = total;
-            total += (size * capacity).next_multiple_of(LINE);
-            offset
-        });
-        let offsets = offsets.collect();
-        let sinks = self
-            .limits
-            .iter()
-            .map(|&limit| RefCell::new(Sink { limit, ..Sink::default() }))
-            .collect();
-        Ok(Worker {
-            chain: self,
-            operands: self.operands.clone(),
-            scratch: Buffer::new(total)?,
-            offsets,
-            capacity,
-            sinks,
-        })
+    /// The kernel that the others were fused into.
+    pub fn last(&self) -> &Step {
+        &self.steps[self.steps.len() - 1]
     }
 }
 
@@ -224,135 +252,4 @@ fn is_flat(launch: &Launch) -> bool {
                 && kernel.group.is_none()
                 && node.args.iter().zip(&kernel.params).all(is_plain)
         })
-}
-
-pub(super) struct Worker<'c> {
-    chain: &'c Chain<'c>,
-    operands: Vec<Operand>,
-    scratch: Buffer,
-    /// Where each operand's part of the scratch space starts.
-    offsets: SmallVec<[usize; 8]>,
-    capacity: usize,
-    sinks: Vec<RefCell<Sink>>,
-}
-
-impl Worker<'_> {
-    /// Runs all the kernels.
-    ///
-    /// # Safety
-    ///
-    /// The patch must lie in the chain's extent, and no other thread may have any of its positions.
-    pub unsafe fn run(&mut self, patch: Patch) {
-        self.bind(patch);
-        // SAFETY: the caller's promise.
-        unsafe { self.run_first(self.chain.kernels.len(), patch) }
-    }
-
-    /// Runs the kernels before a reduce function, and tells where its input is for a patch of one row.
-    ///
-    /// # Safety
-    ///
-    /// As [`Worker::run`].
-    pub unsafe fn feed(&mut self, patch: Patch, input: usize) -> Address {
-        let last = self.chain.kernels.len() - 1;
-        self.bind(patch);
-        // SAFETY: the caller's promise.
-        unsafe { self.run_first(last, patch) };
-        self.last_operands()[input].base
-    }
-
-    /// The last kernel's operands, for [`Worker::run_last`].
-    pub fn last_operands(&mut self) -> &mut [Operand] {
-        let range = self.chain.kernels[self.chain.kernels.len() - 1].1.clone();
-        &mut self.operands[range]
-    }
-
-    /// Runs a reduce function, which knows nothing of positions, on its operands as they are.
-    ///
-    /// # Safety
-    ///
-    /// Its input and accumulator must allow a run of this size.
-    pub unsafe fn run_last(&mut self, size: [usize; 3]) {
-        let (code, range) = &self.chain.kernels[self.chain.kernels.len() - 1];
-        // SAFETY: the caller's promise, and the other operands are the launch's own.
-        let run =
-            unsafe { Run::new(&self.operands[range.clone()], &self.sinks, [1; 4], [0; 4], size) };
-        code.run(&run, self.chain.may_use_lanes);
-    }
-
-    /// Hands over what has been pushed so far.
-    pub fn take_sinks(&mut self) -> Vec<Sink> {
-        let take = |sink: &mut Sink| {
-            // A worker's tasks come in order, so what one has kept counts against the later ones.
-            let limit = sink.limit.saturating_sub(sink.bytes.len());
-            std::mem::replace(sink, Sink { limit, ..Sink::default() })
-        };
-        self.sinks.iter_mut().map(RefCell::get_mut).map(take).collect()
-    }
-
-    unsafe fn run_first(&self, count: usize, patch: Patch) {
-        let domain = self.chain.extent.domain;
-        for (code, range) in &self.chain.kernels[..count] {
-            // SAFETY: `bind` has placed every operand for this patch. The engine keeps what a launch
-            // writes apart from what it reads, and the caller keeps threads apart.
-            let run = unsafe {
-                Run::new(
-                    &self.operands[range.clone()],
-                    &self.sinks,
-                    domain,
-                    patch.origin,
-                    patch.size,
-                )
-            };
-            code.run(&run, self.chain.may_use_lanes);
-        }
-    }
-
-    fn bind(&mut self, patch: Patch) {
-        let [width, height, depth] = patch.size;
-        assert!(width * height * depth <= self.capacity);
-        let domain = self.chain.extent.domain;
-        let packed = [1, width, width * height, 0];
-        for (at, binding) in self.chain.bindings.iter().enumerate() {
-            let Operand { size, extents, .. } = self.operands[at];
-            let scratch = self.scratch.start.plus(self.offsets[at]);
-            let placed = match *binding {
-                Binding::Fixed => continue,
-                Binding::Direct(base, strides) => {
-                    (base.plus(offset(patch.origin, strides) * size), strides)
-                }
-                Binding::Temporary => (scratch, packed),
-                Binding::Fused(output) => {
-                    (self.operands[output].base, self.operands[output].strides)
-                }
-                Binding::Resized(base, strides) => {
-                    let resize = Resize { from: extents, to: domain };
-                    match resize.strides(patch, strides) {
-                        Some(steps) => (
-                            base.plus(offset(resize.position(patch.origin), strides) * size),
-                            steps,
-                        ),
-                        None => {
-                            // SAFETY: the region is this launch's to read, and the patch is within the capacity.
-                            unsafe { resize.pack(patch, (base, strides), size, scratch) };
-                            (scratch, packed)
-                        }
-                    }
-                }
-                Binding::Ramp(ramp) => {
-                    let lanes = size / size_of::<f32>();
-                    // SAFETY: this part of the scratch space is the operand's own, and the patch is within the capacity.
-                    let values = unsafe {
-                        std::slice::from_raw_parts_mut(
-                            scratch.0.cast(),
-                            width * height * depth * lanes,
-                        )
-                    };
-                    Resize { from: extents, to: domain }.tabulate(patch, ramp, lanes, values);
-                    (scratch, packed)
-                }
-            };
-            (self.operands[at].base, self.operands[at].strides) = placed;
-        }
-    }
 }

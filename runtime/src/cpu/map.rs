@@ -3,6 +3,7 @@
 use super::chain::Chain;
 use super::code::WIDTH;
 use super::patch::Tiling;
+use super::worker::Worker;
 use super::{Cpu, threads};
 use crate::Result;
 use crate::backend::{Launch, Storage};
@@ -18,7 +19,7 @@ impl Cpu {
         let chain = Chain::new(launch, self.may_use_lanes);
         let kernel = &launch.last().program.ir;
         let positions = count(chain.extent.size) as usize;
-        let threads = threads::count_for(positions.saturating_mul(chain.steps));
+        let threads = chain.threads_for(positions);
         let tasks = if threads == 1 { 1 } else { threads * TASKS_A_THREAD };
         let is_ordered = kernel.params.iter().any(|param| matches!(param.kind, Kind::Pushed(_)));
         let size = kernel
@@ -29,13 +30,13 @@ impl Cpu {
         let patches_a_task = tiling.len().div_ceil(tasks);
         let pushed = Mutex::new(Vec::new());
         threads::try_share(threads, tiling.len().div_ceil(patches_a_task), |tasks| {
-            let mut worker = chain.worker(size.iter().map(|&side| side as usize).product())?;
+            let mut worker = Worker::new(&chain, size.iter().map(|&side| side as usize).product())?;
             for task in tasks {
                 for patch in tiling
                     .patches(task * patches_a_task..tiling.len().min((task + 1) * patches_a_task))
                 {
                     // SAFETY: the patches of a tiling do not overlap, and each belongs to one task.
-                    unsafe { worker.run(patch) };
+                    unsafe { worker.run(&patch) };
                 }
                 if is_ordered {
                     pushed.lock().push((task, worker.take_sinks()));
@@ -50,7 +51,7 @@ impl Cpu {
 /// Patches of about `wanted` positions. Those of a kernel that pushes must follow the domain's order.
 fn patch_size(chain: &Chain, wanted: usize, is_ordered: bool) -> [u32; 3] {
     let [width, height, ..] = chain.extent.size.map(|extent| extent as usize);
-    let tile_rows = if is_ordered { 1 } else { (chain.last().tile_rows as usize).min(height) };
+    let tile_rows = if is_ordered { 1 } else { (chain.last().code.tile_rows as usize).min(height) };
     let positions = wanted.max(WIDTH * tile_rows).min(chain.patch_limit());
     // Rows that are computed together share what they load, so they like a patch that is tall.
     let rows =

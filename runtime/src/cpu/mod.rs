@@ -10,12 +10,14 @@ mod indirect;
 mod map;
 mod memory;
 mod patch;
+mod prefetch;
 mod pushed;
 mod reduce;
 mod resize;
 mod scan;
 mod sort;
 pub(crate) mod threads;
+mod worker;
 
 pub(crate) use chain::Traits;
 pub use code::Code;

@@ -4,10 +4,11 @@
 //! A reduce function's code folds a few planes into one, element by element and in order. Blocks
 //! are reduced an axis at a time, the last first, and each axis in passes that shorten it.
 
-use super::chain::{Chain, Worker};
-use super::code::WIDTH;
+use super::chain::Chain;
+use super::code::{Operand, Run, WIDTH};
 use super::memory::{Address, Buffer};
 use super::patch::{Patch, position_of};
+use super::worker::Worker;
 use super::{Cpu, copy, threads};
 use crate::Result;
 use crate::backend::{Arg, Fill, Launch};
@@ -159,8 +160,8 @@ impl Reduction<'_> {
     fn run(&self, pass: Pass, source: Source, result: Address) -> Result<()> {
         let (Pass { axis, share, .. }, counts) = (pass, pass.counts());
         let task_count = counts.outer * counts.len * counts.inner;
-        let steps = (axis.outer * axis.len * axis.inner).saturating_mul(self.chain.steps);
-        threads::try_share(threads::count_for(steps), task_count, |tasks| {
+        let threads = self.chain.threads_for(axis.outer * axis.len * axis.inner);
+        threads::try_share(threads, task_count, |tasks| {
             let mut folder = Folder::new(self, pass, source)?;
             for task in tasks {
                 let (strip, part, batch) = (
@@ -216,6 +217,8 @@ impl Rows {
 struct Folder<'c> {
     reduction: &'c Reduction<'c>,
     worker: Worker<'c>,
+    /// The reduce function's.
+    operands: Vec<Operand>,
     deals: bool,
     /// The most elements that the chain computes at once.
     patch_limit: usize,
@@ -240,7 +243,8 @@ impl<'c> Folder<'c> {
         let level = if len > SHORT { (len.div_ceil(RADIX) + WIDTH) * inner * size } else { 0 };
         Ok(Folder {
             reduction,
-            worker: reduction.chain.worker(patch_limit)?,
+            worker: Worker::new(&reduction.chain, patch_limit)?,
+            operands: reduction.chain.operands[reduction.chain.last().operands.clone()].to_vec(),
             deals: pass.deals,
             patch_limit,
             staging: Buffer::new(if is_computed { staged * size } else { 0 })?,
@@ -320,22 +324,23 @@ impl<'c> Folder<'c> {
 
     /// Folds `runs` runs of `len` rows, at most [`SHORT`], each to a row.
     unsafe fn fold(&mut self, source: Source, rows: Rows, runs: usize, len: usize, to: Address) {
-        let Reduction { input, accumulator, size, .. } = *self.reduction;
+        let Reduction { ref chain, input, accumulator, size, .. } = *self.reduction;
         let at_once = match source {
             Source::Memory(_) => runs,
             Source::Chain => (self.patch_limit / (len * rows.width)).max(1),
         };
-        for done in (0..runs).step_by(at_once) {
+        for done in (0..).map(|turn| turn * at_once).take_while(|&done| done < runs) {
             let runs = at_once.min(runs - done);
             // SAFETY: these are some of the caller's rows, with their part of `to`.
             unsafe {
                 let (base, pitch) = self.read(source, rows.skip(done * len), runs * len);
-                let operands = self.worker.last_operands();
+                let operands = &mut self.operands;
                 (operands[input].base, operands[input].strides) =
                     (base, [1, len * pitch, pitch, 0]);
                 operands[accumulator].base = to.plus(done * rows.width * size);
                 operands[accumulator].strides = [1, rows.width, 0, 0];
-                self.worker.run_last([rows.width, runs, len]);
+                let run = Run::new(operands, &[], [1; 4], [0; 4], [rows.width, runs, len]);
+                chain.last().code.run(&run, chain.may_use_lanes);
             }
         }
     }
@@ -356,8 +361,8 @@ impl<'c> Folder<'c> {
                 let width =
                     (len - done).min((domain[0] - origin[0]) as usize).min(self.patch_limit);
                 // SAFETY: the patch is a piece of the caller's rows, within one row of the domain.
-                let elements =
-                    unsafe { self.worker.feed(Patch { origin, size: [width, 1, 1] }, input) };
+                unsafe { self.worker.run(&Patch { origin, size: [width, 1, 1] }) };
+                let elements = self.worker.address(input);
                 if width == stretches * len {
                     return (elements, rows.width);
                 }

@@ -71,7 +71,7 @@ impl Program {
             && !has_loop;
         let layouts = ir.params.iter().map(|param| Arc::new(param.layout.clone())).collect();
         let is_commutative = brook_kernel::analysis::is_commutative(&optimised);
-        let cpu_traits = cpu::Traits::of(&ir);
+        let cpu_traits = cpu::Traits::of(&ir, &optimised);
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
         Arc::new(Program {
             id,

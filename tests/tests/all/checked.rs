@@ -153,3 +153,17 @@ fn only_the_first_call_that_differs_from_the_cpu_is_reported() {
         assert!(reports.iter().all(is_difference), "on {runtime}: {reports:?}");
     }
 }
+
+#[test]
+fn the_manual_shows_its_example_and_what_the_variable_prints() {
+    let page = include_str!("../../../docs/debugging.md");
+    let fence =
+        |language: &str| page.split("```").find_map(|block| block.strip_prefix(language)).unwrap();
+    assert_eq!(fence("brook\n"), include_str!("../../conformance/checked/debugging.br"));
+    let output = crate::conformance::run(
+        &[("BRT_RUNTIME", "cpu"), ("BRT_CHECK", "1")],
+        &["checked/debugging"],
+    );
+    let reports = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(reports.replace('\\', "/").replace("conformance/checked/", ""), fence("text\n"));
+}

@@ -121,6 +121,17 @@ impl Op {
             || matches!(self, Sin | Cos | Tan | Asin | Acos | Atan | Atan2)
     }
 
+    /// Roughly what it costs a CPU, in additions.
+    pub fn cost(self) -> usize {
+        match self {
+            Op::Floor | Op::Ceil | Op::Trunc | Op::Index | Op::Fma => 4,
+            Op::Div | Op::Sqrt | Op::Rsqrt => 6,
+            Op::Rem => 12,
+            _ if self.is_transcendental() => 40,
+            _ => 1,
+        }
+    }
+
     /// Whether its two operands may change places.
     pub fn is_commutative(self) -> bool {
         use Op::*;

@@ -11,6 +11,7 @@ use std::marker::PhantomData;
 #[derive(Clone, Copy)]
 struct Elements<'r, const SIZE: usize> {
     base: *mut u8,
+    /// Bytes in a step along each axis.
     row: usize,
     plane: usize,
     run: PhantomData<&'r ()>,
@@ -20,14 +21,14 @@ impl<'r, const SIZE: usize> Elements<'r, SIZE> {
     #[inline]
     fn new(operand: &'r Operand) -> Self {
         let [_, row, plane, _] = operand.strides;
-        Elements { base: operand.base.0, row, plane, run: PhantomData }
+        Elements { base: operand.base.0, row: row * SIZE, plane: plane * SIZE, run: PhantomData }
     }
 
     #[inline(always)]
     fn address(self, at: At<'r>) -> *mut u8 {
         let [x, y, z] = at.offset;
         // SAFETY: the position is one of this run's, and so has an element.
-        unsafe { self.base.add((x + y * self.row + z * self.plane) * SIZE) }
+        unsafe { self.base.add(y * self.row).add(z * self.plane).add(x * SIZE) }
     }
 }
 

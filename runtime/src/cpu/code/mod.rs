@@ -23,7 +23,7 @@ pub use scalar::{boolean, double, float, int, uint};
 pub use stored::{Record, Stored};
 
 pub(super) use access::Sink;
-pub(super) use run::{Operand, Rights};
+pub(super) use run::{Cursor, Operand, Rights};
 
 /// The native code of one kernel.
 pub struct Code {

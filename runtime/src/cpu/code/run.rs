@@ -43,6 +43,27 @@ pub(in crate::cpu) struct Operand {
     pub extents: Axes,
 }
 
+/// Memory to ask for ahead of its use, a step for each span. Any address will do.
+#[derive(Clone, Copy)]
+pub(in crate::cpu) struct Cursor {
+    pub next: Address,
+    pub step: usize,
+}
+
+impl Cursor {
+    #[inline(always)]
+    fn advance(&mut self) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: a prefetch never faults, and every x86-64 has it.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(
+                self.next.0.cast(),
+            )
+        };
+        self.next = self.next.plus(self.step);
+    }
+}
+
 /// The positions that a kernel is to compute, with its arguments.
 pub struct Run<'r> {
     pub(super) operands: &'r [Operand],
@@ -51,6 +72,7 @@ pub struct Run<'r> {
     pub(super) origin: Axes,
     /// The depth is 1, unless this is a group, or a reduction that folds that many planes into one.
     pub(super) size: [usize; 3],
+    pub(in crate::cpu) prefetch: Cursor,
 }
 
 /// A position within a run.
@@ -90,7 +112,7 @@ impl<'r, const AXIS: usize> Iterator for Steps<'r, AXIS> {
 }
 
 /// The spans of a row.
-pub struct Spans<'r>(Steps<'r, 0>);
+pub struct Spans<'r>(Steps<'r, 0>, Cursor);
 
 impl<'r> Iterator for Spans<'r> {
     type Item = Span<'r>;
@@ -98,6 +120,7 @@ impl<'r> Iterator for Spans<'r> {
     #[inline(always)]
     fn next(&mut self) -> Option<Span<'r>> {
         let mut first = self.0.next()?;
+        self.1.advance();
         let (x, last) = (first.offset[0], self.0.end - WIDTH);
         first.offset[0] = if x < last { x } else { last };
         Some(Span { first, repeated: x - first.offset[0] })
@@ -109,6 +132,7 @@ impl<'r> Run<'r> {
     ///
     /// For `'r`, each operand must allow what its rights say, for a box of this size, and nothing
     /// else may write what it reads or touch what it writes. The size must not be zero.
+    #[inline]
     pub(in crate::cpu) unsafe fn new(
         operands: &'r [Operand],
         sinks: &'r [RefCell<Sink>],
@@ -116,7 +140,9 @@ impl<'r> Run<'r> {
         origin: Axes,
         size: [usize; 3],
     ) -> Self {
-        Run { operands, sinks, domain, origin, size }
+        // Asking again and again for what is at hand costs less than a test would.
+        let prefetch = Cursor { next: Address(operands.as_ptr().cast_mut().cast()), step: 0 };
+        Run { operands, sinks, domain, origin, size, prefetch }
     }
 
     /// An operand, which must be what the kernel takes it for.
@@ -159,7 +185,10 @@ impl<'r> Run<'r> {
     #[inline(always)]
     pub fn spans(&self, row: At<'r>) -> Spans<'r> {
         assert!(self.size[0] >= WIDTH);
-        Spans(Steps { next: row, step: WIDTH, end: self.size[0] })
+        let Cursor { next, step } = self.prefetch;
+        let prefetch =
+            Cursor { next: next.plus(row.offset[1] * self.size[0] / WIDTH * step), step };
+        Spans(Steps { next: row, step: WIDTH, end: self.size[0] }, prefetch)
     }
 
     /// The span so many rows further down. Past the last row, that one is computed again.

@@ -6,7 +6,6 @@ use quote::quote;
 
 use super::divergence::Spread;
 use super::function::Writer;
-use super::strategy::weight;
 
 /// A block that costs more than this is skipped when no lane takes it.
 const WORTH_SKIPPING: usize = 12;
@@ -147,7 +146,7 @@ fn cost(block: &[Stmt]) -> usize {
     walk(block, &mut |stmt| {
         cost += match stmt {
             Stmt::Let(_, Expr::Const(_) | Expr::Get(_)) => 0,
-            Stmt::Let(_, Expr::Op(op, _)) => weight(*op),
+            Stmt::Let(_, Expr::Op(op, _)) => op.cost(),
             Stmt::Loop(_)
             | Stmt::Clear(_)
             | Stmt::Let(_, Expr::Element { .. } | Expr::Item(..)) => WORTH_SKIPPING,

@@ -1,7 +1,7 @@
 //! Decides from a kernel's structure whether it gets a form in SIMD lanes, and over how many rows.
 
 use brook_kernel::analysis::{Variance, Varies};
-use brook_kernel::ir::{Array, Expr, Kernel, Kind, Layout, Op, Stmt, Value, walk};
+use brook_kernel::ir::{Array, Expr, Kernel, Kind, Layout, Stmt, Value, walk};
 
 use super::divergence::{Divergence, Spread};
 
@@ -62,7 +62,7 @@ impl Strategy {
         let moves = |layout: &Layout| usize::from(layout.leaves.len() > 1 && layout.size != 4);
         let (mut saved, mut moved) = (0, 0);
         walk(&kernel.function.body, &mut |stmt| match stmt {
-            Stmt::Let(value, Expr::Op(op, _)) if is_varying(value) => saved += weight(*op),
+            Stmt::Let(value, Expr::Op(op, _)) if is_varying(value) => saved += op.cost(),
             Stmt::Let(value, Expr::Element { param, index, .. }) if is_varying(value) => {
                 moved += if self.divergence.reads_neighbours(index) {
                     moves(&kernel[*param].layout)
@@ -81,7 +81,7 @@ impl Strategy {
             Stmt::Scatter { leaves, .. } => moved += leaves.len(),
             _ => {}
         });
-        kernel.function.has_loop() || saved >= 2 * moved
+        kernel.function.has_loop() || saved >= 3 * moved
     }
 
     /// Whether a loop that all elements take alike loads lanes that several rows could share, as
@@ -100,18 +100,6 @@ impl Strategy {
             && !kernel.function.any(is_obstacle)
             && (1..=MOST_TILED_STATEMENTS).contains(&count(body, is_repeated))
             && kernel.function.any(|stmt| matches!(stmt, Stmt::Loop(body) if count(body, is_shared_load) > 0 && count(body, is_repeated) > 0))
-    }
-}
-
-/// Roughly what an operation costs one element, in additions.
-pub fn weight(op: Op) -> usize {
-    match op {
-        Op::Div | Op::Sqrt | Op::Rsqrt | Op::Floor | Op::Ceil | Op::Trunc | Op::Index | Op::Fma => {
-            4
-        }
-        Op::Rem => 10,
-        _ if op.is_transcendental() => 20,
-        _ => 1,
     }
 }
 

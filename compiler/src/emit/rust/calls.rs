@@ -107,7 +107,7 @@ impl Callable<'_> {
         let doc = doc(comment);
         quote! {
             #doc
-            #[allow(dead_code, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery, rustdoc::all)]
+            #[allow(dead_code, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all)]
             pub fn #name(#(#parameters),*) -> ::brook::Result<#returned> { #body }
         }
     }

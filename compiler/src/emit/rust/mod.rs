@@ -14,6 +14,8 @@ mod calls;
 mod cpu;
 mod elements;
 pub(super) mod names;
+#[cfg(test)]
+mod tests;
 pub(super) mod text;
 
 use brook_kernel::ir;
@@ -160,7 +162,7 @@ fn code(module: &str, kernel: &ir::Kernel) -> TokenStream {
     let (functions, code) = cpu::emit(kernel);
     quote! {
         #[doc(hidden)]
-        #[allow(unused, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+        #[allow(unused, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
         pub mod #module {
             use ::brook::raw::cpu::*;
 

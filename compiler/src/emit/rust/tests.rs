@@ -7,8 +7,14 @@ use crate::pipeline::{analyze, on_large_stack};
 
 fn rust(source: &str) -> String {
     let emit = || {
-        let analysis = analyze(&["golden.br".into()], &[("golden.br", source)], &Options::default());
-        let shaders = |_| vec![super::Shader { constant: "COMPUTE_WGSL".into(), text: "// Shaders have\n// their own goldens.".into() }];
+        let analysis =
+            analyze(&["golden.br".into()], &[("golden.br", source)], &Options::default());
+        let shaders = |_| {
+            vec![super::Shader {
+                constant: "COMPUTE_WGSL".into(),
+                text: "// Shaders have\n// their own goldens.".into(),
+            }]
+        };
         super::emit(&analysis.program.unwrap(), &analysis.sources, shaders, TokenStream::new())
     };
     on_large_stack(emit).unwrap()
@@ -34,7 +40,10 @@ fn golden_file() {
             for (float size = self.at.x; size > limits[self.type]; size /= 2) steps++;
         }",
     );
-    let lines = text.lines().map(|line| line.split_once("b\"").map_or(line.to_owned(), |(start, _)| format!("{start}(the encoded IR),")));
+    let lines = text.lines().map(|line| {
+        line.split_once("b\"")
+            .map_or(line.to_owned(), |(start, _)| format!("{start}(the encoded IR),"))
+    });
     insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
         insta::assert_snapshot!("golden.rs", lines.collect::<Vec<_>>().join("\n"));
     });
@@ -46,7 +55,8 @@ fn a_stencil_loads_neighbours_and_a_lookup_does_not() {
         for (float d = -2; d <= 2; d++) r += g[indexof(a).xy + float2(d, 1)];
     }";
     assert_eq!(lanes(stencil).unwrap().matches("g.load::").count(), 5);
-    let lookup = "kernel void k(float a<>, float4 g[], out float r<>) { r = sin(g[a].x + g[a].y); }";
+    let lookup =
+        "kernel void k(float a<>, float4 g[], out float r<>) { r = sin(g[a].x + g[a].y); }";
     assert_eq!(lanes(lookup).unwrap().matches("g.locate(").count(), 1);
 }
 
@@ -71,8 +81,11 @@ fn rows_are_tiled_only_where_a_loop_shares_loads_between_them() {
 #[test]
 fn a_counter_needs_lanes_only_if_it_outlives_a_loop_that_lanes_leave_apart() {
     let search = |result: &str| {
-        let body = format!("int i; for (i = 0; i < n; i++) {{ if (g[i] > a) break; r += g[i]; }} r += {result};");
-        lanes(&format!("kernel void k(int n, float a<>, float g[], out float r<>) {{ {body} }}")).unwrap()
+        let body = format!(
+            "int i; for (i = 0; i < n; i++) {{ if (g[i] > a) break; r += g[i]; }} r += {result};"
+        );
+        lanes(&format!("kernel void k(int n, float a<>, float g[], out float r<>) {{ {body} }}"))
+            .unwrap()
     };
     assert!(search("1").contains("letmuti=0i32;"));
     assert!(search("i").contains("letmuti=I32::splat(0i32);"));
@@ -80,7 +93,11 @@ fn a_counter_needs_lanes_only_if_it_outlives_a_loop_that_lanes_leave_apart() {
 
 #[test]
 fn kernels_that_lanes_would_slow_or_reorder_stay_plain() {
-    assert!(lanes("kernel void k(float4 a<>, float4 b<>, out float4 r<>) { r = a + b; }").is_none());
-    assert!(lanes("kernel void k(float a<>, vout[2] float v<>) { v = a; push(v); push(v); }").is_none());
+    assert!(
+        lanes("kernel void k(float4 a<>, float4 b<>, out float4 r<>) { r = a + b; }").is_none()
+    );
+    assert!(
+        lanes("kernel void k(float a<>, vout[2] float v<>) { v = a; push(v); push(v); }").is_none()
+    );
     assert!(lanes("kernel void k(float a<>, vout[2] float v<>) { v = a; push(v); }").is_some());
 }

@@ -1,7 +1,7 @@
 //! Writes a kernel's native code, in terms of `brook::raw::cpu`.
 //!
 //! One writer gives both forms. In the plain one, from the IR as the checker left it, every value
-//! is a scalar. In the other, from the optimised IR, [`Divergence`] says which values need a lane
+//! is a scalar. In the other, from the optimised IR, `divergence` says which values need a lane
 //! for each element, and control flow that differs between lanes becomes masks.
 
 mod control;
@@ -18,7 +18,6 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::text::number;
-use divergence::Divergence;
 use function::Writer;
 use strategy::Strategy;
 

@@ -25,7 +25,7 @@ use crate::source::{Sources, Span};
 use crate::syntax::{self, Ident, Unit};
 use constant::Constant;
 use host::tree::{GlobalId, Host};
-use program::Kernel;
+use program::{Kernel, NamedConstant};
 pub use program::{KernelId, Program};
 use scope::{Binding, Scopes, Symbol};
 use signature::KernelSignature;
@@ -60,8 +60,9 @@ pub fn check(
     if !options.kernels_only {
         checker.check_host_code();
     }
+    let constants = checker.named_constants();
     let Checker { types, kernels, host, linker, .. } = checker;
-    Program { types, kernels, host, link_errors: linker.errors }
+    Program { types, kernels, host, constants, link_errors: linker.errors }
 }
 
 /// The state that every part of checking shares.
@@ -126,6 +127,24 @@ impl<'a> Checker<'a> {
 
     pub fn kernel_definition(&self, id: KernelId) -> Option<Definition<'a>> {
         self.kernel_definitions[id.0 as usize]
+    }
+
+    /// The user's constants, without any name that two files give different meanings.
+    fn named_constants(&self) -> Vec<NamedConstant> {
+        let named = |(name, binding): (&String, &Binding)| {
+            let (ty, value) = match binding.symbol {
+                _ if self.sources.is_built_in(binding.span) => return None,
+                Symbol::Enumerator(_, value) => (Type::INT, Constant::Int(value.into())),
+                Symbol::Global(id) => (self.host[id].ty.clone(), self.host[id].value.clone()?),
+                _ => return None,
+            };
+            Some(NamedConstant { name: name.clone(), ty, value })
+        };
+        let mut all: Vec<_> = self.scopes.file_bindings().filter_map(named).collect();
+        all.sort_by(|a, b| a.name.cmp(&b.name));
+        all.dedup();
+        let namesakes = all.chunk_by(|a, b| a.name == b.name);
+        namesakes.filter(|group| group.len() == 1).flatten().cloned().collect()
     }
 
     /// A global's type, and its value if it is `const` and its initialiser is a constant.

@@ -1,9 +1,10 @@
 //! The checked program, which the emitters take.
 
+use super::constant::Constant;
 use super::host::tree::Host;
 use super::kernel::CheckedKernel;
 use super::signature::KernelSignature;
-use super::types::Types;
+use super::types::{Type, Types};
 use crate::diagnostics::Diagnostic;
 
 /// All the source files of a program, checked and linked together.
@@ -14,9 +15,19 @@ pub struct Program {
     /// In the order of first declaration.
     pub kernels: Vec<Kernel>,
     pub host: Host,
+    /// By name.
+    pub constants: Vec<NamedConstant>,
     /// Uses of kernels that no file defines. One file of several may have them when it is checked
     /// alone, so they are errors only when Rust is written.
     pub link_errors: Vec<Diagnostic>,
+}
+
+/// An enumerator or a `const` at file scope.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NamedConstant {
+    pub name: String,
+    pub ty: Type,
+    pub value: Constant,
 }
 
 /// Names a [`Kernel`]: its index in [`Program::kernels`].

@@ -127,6 +127,11 @@ impl Scopes {
         self.innermost_first().flat_map(|scope| scope.names.keys().map(String::as_str))
     }
 
+    /// The names at the scope of each file. The order is arbitrary.
+    pub fn file_bindings(&self) -> impl Iterator<Item = (&String, &Binding)> {
+        self.files.iter().flat_map(|scope| &scope.names)
+    }
+
     pub fn tag(&self, name: &str) -> Option<&Type> {
         self.innermost_first().find_map(|scope| scope.tags.get(name))
     }

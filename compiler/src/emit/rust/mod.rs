@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `Particle` | a struct, with explicit padding |
 //! | `saxpy`, `sum`, `sum_into` | the typed calls |
+//! | `constants::LIMIT` | an enumerator, or a `const` number or vector |
 //! | `on_domain::saxpy` | a call with `domainOffset` and `domainSize` |
 //! | `reducers::sum` | a reduce function as a value |
 //! | `shaders::saxpy::*` | the general shaders |
@@ -11,6 +12,7 @@
 //! | `host`, `main` | the translated C |
 
 mod calls;
+mod constants;
 mod cpu;
 mod elements;
 pub(super) mod names;
@@ -39,7 +41,7 @@ pub struct Shader {
 const HEADER: &str = "// Written by brcc-rs. Change the .br source, not this file.\n";
 
 /// The modules that every file may have.
-const MODULES: [&str; 4] = ["on_domain", "reducers", "shaders", "host"];
+const MODULES: [&str; 5] = ["constants", "on_domain", "reducers", "shaders", "host"];
 
 /// Reports each kernel whose name is one that the Rust for another kernel needs.
 pub fn check(program: &Program, diagnostics: &mut Diagnostics) {
@@ -102,6 +104,11 @@ pub fn emit(
             );
         }
     }
+    items.push(module(
+        "constants",
+        "The enumerators, and the `const` numbers and vectors, at file scope.",
+        constants::definitions(program, &elements).into_iter(),
+    ));
     items.push(module(
         "on_domain",
         "The kernels again, each with a `brook::Domain` first: Brook's `domainOffset` and `domainSize`.",

@@ -124,7 +124,8 @@ impl Generator<'_> {
             let (mut local, steps) = (corner, self.b.constant(u32::from(column)));
             let wanted = self.mul_add(width, steps, x);
             local[0] = if column == 0 { x } else { self.b.min(wanted, last_x) };
-            let index = self.ravel(local);
+            let (above, down) = (self.ravel(local), self.b.constant(u32::from(row)));
+            let index = self.mul_add(size_x, down, above);
             let mut point = Point { tile: [column, row], ..self.point(local, index) };
             // Added last and as an `int`, as a kernel adds its own offsets, so that the sums meet.
             let y = self.b.bitcast(point.position[1], crate::ir::Ty::I32);

@@ -36,6 +36,7 @@ impl Lowering<'_, '_> {
             }
             ExprKind::Index { base, index } => {
                 let (base, index) = (self.place(base), self.expr(index));
+                self.locate(expr.span);
                 self.indexed(base?, index?)
             }
             _ => {

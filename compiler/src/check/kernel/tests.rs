@@ -1,5 +1,6 @@
 //! Which kernels are accepted, and how the work of checking them is bounded.
 
+use super::evaluate::Evaluator;
 use super::intrinsics;
 use crate::check::{Program, check};
 use crate::parse::parse_text;
@@ -168,4 +169,28 @@ fn the_manual_lists_every_intrinsic() {
     let row = |row: &intrinsics::Intrinsic| format!("\n| `{}` | {} |", row.signature(), row.doc);
     let rows: String = intrinsics::ALL.iter().map(row).collect();
     crate::testing::keep_current("language.md", head, Some("\n\n"), &format!("{head}{rows}"));
+}
+
+#[test]
+fn legacy_multiply_reaches_every_product() {
+    let times_infinity = |product: &str, legacy_multiply| {
+        let source = format!("reduce void f(float a<>, reduce float r<>) {{ r = {product}; }}");
+        let (unit, sources, mut diagnostics) = parse_text(&source);
+        let options = crate::Options { legacy_multiply, ..Default::default() };
+        let program = check(&[unit], &sources, &options, &mut diagnostics);
+        let kernel = &program.kernels[0].checked.as_ref().unwrap().ir;
+        Evaluator::combine(kernel, &[f32::INFINITY.into()], &[0f32.into()]).unwrap()[0].number()
+    };
+    for product in [
+        "r * a",
+        "a * r",
+        "r *= a",
+        "dot(r.xx, a.xx)",
+        "fma(r, a, 0)",
+        "lerp(a, a, r)",
+        "normalize(a.xx).x",
+    ] {
+        assert_eq!(times_infinity(product, true), 0.0, "{product}");
+        assert!(times_infinity(product, false).is_nan(), "{product}");
+    }
 }

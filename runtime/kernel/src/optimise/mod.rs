@@ -3,6 +3,7 @@
 //! The same passes run on a kernel and, after fusing and tiling, on a whole entry point, where
 //! they are what lets the elements of a tile share their loads.
 
+mod arrays;
 mod dead_code;
 mod fold;
 mod simplify;
@@ -13,9 +14,14 @@ pub(crate) use simplify::Effort;
 use crate::ir::{Function, Kernel};
 
 /// Folds constants, numbers values, forwards variables, hoists out of loops, unrolls short loops,
-/// turns whole-number float indices into integers, and removes what is then unused.
+/// turns whole-number float indices into integers, takes local arrays out of memory, and removes
+/// what is then unused.
 pub fn optimise(kernel: &Kernel) -> Kernel {
-    let optimised = Kernel { function: tidy(&kernel.function, Effort::Full), ..kernel.clone() };
+    let mut function = tidy(&kernel.function, Effort::Full);
+    if arrays::promote(&mut function) {
+        function = tidy(&function, Effort::Full);
+    }
+    let optimised = Kernel { function, ..kernel.clone() };
     debug_assert_eq!(optimised.verify(), Ok(()));
     optimised
 }

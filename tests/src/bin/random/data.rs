@@ -22,7 +22,7 @@ pub fn arguments(kernel: &Kernel, seed: u64) -> ([usize; 2], Vec<Data>) {
     let domain @ [rows, columns] = random.pick(&DOMAINS);
     let arguments = kernel.params.iter().map(|param| {
         let extents = match param.kind {
-            Kind::Constant | Kind::Pushed(_) => vec![1],
+            Kind::Constant => vec![1],
             Kind::Input if random.below(4) == 0 => random.pick(&DOMAINS).to_vec(),
             Kind::Gather(1) => vec![23],
             Kind::Gather(_) => vec![9, 17],

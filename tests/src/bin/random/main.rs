@@ -9,6 +9,7 @@
 //! A setup is `cpu`, `compute` or `fragment`, with `-plain` for optimisation off, or `ir` for the
 //! optimiser alone. `--rotate` gives each kernel one of the GPU setups in turn. Only the kernels
 //! that were built in have CPU code: `RANDOM_KERNELS=N` at build time makes them seeds 0 to N - 1.
+//! To cut a failing kernel down, `RANDOM_SOURCE=FILE` stands in for the text of a later seed.
 
 mod data;
 mod generate;
@@ -97,7 +98,9 @@ fn main() -> Result<ExitCode> {
 
 impl Case {
     fn new(seed: u64) -> Result<Case> {
-        let encoded = brcc::encoded_kernels(&generate::source(seed))?.pop().ok_or("no kernel")?;
+        let edited = std::env::var_os("RANDOM_SOURCE").map(std::fs::read_to_string).transpose()?;
+        let source = edited.unwrap_or_else(|| generate::source(seed));
+        let encoded = brcc::encoded_kernels(&source)?.pop().ok_or("no kernel")?;
         let ir = Kernel::decode(&encoded)?;
         let without_code = || {
             let nothing = raw::cpu::Code::plain(|_| {});

@@ -129,7 +129,7 @@ pub fn emit(
     ));
     items.push(host);
 
-    let code = crate::parallel::map(&modules, |(name, ir)| text::print(code(name, ir)));
+    let code = crate::parallel::map(&modules, |(name, ir)| cpu::lay_out(code(name, ir)));
     let items = items.into_iter().filter(|item| !item.is_empty()).map(text::print);
     [HEADER.to_owned()].into_iter().chain(items).chain(code).collect::<Vec<_>>().join("\n")
 }

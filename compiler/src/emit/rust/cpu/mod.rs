@@ -10,6 +10,7 @@ mod effect;
 mod expr;
 mod function;
 mod inlining;
+mod layout;
 mod liveness;
 mod strategy;
 
@@ -19,6 +20,7 @@ use quote::quote;
 
 use super::text::number;
 use function::Writer;
+pub use layout::lay_out;
 use strategy::Strategy;
 
 /// A kernel's functions, and the expression for its `Code`.

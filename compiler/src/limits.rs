@@ -22,6 +22,18 @@ pub const MAX_NESTING: usize = 256;
 /// How many operators one chain such as `a + b + c + ...` may have.
 pub const MAX_CHAIN: usize = 20_000;
 
+/// How deep an expression of host code may be, as in `p->next->next`. Deeper ones crash rustc.
+pub const MAX_HOST_DEPTH: usize = 300;
+
+/// How many pointers, arrays and functions one type may pile up, and how deep structs may nest.
+pub const MAX_TYPE_DEPTH: usize = 64;
+
+/// The most bytes in a type or a variable. Linkers cannot place a larger global.
+pub const MAX_OBJECT_SIZE: u64 = (1 << 31) - 1;
+
+/// The most bytes in one element of a stream.
+pub const MAX_ELEMENT_SIZE: u64 = 1 << 20;
+
 /// How many diagnostics are printed.
 pub const MAX_DIAGNOSTICS: usize = 100;
 

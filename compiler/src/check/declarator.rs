@@ -6,14 +6,10 @@ use super::scope::Symbol;
 use super::types::{FunctionType, Length, Scalar, Type};
 use super::{Checker, suggest};
 use crate::diagnostics::{Diagnostic, codes::host as codes};
+use crate::limits::{MAX_ELEMENT_SIZE, MAX_OBJECT_SIZE, MAX_TYPE_DEPTH};
 use crate::source::Span;
 use crate::syntax::{self, BaseType, Declarator, Derived, Ident, Specifiers, TypeName};
 
-/// The most bytes in a type or a variable. Linkers cannot place a larger global.
-pub const MAX_OBJECT_SIZE: u64 = (1 << 31) - 1;
-
-/// How many pointers, arrays and functions one type may pile up, through typedefs too.
-const MAX_TYPE_DEPTH: usize = 64;
 
 /// The built-in types that a misspelt one is compared with.
 const COMMON_TYPES: &str = "void bool char short int uint long float double \
@@ -89,18 +85,27 @@ impl Checker<'_> {
             | Derived::Function(syntax::Signature { span, .. })
                 if depth(&ty) >= MAX_TYPE_DEPTH =>
             {
-                let title = format!("this type is more than {MAX_TYPE_DEPTH} levels deep");
-                self.error(codes::TOO_LARGE, *span, title);
+                self.too_deep(*span);
                 Type::Invalid
             }
             Derived::Pointer { .. } => ty.pointer_to(),
             Derived::Array { length, span } => self.array_type(ty, length.as_deref(), *span),
+            Derived::Stream { span, .. } if self.types.size_of(&ty) > Some(MAX_ELEMENT_SIZE) => {
+                let title = format!("`{}` takes more than 1 MiB, too much for an element", self.types.name(&ty));
+                self.error(codes::TOO_LARGE, *span, title);
+                Type::Invalid
+            }
             Derived::Stream { span, .. } => match self.element_type(ty, *span) {
                 Type::Invalid => Type::Invalid,
                 element => Type::Stream(Rc::new(element)),
             },
             Derived::Function(signature) => self.function_type(ty, signature),
         })
+    }
+
+    fn too_deep(&mut self, span: Span) {
+        let title = format!("this type is more than {MAX_TYPE_DEPTH} levels deep");
+        self.error(codes::TOO_LARGE, span, title);
     }
 
     fn array_type(&mut self, element: Type, length: Option<&syntax::Expr>, span: Span) -> Type {
@@ -143,8 +148,12 @@ impl Checker<'_> {
         checked
     }
 
-    /// Reports a type that is larger than [`MAX_OBJECT_SIZE`].
+    /// Reports a type that is too large, or that nests too deep for rustc.
     pub(super) fn fits_in_memory(&mut self, ty: &Type, span: Span) -> bool {
+        if self.types.nesting(ty) > MAX_TYPE_DEPTH {
+            self.too_deep(span);
+            return false;
+        }
         let count = if let Type::Array(_, Length::Fixed(count)) = *ty { count } else { 0 };
         let fits = self.types.size_of(ty).unwrap_or(0).max(count) <= MAX_OBJECT_SIZE;
         if !fits {

@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#define TIMES_10(x) x x x x x x x x x x
+
 enum Level { LOW = -2, MIDDLE, HIGH = 1 << 4, TOP = HIGH | 3 };
 
 static int calls;
@@ -57,6 +59,8 @@ int main(void) {
     printf("chain %d %d %d\n", m, n, calls);
     printf("precedence %d %d %d %d\n", 1 & 2 == 2, (1 | 2) < 3, 2 + 3 << 1, n - (m - 1) - (2 - 1));
     printf("grouping %d %d %d %d\n", 10 * (n / 5) + m % (n % 9), n / (m / 4), n << (m >> 5), (n == m) == (m < 3));
+    printf("long chains %d %d\n", TIMES_10(TIMES_10(TIMES_10(TIMES_10(+ n)))), 1 TIMES_10(TIMES_10(&& next() < 60)));
+    printf("calls %d\n", calls);
     printf("compare casts %d %d\n", (long)n < 50, ((unsigned)n << 2) < (unsigned)m);
     return 0;
 }

@@ -2,6 +2,7 @@
 
 use super::tree::{Expr, ExprKind};
 use super::variable::assignment;
+use super::vector::Shared;
 use crate::check::Checker;
 use crate::check::types::{Scalar, Type};
 use crate::diagnostics::{Diagnostic, codes::host as codes};
@@ -71,6 +72,25 @@ impl Checker<'_> {
             None if matches!(pointer.ty, Type::Stream(_)) => self.element_access(&pointer),
             None => self.mismatch(&pointer, "a pointer"),
         }
+    }
+
+    /// `a + b - c * d + ...`. A long one is cut into parts, since rustc recurses along it.
+    pub(super) fn chain(&mut self, mut first: &syntax::Expr) -> Expr {
+        const PART_LENGTH: usize = 32;
+        let (mut steps, mut shared) = (Vec::new(), Shared::default());
+        while let syntax::ExprKind::Binary(op, left, right) = &first.kind {
+            steps.push((*op, right, first.span));
+            first = left;
+        }
+        let mut value = self.value(first);
+        for (count, (op, right, span)) in steps.into_iter().rev().enumerate() {
+            if count > 0 && count % PART_LENGTH == 0 {
+                value = self.share(value, &mut shared);
+            }
+            let right = self.value(right);
+            value = Expr { span, ..self.binary(op, value, right) };
+        }
+        shared.around(value)
     }
 
     pub(super) fn binary(&mut self, op: BinaryOp, left: Expr, right: Expr) -> Expr {

@@ -62,6 +62,16 @@ fn faulty_c_is_refused() {
 }
 
 #[test]
+fn what_rustc_could_not_take_is_refused() {
+    let nested: String = (0..70).map(|n| format!("typedef struct {{ S{n} a; }} S{};", n + 1)).collect();
+    check(&[
+        (&format!("struct N {{ struct N *n; }} *p; p{};", "->n".repeat(400)), "300 levels"),
+        (&format!("typedef int S0; {nested}"), "64 levels"),
+        ("struct { float a[1000000]; } s<1>;", "1 MiB"),
+    ]);
+}
+
+#[test]
 fn a_fault_is_reported_once() {
     check(&[
         ("int a = missing + 1, b = a * missing[2]; return missing(b);", "`missing`"),

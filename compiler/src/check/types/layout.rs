@@ -45,6 +45,15 @@ impl Types {
         self.layout(ty).map(|layout| layout.size)
     }
 
+    /// How many records and arrays lie inside one another in `ty`.
+    pub fn nesting(&self, ty: &Type) -> usize {
+        match ty {
+            Type::Record(id) => self.record(*id).depth,
+            Type::Array(element, _) => 1 + self.nesting(element),
+            _ => 0,
+        }
+    }
+
     /// Gives a record its members, placed by the System V rules.
     pub fn complete(&mut self, id: RecordId, members: Vec<Member>) {
         let is_union = self.record(id).is_union;
@@ -66,8 +75,9 @@ impl Types {
             fields.push(Field { name, doc, ty, offset: bytes(start), bits, span });
         }
         let size = bytes(end_bit.next_multiple_of(8 * u128::from(align)));
-        let record = self.record_mut(id);
-        record.fields = fields;
+        let depth = 1 + fields.iter().map(|field| self.nesting(&field.ty)).max().unwrap_or(0);
+let record = self.record_mut(id);
+(record.fields, record.depth) = (fields, depth);
         record.layout = Some(Layout { size, align });
     }
 }

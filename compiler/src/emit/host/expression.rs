@@ -108,14 +108,22 @@ impl Emitter<'_> {
                 let (first, second) = (self.effect(first), self.expression(second, context));
                 quote!({ #first #second })
             }
-            ExprKind::Let { local, value, body } => {
-                let (mark, value) = (self.names.mark(), self.typed(value));
-                let (binding, body) = (self.bind(*local, false), self.expression(body, context));
-                self.names.release(mark);
-                quote!({ let #binding = #value; #body })
-            }
+            ExprKind::Let { .. } => self.with_temporaries(expr, context),
             ExprKind::Call { callee, arguments } => self.call(callee, arguments),
         })
+    }
+
+    /// A run of `Let`s, as one block.
+    fn with_temporaries(&mut self, mut expr: &Expr, context: Context) -> TokenStream {
+        let (mark, mut bindings) = (self.names.mark(), TokenStream::new());
+        while let ExprKind::Let { local, value, body } = &expr.kind {
+            let (value, binding) = (self.typed(value), self.bind(*local, false));
+            bindings.extend(quote!(let #binding = #value;));
+            expr = body;
+        }
+        let body = self.expression(expr, context);
+        self.names.release(mark);
+        quote!({ #bindings #body })
     }
 
     /// `!condition`.

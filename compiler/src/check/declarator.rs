@@ -10,7 +10,6 @@ use crate::limits::{MAX_ELEMENT_SIZE, MAX_OBJECT_SIZE, MAX_TYPE_DEPTH};
 use crate::source::Span;
 use crate::syntax::{self, BaseType, Declarator, Derived, Ident, Specifiers, TypeName};
 
-
 /// The built-in types that a misspelt one is compared with.
 const COMMON_TYPES: &str = "void bool char short int uint long float double \
     float2 float3 float4 int2 int3 int4 uint2 uint3 uint4 uchar4";
@@ -91,7 +90,10 @@ impl Checker<'_> {
             Derived::Pointer { .. } => ty.pointer_to(),
             Derived::Array { length, span } => self.array_type(ty, length.as_deref(), *span),
             Derived::Stream { span, .. } if self.types.size_of(&ty) > Some(MAX_ELEMENT_SIZE) => {
-                let title = format!("`{}` takes more than 1 MiB, too much for an element", self.types.name(&ty));
+                let title = format!(
+                    "`{}` takes more than 1 MiB, too much for an element",
+                    self.types.name(&ty)
+                );
                 self.error(codes::TOO_LARGE, *span, title);
                 Type::Invalid
             }

@@ -83,7 +83,7 @@ impl Checker<'_> {
             is_union: record.is_union,
             fields: Vec::new(),
             layout: None,
-depth: 1,
+            depth: 1,
             span: record.span,
         })
     }

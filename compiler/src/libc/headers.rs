@@ -26,7 +26,7 @@ pub fn header(name: &str) -> Option<&'static str> {
         "stdint" => include_str!("include/stdint.h"),
         "stdio" => include_str!("include/stdio.h"),
         "stdlib" | "malloc" => include_str!("include/stdlib.h"),
-        "time" | "sys/time" | "sys/resource" => include_str!("include/time.h"),
+        "time" | "sys/time" | "sys/timeb" | "sys/resource" => include_str!("include/time.h"),
         "unistd" | "getopt" | "fcntl" | "sys/types" => include_str!("include/unistd.h"),
         "locale" => include_str!("include/locale.h"),
         "stddef" | "string" | "strings" | "memory" | "ctype" => include_str!("include/stddef.h"),

@@ -66,7 +66,7 @@ pub extern "C" fn isfinite(x: f64) -> i32 {
     x.is_finite().into()
 }
 
-pub use isfinite as finite;
+pub use {isfinite as finite, isinf as isinff, isnan as isnanf};
 
 /// 1 if the sign bit is set.
 pub extern "C" fn signbit(x: f64) -> i32 {

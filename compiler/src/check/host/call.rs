@@ -5,9 +5,9 @@ use std::rc::Rc;
 use super::stream::STREAM_FUNCTIONS;
 use super::tree::{Expr, ExprKind};
 use super::vector::Shared;
-use crate::check::Checker;
 use crate::check::scope::Symbol;
 use crate::check::types::{FunctionType, Scalar, Type};
+use crate::check::{Checker, KernelId};
 use crate::diagnostics::codes::host as codes;
 use crate::libc;
 use crate::source::Span;
@@ -37,11 +37,7 @@ impl Checker<'_> {
     ) -> Expr {
         let function = match &callee.kind {
             syntax::ExprKind::Name(name) => match self.resolve(&name.name) {
-                // A helper for kernels may have the name of a library function, such as `abs`.
-                Some(Symbol::Kernel(id))
-                    if self.signature(id).is_launchable()
-                        || !self.is_built_in_function(&name.name) =>
-                {
+                Some(Symbol::Kernel(id)) if !self.means_library(id, arguments.len()) => {
                     return self.kernel_call(id, arguments, span);
                 }
                 None | Some(Symbol::Kernel(_)) => {
@@ -62,6 +58,14 @@ impl Checker<'_> {
         };
         let values = arguments.iter().map(|argument| self.value(argument)).collect();
         self.apply(Expr { span: callee.span, ..function }, values, span)
+    }
+
+    /// A kernel may have a library function's name, such as `exp`. C++ told them apart by their arguments.
+    fn means_library(&self, kernel: KernelId, argument_count: usize) -> bool {
+        let signature = self.signature(kernel);
+        let fits = signature.is_launchable() && signature.parameters.len() == argument_count;
+        let name = signature.name.as_str();
+        !fits && (self.is_built_in_function(name) || GENERIC_FUNCTIONS.contains(&name))
     }
 
     fn built_in_call(

@@ -63,7 +63,8 @@ fn faulty_c_is_refused() {
 
 #[test]
 fn what_rustc_could_not_take_is_refused() {
-    let nested: String = (0..70).map(|n| format!("typedef struct {{ S{n} a; }} S{};", n + 1)).collect();
+    let nested: String =
+        (0..70).map(|n| format!("typedef struct {{ S{n} a; }} S{};", n + 1)).collect();
     check(&[
         (&format!("struct N {{ struct N *n; }} *p; p{};", "->n".repeat(400)), "300 levels"),
         (&format!("typedef int S0; {nested}"), "64 levels"),

@@ -76,8 +76,8 @@ impl Types {
         }
         let size = bytes(end_bit.next_multiple_of(8 * u128::from(align)));
         let depth = 1 + fields.iter().map(|field| self.nesting(&field.ty)).max().unwrap_or(0);
-let record = self.record_mut(id);
-(record.fields, record.depth) = (fields, depth);
+        let record = self.record_mut(id);
+        (record.fields, record.depth) = (fields, depth);
         record.layout = Some(Layout { size, align });
     }
 }

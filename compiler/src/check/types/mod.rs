@@ -64,8 +64,8 @@ pub struct Record {
     pub fields: Vec<Field>,
     /// `None` until the members are known.
     pub layout: Option<Layout>,
-/// How many records and arrays lie inside one another in it, counting itself.
-pub depth: usize,
+    /// How many records and arrays lie inside one another in it, counting itself.
+    pub depth: usize,
     pub span: Span,
 }
 

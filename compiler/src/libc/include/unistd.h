@@ -25,6 +25,8 @@
 #define optional_argument 2
 typedef long long ssize_t, off_t;
 typedef int pid_t;
-typedef unsigned useconds_t;
+typedef unsigned useconds_t, u_int, u_int32_t;
+typedef unsigned char u_char, u_int8_t;
+typedef unsigned long long ulong, u_long, u_int64_t;
 struct option { const char *name; int has_arg, *flag, val; };
 #endif

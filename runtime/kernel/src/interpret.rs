@@ -21,6 +21,8 @@ impl From<Const> for Datum {
 
 /// Everything outside one element. Indices have not been clamped.
 pub trait World {
+    /// Whether the element only fills up a group that overhangs the domain, and so writes nothing.
+    fn is_missing(&self) -> bool;
     /// [`Expr::Param`].
     fn param(&mut self, param: ParamId, leaf: u32) -> Datum;
     /// [`Expr::Position`].
@@ -137,6 +139,8 @@ impl<'f> Element<'f> {
                     self.evaluate(expr, self.function[*value].location, common, world);
             }
             Stmt::Set(var, value) => self.vars[var.index()] = self.values[value.index()],
+            Stmt::SetItem(array, ..)
+                if self.function[*array].space == Space::Shared && world.is_missing() => {}
             Stmt::SetItem(array, index, value) => {
                 let datum = self.values[value.index()];
                 *self.item(*array, *index, self.function[*index].location, common, world) = datum;

@@ -171,6 +171,10 @@ impl<'w> Observer<'w> {
 }
 
 impl World for Observer<'_> {
+    fn is_missing(&self) -> bool {
+        self.seat.is_missing
+    }
+
     fn param(&mut self, param: ParamId, leaf: u32) -> Datum {
         match self.kernel[param].kind {
             Kind::Accumulator => self.accumulator[leaf as usize],

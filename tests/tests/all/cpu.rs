@@ -131,7 +131,8 @@ fn groups_that_overhang_push_in_the_order_of_the_domain() {
     let (k, seen) =
         (cx.stream_from([3, 5], &(0..15).collect::<Vec<_>>()).unwrap(), cx.stream(1).unwrap());
     kernels::group_pushes(&k, &seen).unwrap();
-    let neighbour = |at: i32| at / 5 * 5 + ((at % 5) ^ 1).min(4);
+    // The last column's neighbour is missing, and has written nothing.
+    let neighbour = |at: i32| if at % 5 == 4 { 0 } else { at / 5 * 5 + ((at % 5) ^ 1) };
     assert_eq!(
         seen.to_vec().unwrap(),
         (0..15).flat_map(|at| [at, neighbour(at)]).collect::<Vec<_>>()

@@ -134,7 +134,7 @@ table! {
     syncGroup("") "Waits for the whole group, whose writes to `shared` arrays can then be read." => Form::SyncGroup;
     push("v") "Appends the present value of the variable output `v` to its stream." => Form::Push;
     printf("format, ...") "Prints as C does, in the order of the elements." => Form::Printf;
-    assert("condition") "Fails the call, and names the element, unless `condition` holds." => Form::Assert;
+    assert("condition") "Fails the call, with the place and text of the assertion, unless `condition` holds." => Form::Assert;
 }
 
 /// The functions of C's `math.h` that are intrinsics under the same name.

@@ -70,6 +70,10 @@ impl Call<'_> {
 }
 
 impl World for Call<'_> {
+    fn is_missing(&self) -> bool {
+        self.number().is_none()
+    }
+
     fn param(&mut self, param: ParamId, leaf: u32) -> Datum {
         let index = match self.kernel[param].kind {
             Kind::Constant => [0, 0],

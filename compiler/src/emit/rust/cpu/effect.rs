@@ -107,7 +107,7 @@ impl<'k> Writer<'k> {
         let (name, item, scalar) =
             (&self.arrays[array.index()], self.item(array, &index), &self.get(value).tokens);
         let assignment = if self.kernel.function[array].space == Space::Shared {
-            quote!(#name.item(#index).set(#scalar);)
+            quote!(if member.is_inside { #name.item(#index).set(#scalar); })
         } else if self.array_varies(array) {
             let (value, blend) = (self.lanes(value), mask.map(|mask| quote!(.when(#mask, #item))));
             quote!(#item = #value #blend;)

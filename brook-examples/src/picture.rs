@@ -58,11 +58,11 @@ pub fn load_or_generate(args: &Args) -> Result<RgbaImage> {
 }
 
 /// Pictures of one height, from left to right.
-pub fn side_by_side(pictures: &[RgbaImage]) -> RgbaImage {
-    let height = pictures.first().map_or(0, RgbaImage::height);
-    let mut row = RgbaImage::new(pictures.iter().map(RgbaImage::width).sum(), height);
+pub fn side_by_side(pictures: &[&RgbaImage]) -> RgbaImage {
+    let height = pictures.first().map_or(0, |first| first.height());
+    let mut row = RgbaImage::new(pictures.iter().map(|picture| picture.width()).sum(), height);
     let mut left = 0;
-    for picture in pictures {
+    for &picture in pictures {
         imageops::replace(&mut row, picture, left, 0);
         left += i64::from(picture.width());
     }

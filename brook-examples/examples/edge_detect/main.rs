@@ -18,8 +18,8 @@ pub(crate) fn main() -> Result<()> {
     timed(&cx, "edges", || Ok(kernels::edges(&pixels, &edges)?))?;
     let edges = edges.to_image()?;
 
-    check_equal("against integer arithmetic", &edges, &reference(&original))?;
-    picture::save(&args, picture::side_by_side(&[original, edges]))
+    picture::save(&args, picture::side_by_side(&[&original, &edges]))?;
+    check_equal("against integer arithmetic", &edges, &reference(&original))
 }
 
 fn reference(picture: &RgbaImage) -> RgbaImage {

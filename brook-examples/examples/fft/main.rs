@@ -37,7 +37,7 @@ pub(crate) fn main() -> Result<()> {
     })?;
     let filtered = pixels.to_image()?;
     let error = largest_difference(&filtered, &reference::low_pass(&original, CUTOFF.into()));
-    picture::save(&args, picture::side_by_side(&[original, shown.to_image()?, filtered]))?;
+    picture::save(&args, picture::side_by_side(&[&original, &shown.to_image()?, &filtered]))?;
     check("filter against rustfft, in steps of 8 bits", error.into(), 1.0)
 }
 

@@ -7,12 +7,12 @@ use image::RgbaImage;
 use std::f32::consts::TAU;
 
 /// Of a galaxy's stars together. Its core weighs 1.
-const DISC_MASS: f32 = 0.1;
+const DISC_MASS: f32 = 0.08;
 
 /// Two discs of stars, each circling a heavy core, which is its first body.
 pub fn two(count: usize) -> Vec<Body> {
     fastrand::seed(1);
-    let (place, velocity) = (vec3(-1.7, -0.9, 0.0), vec3(0.5, -0.08, 0.0));
+    let (place, velocity) = (vec3(-1.5, -1.2, 0.0), vec3(0.36, 0.0, 0.0));
     let first = galaxy(count / 2, place, velocity, Quat::IDENTITY);
     first.chain(galaxy(count - count / 2, -place, -velocity, Quat::from_rotation_x(0.6))).collect()
 }
@@ -25,7 +25,7 @@ fn galaxy(count: usize, place: Vec3, velocity: Vec3, tilt: Quat) -> impl Iterato
     };
     let star = move |_| {
         let (inner_share, outward) = (fastrand::f32(), Vec2::from_angle(TAU * fastrand::f32()));
-        let radius = 0.1 + 0.8 * inner_share;
+        let radius = 0.1 + 0.8 * inner_share.powf(0.7);
         let speed =
             radius * ((1.0 + DISC_MASS * inner_share) / radius.hypot(SOFTENING).powi(3)).sqrt();
         body(
@@ -40,11 +40,11 @@ fn galaxy(count: usize, place: Vec3, velocity: Vec3, tilt: Quat) -> impl Iterato
 /// From above, one galaxy in gold and the other in blue.
 pub fn draw(bodies: &[Body]) -> RgbaImage {
     let side = (8 * bodies.len().isqrt()).min(512);
-    let brightness = (side * side) as f32 / bodies.len() as f32 / 110.0;
+    let brightness = (side * side) as f32 / bodies.len() as f32 / 55.0;
     let mut light = vec![vec3(0.01, 0.01, 0.04); side * side];
     for (i, body) in bodies.iter().enumerate() {
         let colour = if i < bodies.len() / 2 { vec3(1.0, 0.6, 0.25) } else { vec3(0.3, 0.6, 1.0) };
-        let at = (vec2(body.position.x, -body.position.y) / 7.0 + 0.5) * side as f32;
+        let at = (vec2(body.position.x, -body.position.y) / 6.0 + 0.5) * side as f32;
         for near in (0..9).map(|k| at.round() + vec2((k % 3) as f32, (k / 3) as f32) - 1.0) {
             if near.min_element() >= 0.0 && near.max_element() < side as f32 {
                 let glow = brightness * (-1.2 * near.distance_squared(at)).exp();

@@ -10,8 +10,8 @@ mod kernels {
 }
 mod galaxies;
 
-const FRAMES: usize = 50;
-const STEPS_A_FRAME: usize = 4;
+const FRAMES: usize = 44;
+const STEPS_A_FRAME: usize = 3;
 const DT: f32 = 0.04;
 
 pub(crate) fn main() -> Result<()> {

@@ -18,7 +18,7 @@ pub struct Canvas {
 impl Canvas {
     pub fn for_particles(count: usize) -> Canvas {
         // wgpu copies rows of pixels in multiples of 256 bytes.
-        let side = (count as u32 / 2).isqrt().next_multiple_of(64).min(2048);
+        let side = (count as u32 / 4).isqrt().next_multiple_of(64).min(2048);
         Canvas { side, band: count.div_ceil(3) as u32 }
     }
 }

@@ -42,7 +42,7 @@ pub(crate) fn main() -> Result<()> {
             }
         }
     })?;
-    picture::save(&args, picture::side_by_side(&[before, smoothed, show()?]))?;
+    picture::save(&args, picture::side_by_side(&[&before, &smoothed, &show()?]))?;
 
     let scan = scan.to_vec()?;
     check("diffusion", relative_error(&scan, &reference::diffuse(&noisy, side)), 1e-4)?;

@@ -6,6 +6,17 @@ use std::path::{Path, PathBuf};
 
 /// Below this there is too little to draw or to check.
 const LEAST_SIZE: u64 = 16;
+/// The references take gigabytes of the host's memory by now.
+const MOST_ELEMENTS: u64 = 1 << 28;
+
+/// What `--size` measures, and its default.
+#[derive(Clone, Copy)]
+pub enum Size {
+    /// The side of a square.
+    Side(&'static str, usize),
+    /// How many things there are.
+    Count(&'static str, usize),
+}
 
 /// What the user asked of an example.
 pub struct Args {
@@ -19,22 +30,23 @@ pub struct Args {
 
 impl Args {
     /// Reads `--size` and `--out`, or says what is wrong and exits.
-    pub fn parse(name: &'static str, size_means: &str, default_size: usize) -> Args {
-        Args::new(name, &command(name, size_means, default_size).get_matches(), default_size)
+    pub fn parse(name: &'static str, size: Size) -> Args {
+        Args::new(name, &command(name, size).get_matches(), size)
     }
 
     /// The same, for an example that also takes a picture.
-    pub fn parse_with_picture(name: &'static str, size_means: &str, default_size: usize) -> Args {
+    pub fn parse_with_picture(name: &'static str, size: Size) -> Args {
         let picture = Arg::new("PICTURE")
             .value_parser(value_parser!(PathBuf))
             .help("A PNG or JPEG to use instead of the generated scene");
-        let matches = command(name, size_means, default_size).arg(picture).get_matches();
+        let matches = command(name, size).arg(picture).get_matches();
         let picture = matches.get_one("PICTURE").cloned();
-        Args { picture, ..Args::new(name, &matches, default_size) }
+        Args { picture, ..Args::new(name, &matches, size) }
     }
 
-    fn new(name: &'static str, matches: &ArgMatches, default_size: usize) -> Args {
-        let size = matches.get_one("size").copied().unwrap_or(default_size);
+    fn new(name: &'static str, matches: &ArgMatches, size: Size) -> Args {
+        let (Size::Side(_, default) | Size::Count(_, default)) = size;
+        let size = matches.get_one("size").copied().unwrap_or(default);
         Args { size, picture: None, name, out: matches.get_one("out").cloned() }
     }
 
@@ -47,12 +59,16 @@ impl Args {
     }
 }
 
-fn command(name: &'static str, size_means: &str, default_size: usize) -> Command {
+fn command(name: &'static str, size: Size) -> Command {
+    let (help, default, most) = match size {
+        Size::Side(of, default) => (format!("The side of {of}"), default, MOST_ELEMENTS.isqrt()),
+        Size::Count(of, default) => (format!("The number of {of}"), default, MOST_ELEMENTS),
+    };
     let size = Arg::new("size")
         .long("size")
         .value_name("N")
-        .value_parser(RangedU64ValueParser::<usize>::new().range(LEAST_SIZE..=i32::MAX as u64))
-        .help(format!("{size_means} [default: {default_size}]"));
+        .value_parser(RangedU64ValueParser::<usize>::new().range(LEAST_SIZE..=most))
+        .help(format!("{help} [default: {default}]"));
     let out = Arg::new("out")
         .long("out")
         .value_name("PATH")

@@ -7,5 +7,5 @@ pub mod picture;
 mod report;
 pub mod solver;
 
-pub use args::Args;
+pub use args::{Args, Size};
 pub use report::{check, check_equal, largest_difference, progress, relative_error, sample, timed};

@@ -4,7 +4,9 @@ use crate::Args;
 use anyhow::{Context, Result, bail};
 use glam::{Vec2, Vec3, vec2, vec3};
 use image::codecs::gif::{GifEncoder, Repeat};
-use image::{Delay, DynamicImage, Frame, ImageFormat, ImageReader, Rgba, RgbaImage, imageops};
+use image::{
+    Delay, DynamicImage, Frame, ImageDecoder, ImageFormat, ImageReader, Rgba, RgbaImage, imageops,
+};
 use std::io::Cursor;
 use std::path::Path;
 
@@ -53,8 +55,16 @@ fn encode(format: Option<ImageFormat>, mut frames: Vec<RgbaImage>) -> Result<Vec
 /// The user's picture, or else a generated scene whose side is `--size`.
 pub fn load_or_generate(args: &Args) -> Result<RgbaImage> {
     let Some(path) = &args.picture else { return Ok(scene(args.size as u32)) };
-    let read = || -> Result<_> { Ok(ImageReader::open(path)?.with_guessed_format()?.decode()?) };
-    Ok(read().with_context(|| format!("cannot read {}", path.display()))?.into_rgba8())
+    load(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn load(path: &Path) -> Result<RgbaImage> {
+    let mut decoder = ImageReader::open(path)?.with_guessed_format()?.into_decoder()?;
+    // A camera stores its rows as the sensor had them, and notes which way was up.
+    let orientation = decoder.orientation()?;
+    let mut picture = DynamicImage::from_decoder(decoder)?;
+    picture.apply_orientation(orientation);
+    Ok(picture.into_rgba8())
 }
 
 /// Pictures of one height, from left to right.

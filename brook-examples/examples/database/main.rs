@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use brook::{Context, Float4, Stream};
-use brook_examples::{Args, check, check_equal, relative_error, timed};
+use brook_examples::{Args, Size, check, check_equal, relative_error, timed};
 use kernels::Comparison;
 use kernels::constants::{EQUAL, GREATER, LESS};
 
@@ -16,7 +16,7 @@ const DEBT: i32 = 2;
 const REGION: i32 = 3;
 
 pub(crate) fn main() -> Result<()> {
-    let n = Args::parse("database", "The table has N rows", 3_000_000).size;
+    let n = Args::parse("database", Size::Count("rows", 3_000_000)).size;
     fastrand::seed(1);
     let row = |_| [18..90, 0..1 << 18, 0..1 << 17, 0..12].map(|all| fastrand::u32(all) as f32);
     let rows: Vec<Float4> = (0..n).map(row).map(Float4::from).collect();

@@ -1,7 +1,7 @@
 //! The Laplacian edge filter on 8-bit RGBA, of a PNG or JPEG or of a generated scene.
 
 use anyhow::Result;
-use brook_examples::{Args, check_equal, picture, timed};
+use brook_examples::{Args, Size, check_equal, picture, timed};
 use image::RgbaImage;
 
 mod kernels {
@@ -9,7 +9,7 @@ mod kernels {
 }
 
 pub(crate) fn main() -> Result<()> {
-    let args = Args::parse_with_picture("edge_detect", "The scene has N x N pixels", 512);
+    let args = Args::parse_with_picture("edge_detect", Size::Side("the scene", 512));
     let original = picture::load_or_generate(&args)?;
 
     let cx = brook::Context::new()?;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use brook::{Context, Float2};
 use brook_examples::fft::Fft;
-use brook_examples::{Args, check, largest_difference, picture, relative_error, timed};
+use brook_examples::{Args, Size, check, largest_difference, picture, relative_error, timed};
 use bytemuck::cast_slice;
 use image::imageops::{FilterType, resize};
 
@@ -16,7 +16,7 @@ mod reference;
 const CUTOFF: f32 = 14.0;
 
 pub(crate) fn main() -> Result<()> {
-    let args = Args::parse_with_picture("fft", "Transforms have N x N points, a power of two", 512);
+    let args = Args::parse_with_picture("fft", Size::Side("the picture, a power of two", 512));
     let (cx, side) = (Context::new()?, args.size);
     let fft = Fft::new(&cx, [side, side])?;
     let original = picture::load_or_generate(&args)?;

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use brook::{Context, Float2};
-use brook_examples::{Args, check, picture, timed};
+use brook_examples::{Args, Size, check, picture, timed};
 use glam::Mat4;
 use kernels::Matrix;
 
@@ -13,7 +13,7 @@ mod reference;
 mod scene;
 
 pub(crate) fn main() -> Result<()> {
-    let args = Args::parse("lighting", "Each half of the picture has N x N pixels", 512);
+    let args = Args::parse("lighting", Size::Side("each half of the picture", 448));
     let (cx, side, scene) = (Context::new()?, args.size, scene::Scene::new());
     let matrix = |m: Mat4| Matrix { columns: m.to_cols_array_2d().map(Into::into) };
     let [model, view, projection] = [scene.model, scene.view, scene.projection].map(matrix);

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use brook::Context;
-use brook_examples::{Args, check, relative_error, solver, timed};
+use brook_examples::{Args, Size, check, relative_error, solver, timed};
 use kernels::Entry;
 use std::iter::repeat_with;
 
@@ -12,7 +12,7 @@ mod kernels {
 mod reference;
 
 pub(crate) fn main() -> Result<()> {
-    let side = Args::parse("linear_algebra", "Vectors have N x N elements", 256).size;
+    let side = Args::parse("linear_algebra", Size::Side("the grid", 192)).size;
     let cx = Context::new()?;
     fastrand::seed(1);
     norms(&cx, side * side)?;

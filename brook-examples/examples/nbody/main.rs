@@ -1,7 +1,7 @@
 //! Two galaxies pass each other, under gravity between all pairs of their stars.
 
 use anyhow::Result;
-use brook_examples::{Args, check, picture, progress, relative_error, sample, timed};
+use brook_examples::{Args, Size, check, picture, progress, relative_error, sample, timed};
 use glam::{DVec3, Vec3};
 use kernels::{Body, constants::SOFTENING};
 
@@ -15,7 +15,7 @@ const STEPS_A_FRAME: usize = 3;
 const DT: f32 = 0.04;
 
 pub(crate) fn main() -> Result<()> {
-    let args = Args::parse("nbody", "There are N bodies", 2048);
+    let args = Args::parse("nbody", Size::Count("bodies", 1536));
     let (cx, n, start) = (brook::Context::new()?, args.size, galaxies::two(args.size));
     let (bodies, shares) = (cx.stream_from(n, &start)?, cx.stream(n)?);
     let energy = || {

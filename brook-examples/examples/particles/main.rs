@@ -2,7 +2,9 @@
 
 use anyhow::Result;
 use brook::{Context, Float4};
-use brook_examples::{Args, check, check_equal, picture, progress, relative_error, sample, timed};
+use brook_examples::{
+    Args, Size, check, check_equal, picture, progress, relative_error, sample, timed,
+};
 use renderer::{Canvas, Renderer};
 
 mod kernels {
@@ -16,7 +18,7 @@ const STEPS_A_FRAME: usize = 3;
 const DT: f32 = 0.02;
 
 pub(crate) fn main() -> Result<()> {
-    let args = Args::parse("particles", "There are N particles", 200_000);
+    let args = Args::parse("particles", Size::Count("particles", 200_000));
     let (cx, n) = (Context::new()?, args.size);
     fastrand::seed(1);
     let at_rest = |i| Float4::new(fastrand::f32(), (i as f32 + 0.5) / n as f32, 0.0, 0.0);

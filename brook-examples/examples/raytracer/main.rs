@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use brook::Float2;
-use brook_examples::{Args, check, picture, progress, timed};
+use brook_examples::{Args, Size, check, picture, progress, timed};
 
 mod kernels {
     brook::include_br!("raytracer");
@@ -15,7 +15,7 @@ const SAMPLES: [[f32; 2]; 4] = [[0.375, 0.125], [0.875, 0.375], [0.625, 0.875], 
 const BOUNCES: usize = 3;
 
 pub(crate) fn main() -> Result<()> {
-    let args = Args::parse("raytracer", "The picture has N x N pixels", 400);
+    let args = Args::parse("raytracer", Size::Side("the picture", 400));
     let (cx, shape) = (brook::Context::new()?, [args.size; 2]);
     let (spheres, camera, sun) = (scene::sphereflake(), scene::camera(), scene::sun());
     let tree = cx.stream_from(spheres.len(), &spheres)?;

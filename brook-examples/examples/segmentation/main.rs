@@ -1,7 +1,7 @@
 //! Cleans a noisy scan by non-linear diffusion, and grows a region in it from one seed.
 
 use anyhow::Result;
-use brook_examples::{Args, check, check_equal, picture, progress, relative_error, timed};
+use brook_examples::{Args, Size, check, check_equal, picture, progress, relative_error, timed};
 
 mod kernels {
     brook::include_br!("segmentation");
@@ -14,7 +14,7 @@ const CONTRAST: f32 = 0.06;
 const THRESHOLD: f32 = 0.5;
 
 pub(crate) fn main() -> Result<()> {
-    let args = Args::parse("segmentation", "The scan has N x N pixels", 512);
+    let args = Args::parse("segmentation", Size::Side("the scan", 384));
     let (cx, side) = (brook::Context::new()?, args.size);
     let (noisy, (x, y)) = phantom::scan_and_seed(side);
     let scan = cx.stream_from([side, side], &noisy)?;

@@ -2,16 +2,16 @@
 
 use anyhow::Result;
 use brook::{Context, Float2, Stream};
-use brook_examples::{Args, check, picture, progress, relative_error, solver, timed};
+use brook_examples::{Args, Size, check, picture, progress, relative_error, solver, timed};
 use std::f64::consts::PI;
 
 mod kernels {
     brook::include_br!("waves");
 }
 
-const FRAMES: usize = 60;
+const FRAMES: usize = 48;
 /// How far across the pool a wave goes in a step.
-const SPEED: f32 = 0.008;
+const SPEED: f32 = 0.009;
 
 struct Water {
     now: Stream<f32>,
@@ -40,7 +40,7 @@ impl Water {
 }
 
 pub(crate) fn main() -> Result<()> {
-    let args = Args::parse("waves", "The pool has N x N cells", 256);
+    let args = Args::parse("waves", Size::Side("the pool", 208));
     let (cx, side) = (Context::new()?, args.size);
     let water = Water::new(&cx, side)?;
     let across = |n| cx.iter([n, n], Float2::splat(0.0), Float2::splat(1.0));
@@ -50,7 +50,7 @@ pub(crate) fn main() -> Result<()> {
     fastrand::seed(4);
     timed(&cx, &format!("{FRAMES} steps and frames"), || {
         for frame in progress(FRAMES) {
-            if frame % 14 == 0 {
+            if frame % 12 == 0 {
                 let centre = Float2::new(fastrand::f32(), fastrand::f32()) * 0.7 + 0.15;
                 kernels::drip(centre, &cells, &water.now, &water.now)?;
                 kernels::drip(centre, &cells, &water.before, &water.before)?;

@@ -101,6 +101,7 @@ fn mistakes_are_explained() {
     for (name, arguments, message) in [
         ("fft", &["--size", "100"][..], "powers of two"),
         ("nbody", &["--size", "0"], "--size"),
+        ("waves", &["--size", "1000000"], "16..=16384"),
         ("edge_detect", &["missing.png"], "cannot read missing.png"),
         ("edge_detect", &["--size", "16", "--out", "edges.tiff"], "must end in .png"),
     ] {

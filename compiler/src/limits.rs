@@ -22,9 +22,6 @@ pub const MAX_NESTING: usize = 256;
 /// How many operators one chain such as `a + b + c + ...` may have.
 pub const MAX_CHAIN: usize = 20_000;
 
-/// How deep an expression of host code may be, as in `p->next->next`. Deeper ones crash rustc.
-pub const MAX_HOST_DEPTH: usize = 300;
-
 /// How many pointers, arrays and functions one type may pile up, and how deep structs may nest.
 pub const MAX_TYPE_DEPTH: usize = 64;
 

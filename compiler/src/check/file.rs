@@ -26,6 +26,8 @@ pub struct Linker<'a> {
     pub initialized: HashMap<GlobalId, (usize, Span)>,
     /// The records that each file has defined.
     pub defined_records: HashSet<(usize, RecordId)>,
+    /// The members that each file gives the tags that it defines, known before it is read.
+    pub member_names: HashMap<(usize, &'a str), Vec<&'a str>>,
     /// One id for an enumerator, however many files include it.
     pub enumerators: HashMap<(String, i32), EnumeratorId>,
     /// The parts of the C library that have been used.
@@ -39,7 +41,13 @@ impl<'a> Linker<'a> {
         let mut linker = Self::default();
         for (index, unit) in units.iter().enumerate() {
             for item in &unit.items {
-                let Item::Function(function) = item else { continue };
+                let function = match item {
+                    Item::Function(function) => function,
+                    Item::Declaration(declaration) => {
+                        linker.note_records(index, &declaration.specifiers);
+                        continue;
+                    }
+                };
                 let Some(name) = &function.declarator.name else { continue };
                 if declares_kernel(&function.specifiers) {
                     linker.kernel_names.insert(&name.name);
@@ -50,6 +58,18 @@ impl<'a> Linker<'a> {
             }
         }
         linker
+    }
+
+    fn note_records(&mut self, unit: usize, specifiers: &'a Specifiers) {
+        let syntax::BaseType::Record(record) = &specifiers.base else { return };
+        let Some(members) = &record.members else { return };
+        members.iter().for_each(|member| self.note_records(unit, &member.specifiers));
+        if let Some(tag) = &record.tag {
+            let declarators = members.iter().flat_map(|member| &member.declarators);
+            let names = declarators
+                .filter_map(|member| Some(member.declarator.name.as_ref()?.name.as_str()));
+            self.member_names.insert((unit, &tag.name), names.collect());
+        }
     }
 
     fn has_body(&self, unit: usize, name: &str) -> bool {

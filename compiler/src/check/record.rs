@@ -69,11 +69,16 @@ impl Checker<'_> {
         id
     }
 
+    /// An earlier file's record of this tag, unless this file goes on to give the tag other members.
     fn record_of_earlier_file(&self, tag: &Ident) -> Option<RecordId> {
-        match self.scopes.tag_of_earlier_file(&tag.name) {
-            Some(&Type::Record(id)) => Some(id),
-            _ => None,
-        }
+        let &Type::Record(id) = self.scopes.tag_of_earlier_file(&tag.name)? else { return None };
+        let earlier = self.types.record(id);
+        let own = self.linker.member_names.get(&(self.scopes.unit(), tag.name.as_str()));
+        let names =
+            earlier.fields.iter().map(|field| field.name.as_str()).filter(|name| !name.is_empty());
+        let agrees =
+            earlier.layout.is_none() || own.is_none_or(|own| names.eq(own.iter().copied()));
+        agrees.then_some(id)
     }
 
     fn new_record(&mut self, record: &syntax::Record) -> RecordId {
@@ -100,9 +105,16 @@ impl Checker<'_> {
         let record = self.types.record_mut(fresh);
         (record.is_union, record.span) = (written.is_union, written.span);
         self.types.complete(fresh, members);
-        let twin = match written.tag {
-            Some(_) => Some(id).filter(|&id| is_repeat && self.are_alike(id, fresh)),
+        let twin = match &written.tag {
             None => self.untagged_twin(fresh),
+            Some(_) if !is_repeat => None,
+            Some(_) if self.are_alike(id, fresh) => Some(id),
+            // This file's earlier mentions of the tag have taken it for the other record.
+            Some(tag) => {
+                let fault = "has the same members in another file, with other types";
+                self.report_redefinition(tag, self.types.record(id).span, fault);
+                None
+            }
         };
         match twin {
             Some(twin) => self.types.discard_last(fresh, twin),
@@ -110,19 +122,23 @@ impl Checker<'_> {
         }
     }
 
-    /// A record of an earlier file that has the same members and is not yet claimed by this one.
+    /// A record of an earlier file that is written with the same words.
     fn untagged_twin(&self, id: RecordId) -> Option<RecordId> {
         let unit = self.scopes.unit();
         if unit == 0 || !self.scopes.is_file_scope() {
             return None;
         }
-        let text = |id| self.sources.snippet(self.types.record(id).span);
-        self.types.records().map(|(other, _)| other).find(|&other| {
-            other != id
-                && !self.linker.defined_records.contains(&(unit, other))
-                && self.are_alike(other, id)
-                && text(other).split_whitespace().eq(text(id).split_whitespace())
-        })
+        let span = |id| self.types.record(id).span;
+        let words = |id| self.sources.snippet(span(id)).split_whitespace();
+        let place = |id| (span(id).start, self.sources.file(span(id).file).text.as_str());
+        let earlier = self.types.records().map(|(other, _)| other).take_while(|&other| other != id);
+        let twins: Vec<_> = earlier
+            .filter(|&other| words(other).eq(words(id)) && self.are_alike(other, id))
+            .collect();
+        let from_same_header = twins.iter().find(|&&other| place(other) == place(id));
+        let is_unclaimed =
+            |other: &&RecordId| !self.linker.defined_records.contains(&(unit, **other));
+        from_same_header.or_else(|| twins.iter().find(is_unclaimed)).copied()
     }
 
     fn are_alike(&self, a: RecordId, b: RecordId) -> bool {

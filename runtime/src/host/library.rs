@@ -1,11 +1,7 @@
 //! The library functions that the platform has only as macros, and BrookGPU's own.
 //!
-//! The compiler's table of the C library gives the same signatures.
-
-#![expect(
-    clippy::missing_safety_doc,
-    reason = "each has the contract of the C function of its name"
-)]
+//! Each has the contract of the C function of its name. The compiler's table of the C library
+//! gives the same signatures.
 
 use std::ffi::c_void;
 use std::sync::LazyLock;

@@ -50,7 +50,8 @@ pub fn is_available(back_end: &str, setting: Setting) -> bool {
         let reason = String::from_utf8_lossy(&probe.stderr);
         assert!(std::env::var_os("CI").is_none(), "CI must test {back_end}: {reason}");
         // Written past the test harness, which hides what a passing test prints.
-        writeln!(std::io::stderr(), "NOT TESTED: {back_end}: {}", reason.trim()).unwrap();
+        let notice = format!("NOT TESTED: {back_end}: {}\n", reason.trim());
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     probe.status.success()
 }

@@ -8,7 +8,6 @@ use crate::check::scope::Symbol;
 use crate::check::types::{Length, Scalar, Type};
 use crate::check::{Checker, suggest};
 use crate::diagnostics::{Diagnostic, codes::host as codes};
-use crate::limits::MAX_HOST_DEPTH;
 use crate::source::Span;
 use crate::syntax::{
     self, BinaryOp, Designator, FloatSuffix, Ident, IntLiteral, TypeName, UnaryOp,
@@ -17,22 +16,9 @@ use crate::syntax::{
 impl Checker<'_> {
     /// Types an expression as it stands: an array is still an array, and a variable a place.
     pub(super) fn expression(&mut self, expr: &syntax::Expr) -> Expr {
-        // The operands of commas become statements, which do not nest.
-        let levels = usize::from(!matches!(expr.kind, syntax::ExprKind::Comma(..)));
-        if self.body.expression_depth + levels > MAX_HOST_DEPTH {
-            let title = format!("this expression is more than {MAX_HOST_DEPTH} levels deep");
-            return self.fail(codes::TOO_LARGE, expr.span, title);
-        }
-        self.body.expression_depth += levels;
-        let typed = self.expression_by_kind(expr);
-        self.body.expression_depth -= levels;
-        Expr { span: expr.span, ..typed }
-    }
-
-    fn expression_by_kind(&mut self, expr: &syntax::Expr) -> Expr {
         use syntax::ExprKind as Written;
         let span = expr.span;
-        match &expr.kind {
+        let typed = match &expr.kind {
             Written::Invalid => Expr::invalid(span),
             Written::Name(name) => {
                 let typed = self.name(name);
@@ -99,7 +85,8 @@ impl Checker<'_> {
             Written::IndexOf(_) => {
                 self.fail(codes::KERNEL_ONLY, span, "`indexof` is only for kernels")
             }
-        }
+        };
+        Expr { span, ..typed }
     }
 
     /// Types an expression whose value is used.

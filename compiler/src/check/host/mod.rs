@@ -44,7 +44,6 @@ pub struct Body {
     labels: HashMap<String, GotoLabel>,
     switches: Vec<OpenSwitch>,
     loop_depth: usize,
-    expression_depth: usize,
 }
 
 /// What a parameter list sets aside while it is read.

@@ -66,7 +66,6 @@ fn what_rustc_could_not_take_is_refused() {
     let nested: String =
         (0..70).map(|n| format!("typedef struct {{ S{n} a; }} S{};", n + 1)).collect();
     check(&[
-        (&format!("struct N {{ struct N *n; }} *p; p{};", "->n".repeat(400)), "300 levels"),
         (&format!("typedef int S0; {nested}"), "64 levels"),
         ("struct { float a[1000000]; } s<1>;", "1 MiB"),
     ]);
@@ -132,12 +131,13 @@ fn constant_shapes_count_only_while_nothing_can_change_them() {
 fn files_must_agree() {
     let conflict = |a, b| link([("a.br", a), ("b.c", b)]).concat();
     assert!(conflict("int n = 1;", "int n = 2;").contains("`n` is defined twice"));
+    assert!(conflict("struct S { int a; };", "struct S { float a; };").contains("other types"));
     assert!(conflict("int n;", "extern float n;").contains("another type"));
     assert!(conflict("void f(void) {}", "void f(void) {}").contains("`f` is defined twice"));
     assert!(
         conflict(
             "struct S { int a; }; void f(struct S s);",
-            "struct S { float a; }; void f(struct S s);"
+            "struct S { int b; }; void f(struct S s);"
         )
         .contains("another type")
     );

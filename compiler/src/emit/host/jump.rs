@@ -67,8 +67,8 @@ impl Jumps {
     }
 
     fn are_structured(&self, statements: &[Stmt]) -> bool {
-        let inner_are_structured = |statement| match statement {
-            &Stmt::Switch(ref switch)
+        let inner_are_structured = |statement: &Stmt| match statement {
+            Stmt::Switch(switch)
                 if has_nested_cases(switch) || switch.body.iter().any(|s| self.is_target(s)) =>
             {
                 false

@@ -1,8 +1,11 @@
 // Files share types, globals and functions, and keep their statics and their own structs apart.
 #include <stdio.h>
+
+typedef struct { int width, height; } Margin;
 #include "shapes.h"
 
-struct Local { char letter; };
+typedef struct Local Local;
+struct Local { char letter; Local *next; };
 static int helper(void) { return 1; }
 static int scale = 10;
 int total_area();

@@ -2,7 +2,8 @@
 #include "shapes.h"
 
 struct Hidden { int secret; };
-struct Local { double a, b; };
+typedef struct Local Local;
+struct Local { double a; Local *next; };
 static int helper(void);
 static int scale = 100;
 int made, primes[] = {2, 3, 5};
@@ -22,6 +23,9 @@ struct Hidden *hide(int secret) {
     return &only;
 }
 
-int reveal(const struct Hidden *hidden) { return hidden->secret + sizeof(struct Local); }
+int reveal(const struct Hidden *hidden) {
+    Local last = {16}, first = {1, &last};
+    return hidden->secret + first.next->a;
+}
 
 int helper(void) { return 2; }

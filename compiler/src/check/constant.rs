@@ -71,13 +71,6 @@ impl Checker<'_> {
         self.require_constant(&typed).map(|value| value.integer())
     }
 
-    /// The value that `initializer` gives a variable of type `ty`, if it is a constant.
-    /// Reports nothing.
-    pub fn constant_value(&mut self, ty: &Type, init: &syntax::Initializer) -> Option<Constant> {
-        let typed = self.quietly(|checker| checker.initializer(ty, init));
-        self.evaluate(&typed)
-    }
-
     pub(super) fn require_constant(&mut self, expr: &Expr) -> Option<Constant> {
         let value = self.evaluate(expr);
         if value.is_none() && !expr.ty.is_invalid() {

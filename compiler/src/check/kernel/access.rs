@@ -88,7 +88,7 @@ impl Lowering<'_, '_> {
         }
         let copy = "copy it to a local variable and change that";
         let refusal = match role {
-            Role::Fixed => Some(("is `const`", format!("remove `const`, or {copy}"))),
+            Role::ReadOnly => Some(("is `const`", format!("remove `const`, or {copy}"))),
             Role::Constant => {
                 Some(("is a constant parameter", format!("{copy}; a result needs `out` and `<>`")))
             }
@@ -125,7 +125,10 @@ impl Lowering<'_, '_> {
 
     /// Assigns a place that is writable a value of its type.
     pub fn write(&mut self, place: &Place, value: &Typed) {
-        if place.local.is_some_and(|index| self.locals[index].role == Role::Scatter) {
+        if place
+            .local
+            .is_some_and(|index| matches!(self.locals[index].role, Role::Scatter | Role::Shared))
+        {
             self.effect(|this| this.store(&place.storage, &value.leaves));
         } else {
             self.store(&place.storage, &value.leaves);
@@ -220,8 +223,14 @@ impl Lowering<'_, '_> {
             return self.fail(error);
         };
         let repeats = (1..lanes.len()).any(|nth| lanes[..nth].contains(&lanes[nth]));
+        let mut storage = base.storage.lanes(Type::with_lanes(lane, lanes.len() as u8), &lanes);
+        if repeats {
+            // It can only be read, and `v[i].xxxx[j].xxxx[k]` would else grow fourfold a step.
+            let value = self.load(&storage, mask.span);
+            storage = self.temporary(value).storage;
+        }
         Some(Place {
-            storage: base.storage.lanes(Type::with_lanes(lane, lanes.len() as u8), &lanes),
+            storage,
             repeating: base.repeating.or_else(|| repeats.then(|| mask.clone())),
             ..base
         })

@@ -39,7 +39,11 @@ impl Lowering<'_, '_> {
             let Some(name) = &item.declarator.name else { continue };
             let ty = self.checker.declarator(base.clone(), &item.declarator);
             let ty = self.check_specifiers(specifiers, name, item).and(Some(ty));
-            let role = if specifiers.is_const { Role::Fixed } else { Role::Variable };
+            let role = match (specifiers.is_const, specifiers.is_shared) {
+                (true, _) => Role::ReadOnly,
+                (_, true) => Role::Shared,
+                _ => Role::Variable,
+            };
             let defined =
                 ty.and_then(|ty| self.define(specifiers, name, ty, item.initializer.as_ref()));
             let (storage, value) =

@@ -86,7 +86,7 @@ pub fn count_up_to(types: &Types, ty: &Type, limit: usize) -> usize {
         }
         Type::Vector(..) | Type::Array(..) => {
             let each = count_up_to(types, &part_type(types, ty, 0), limit);
-            each.saturating_mul(part_count(types, ty))
+            each.saturating_mul(part_count(types, ty).max(1))
         }
         Type::Void => 0,
         _ => 1,

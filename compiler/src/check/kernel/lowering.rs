@@ -41,8 +41,9 @@ impl Typed {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Variable,
+    Shared,
     /// Declared `const`.
-    Fixed,
+    ReadOnly,
     Constant,
     Input,
     Gather,

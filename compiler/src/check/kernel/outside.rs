@@ -190,7 +190,7 @@ impl Lowering<'_, '_> {
         let declared = self.checker.scopes.lookup(&name.name)?.span;
         let storage = self.global_storage(id, name, declared);
         self.globals.insert(id, self.locals.len());
-        self.locals.push(Local::new(&name.name, declared, Role::Fixed, storage));
+        self.locals.push(Local::new(&name.name, declared, Role::ReadOnly, storage));
         Some(self.locals.len() - 1)
     }
 

@@ -139,6 +139,7 @@ fn long_chains_cost_no_depth_but_deep_nesting_is_refused() {
         chain(|n| format!("if (a == {n}) return; ")),
         format!("r = {} 0;", chain(|n| format!("a == {n} ? g[{n}] : "))),
         format!("r = {} a;", chain(|n| format!("g[{n}] && "))),
+        format!("r = a{};", ".xxxx[a]".repeat(60)),
         format!("switch (a) {{ {} }}", chain(|n| format!("case {n}: r++; "))),
     ] {
         assert_eq!(kernel(body), [""; 0]);

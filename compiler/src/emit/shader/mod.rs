@@ -17,6 +17,10 @@ use crate::check::{KernelId, Program};
 use crate::diagnostics::Diagnostic;
 use crate::source::Span;
 
+/// naga reads a function in quadratic time, so WGSL with more bytes than this is written unread.
+/// The runtime still validates whatever it runs.
+const LONGEST_VALIDATED: usize = 64 << 10;
+
 /// A shading language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -107,11 +111,14 @@ fn write(kernel: &ir::Kernel, stage: Stage, language: Language) -> Result<Vec<Sh
     let passes = general(kernel, stage).map_err(|why| Refusal::Inexpressible(why.to_owned()))?;
     let mut shaders = Vec::new();
     for pass in &passes {
-        let (module, info) = validate(pass)?;
+        if language == Language::Wgsl && pass.shader.wgsl.len() <= LONGEST_VALIDATED {
+            validate(pass)?;
+        }
         let (text, extension) = match (language, stage) {
             (Language::Wgsl, Stage::Compute) => (pass.wgsl(), "compute.wgsl"),
             (Language::Wgsl, Stage::Fragment) => (pass.wgsl(), "fragment.wgsl"),
             (Language::Glsl(version), _) => {
+                let (module, info) = validate(pass)?;
                 let translation = glsl::Translation { pass, module: &module, info: &info, version };
                 if stage == Stage::Fragment && shaders.is_empty() {
                     let text = translation.vertex_shader()?;

@@ -13,6 +13,9 @@ use std::fmt::Write;
 /// What WebGL2 promises of colour attachments: how many, and their bytes in all.
 const ATTACHMENTS: (usize, u32) = (4, 32);
 
+/// Each pass repeats the kernel. The runtime makes as many as it needs, but these are all written out.
+const MOST_PASSES: usize = 16;
+
 /// The kind of pass that a shader is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
@@ -63,6 +66,9 @@ pub fn general(kernel: &Kernel, stage: Stage) -> Result<Vec<General>, &'static s
     for (suffix, task) in tasks {
         let layouts = Layouts::new(kernel, stage, task);
         let specs = layouts.passes(kernel);
+        if specs.len() > MOST_PASSES {
+            return Err("its outputs are so large that they would take more than 16 passes");
+        }
         for (nth, spec) in specs.iter().enumerate() {
             let number = if specs.len() > 1 { format!("pass{}", nth + 1) } else { String::new() };
             let suffix = [suffix.as_str(), &number]

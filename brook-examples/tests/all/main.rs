@@ -13,7 +13,7 @@ use std::io::Write;
 fn skip(back_end: &str, reason: &str) {
     assert!(std::env::var_os("CI").is_none(), "CI must test {back_end}: {reason}");
     // Written past the test harness, which hides what a passing test prints.
-    writeln!(std::io::stderr(), "NOT TESTED: {back_end}: {}", reason.trim()).unwrap();
+    _ = writeln!(std::io::stderr(), "NOT TESTED: {back_end}: {}", reason.trim());
 }
 
 /// Runs `test` on each back end that starts.

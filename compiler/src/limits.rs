@@ -34,5 +34,7 @@ pub const MAX_ELEMENT_SIZE: u64 = 1 << 20;
 /// How many diagnostics are printed.
 pub const MAX_DIAGNOSTICS: usize = 100;
 
-/// The stack that the stages run on. Only the part in use takes memory.
-pub const STACK_BYTES: usize = if usize::BITS > 32 { 1 << 30 } else { 1 << 28 };
+/// The stack that the stages run on. Only the part in use takes memory, but all of it counts
+/// towards a cap on address space. Unoptimised code, as in a build script, has far larger frames.
+pub const STACK_BYTES: usize =
+    if cfg!(optimised) || usize::BITS < 64 { 256 << 20 } else { 1 << 30 };

@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// As deep as the stages may recurse.
-const STACK_BYTES: usize = 256 << 20;
+/// Work on the IR recurses less deeply than work on the syntax tree.
+const STACK_BYTES: usize = crate::limits::STACK_BYTES / 4;
 /// With fewer items than this for each, further threads save no time.
 const ITEMS_A_THREAD: usize = 4;
 

@@ -62,9 +62,10 @@ pub struct Parsed {
 pub fn parse(input: &Preprocessed, options: &Options, diagnostics: &mut Diagnostics) -> Parsed {
     let cx = Context::new(&input.symbols);
     let mut parser = Parser { cx: &cx, parsed: Parsed::default(), tokens_reread: 0 };
-    let (errors_before, mut is_adrift) = (diagnostics.error_count(), false);
+    let (mut errors, mut is_adrift) = (0, false);
     for piece in Pieces::new(&input.tokens, &input.symbols) {
-        if diagnostics.error_count() - errors_before > MAX_DIAGNOSTICS {
+        // Some of them are repeats or are held back, but this is well past what is shown.
+        if errors > 10 * MAX_DIAGNOSTICS {
             parser.parsed.lacks_items = true;
             break;
         }
@@ -74,6 +75,7 @@ pub fn parse(input: &Preprocessed, options: &Options, diagnostics: &mut Diagnost
         }
         let mut found = Vec::new();
         let is_read = parser.read(&piece, &mut found);
+        errors += found.iter().filter(|each| each.severity == Severity::Error).count();
         // After a stray `}`, the rest of a function's statements seem to stand at file scope.
         let is_indented =
             !piece.tokens[0].is_at_margin() || piece.tokens[0].kind == Kind::CloseBrace;

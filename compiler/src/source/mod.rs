@@ -16,6 +16,8 @@ pub use span::{ExpansionId, FileId, Span};
 pub struct Text {
     content: String,
     line_starts: Vec<u32>,
+    /// The offset of each byte that does not start a character.
+    continuations: Vec<u32>,
 }
 
 impl Text {
@@ -23,7 +25,9 @@ impl Text {
     pub fn new(content: String) -> Self {
         let later_lines = content.match_indices('\n').map(|(at, _)| at as u32 + 1);
         let line_starts = std::iter::once(0).chain(later_lines).collect();
-        Self { content, line_starts }
+        let offsets = if content.is_ascii() { 0..0 } else { 0..content.len() as u32 };
+        let continuations = offsets.filter(|&at| !content.is_char_boundary(at as usize)).collect();
+        Self { content, line_starts, continuations }
     }
 
     /// The whole text.
@@ -34,6 +38,11 @@ impl Text {
     /// The line, counted from 0, that holds the byte at `offset`.
     pub fn line_index(&self, offset: u32) -> usize {
         self.line_starts.partition_point(|&start| start <= offset) - 1
+    }
+
+    /// How many characters come before the byte at `offset`.
+    fn characters_before(&self, offset: u32) -> usize {
+        offset as usize - self.continuations.partition_point(|&at| at < offset)
     }
 
     /// The bytes of a line, counted from 0, with its newline.
@@ -141,10 +150,10 @@ impl Sources {
     pub fn place(&self, span: Span) -> Place<'_> {
         let file = self.file(span.file);
         let index = file.text.line_index(span.start);
-        let line_start = file.text.line_range(index).map_or(0, |line| line.start);
-        let before = file.text.as_str().get(line_start..span.start as usize).unwrap_or_default();
-        let column = before.chars().count() + 1;
-        match file.line_marks.iter().rfind(|mark| mark.from_index <= index) {
+        let line_start = file.text.characters_before(file.text.line_starts[index]);
+        let column = file.text.characters_before(span.start) - line_start + 1;
+        let marks = file.line_marks.partition_point(|mark| mark.from_index <= index);
+        match file.line_marks[..marks].last() {
             Some(mark) => {
                 Place { path: &mark.path, line: mark.line + (index - mark.from_index), column }
             }

@@ -256,7 +256,10 @@ impl Cpu {
         let (layout, indices) = (&*target.storage.layout, Indices::new(index, source, true));
         let (size, mut places) = (layout.size as usize, Vec::new());
         let mut function = match combine {
-            Combine::Assign => return Ok(fetch(target, &indices, source)),
+            Combine::Assign => {
+                fetch(target, &indices, source);
+                return Ok(());
+            }
             Combine::Function(program) => Some(Pairwise::new(program, layout)?),
             Combine::Add | Combine::Multiply => None,
         };

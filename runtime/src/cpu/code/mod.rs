@@ -2,6 +2,7 @@
 //!
 //! A kernel has a plain form, which takes one element at a time, and often a form that takes
 //! [`WIDTH`] neighbours at once in SIMD lanes. The two give the same bits.
+#![allow(clippy::missing_safety_doc, reason = "rustc checks the one condition, a target feature")]
 
 mod access;
 mod gather;

@@ -21,6 +21,9 @@ const RESERVED: &str = "run row at next lane item record member sync KERNEL WIDT
 /// Local arrays beyond so many items in all go on the heap. Those with lanes have a limit of their own.
 const STACK_ITEMS: u64 = 4096;
 
+/// A gather array, an index, and the row of the tile.
+type Lookup = (ParamId, Vec<Value>, usize);
+
 /// Writes one form of a kernel.
 pub struct Writer<'k> {
     pub kernel: &'k Kernel,
@@ -40,8 +43,8 @@ pub struct Writer<'k> {
     pub leaves: HashMap<(ParamId, u32), Ident>,
     /// How many values this element has pushed to each output with a bound.
     pub push_counts: HashMap<ParamId, Ident>,
-    /// The gathers whose lanes have been located in the open blocks, with their index and row.
-    pub located: Vec<((ParamId, Vec<Value>, usize), Ident)>,
+    /// The gathers whose lanes have been located in the open blocks.
+    pub located: Vec<(Lookup, Ident)>,
     /// What is left for the end of the element: outputs that a `discard` may cancel.
     pub outputs: Vec<(ParamId, &'k [Value])>,
     pub discard: Option<Value>,

@@ -4,7 +4,6 @@
 //! is compiled for AVX2. Elsewhere they are arrays, which the compiler maps to the target's vectors.
 #![allow(missing_docs, reason = "the IR is their specification")]
 #![allow(clippy::should_implement_trait, reason = "an operator cannot ask for a target feature")]
-#![allow(clippy::missing_safety_doc, reason = "the target feature is the only condition")]
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;

@@ -9,12 +9,16 @@ use std::f32::consts::TAU;
 /// Of a galaxy's stars together. Its core weighs 1.
 const DISC_MASS: f32 = 0.08;
 
-/// Two discs of stars, each circling a heavy core, which is its first body.
+/// Two discs of stars, each circling a heavy core.
 pub fn two(count: usize) -> Vec<Body> {
     fastrand::seed(1);
     let (place, velocity) = (vec3(-1.5, -1.2, 0.0), vec3(0.36, 0.0, 0.0));
     let first = galaxy(count / 2, place, velocity, Quat::IDENTITY);
-    first.chain(galaxy(count - count / 2, -place, -velocity, Quat::from_rotation_x(0.6))).collect()
+    let second = galaxy(count - count / 2, -place, -velocity, Quat::from_rotation_x(0.6));
+    let mut bodies: Vec<Body> = first.chain(second).collect();
+    // The cores go last: added to their pull, that of a far star would be lost in rounding.
+    bodies.sort_by_key(|body| body.mass > DISC_MASS);
+    bodies
 }
 
 fn galaxy(count: usize, place: Vec3, velocity: Vec3, tilt: Quat) -> impl Iterator<Item = Body> {
@@ -43,7 +47,8 @@ pub fn draw(bodies: &[Body]) -> RgbaImage {
     let brightness = (side * side) as f32 / bodies.len() as f32 / 55.0;
     let mut light = vec![vec3(0.01, 0.01, 0.04); side * side];
     for (i, body) in bodies.iter().enumerate() {
-        let colour = if i < bodies.len() / 2 { vec3(1.0, 0.6, 0.25) } else { vec3(0.3, 0.6, 1.0) };
+        let colour =
+            if i < bodies.len() / 2 - 1 { vec3(1.0, 0.6, 0.25) } else { vec3(0.3, 0.6, 1.0) };
         let at = (vec2(body.position.x, -body.position.y) / 6.0 + 0.5) * side as f32;
         for near in (0..9).map(|k| at.round() + vec2((k % 3) as f32, (k / 3) as f32) - 1.0) {
             if near.min_element() >= 0.0 && near.max_element() < side as f32 {

@@ -146,7 +146,7 @@ extern "C" fn report_at_exit() {
         && let Some(mut engine) = context.0.engine.try_lock()
     {
         engine.profiler = None;
-        engine.backend.save_caches();
+        engine.backend.close();
     }
 }
 

@@ -92,8 +92,8 @@ pub(crate) trait Backend: Any + Send {
         Ok(())
     }
 
-    /// Writes out what the next run of the program could reuse. Dropping it does so too.
-    fn save_caches(&mut self) {}
+    /// Does what dropping it would, for a process that is about to end.
+    fn close(&mut self) {}
 
     /// Marks the start of some work on the device's own clock, if it has one.
     fn start_clock(&mut self) {}

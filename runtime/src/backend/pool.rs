@@ -12,7 +12,7 @@ use std::sync::{Arc, Weak};
 /// Memory that is freed and not asked for again within so many requests is given back.
 const PATIENCE: u64 = 256;
 const MOST_SPARES: usize = 64;
-/// Spares may hold this much, or as much as the memory in use if that is more.
+/// Spares may hold this much, or twice the memory in use if that is more.
 const SPARE_BYTES: u64 = 256 << 20;
 
 /// Spare items of type `T`, each fit for any request with its key.
@@ -93,7 +93,7 @@ impl<K, T> Shelf<K, T> {
     fn trim(&mut self) {
         while let Some(&(_, since)) = self.spares.front() {
             let is_full = self.spares.len() > MOST_SPARES
-                || self.spare_bytes > self.used_bytes.max(SPARE_BYTES);
+                || self.spare_bytes > (2 * self.used_bytes).max(SPARE_BYTES);
             if !is_full && self.requests - since <= PATIENCE {
                 break;
             }

@@ -1,7 +1,7 @@
 //! Finds adapters, chooses one, and opens its device.
 
 use super::compute::Compute;
-use super::device::Gpu;
+use super::device::{Gpu, Opened};
 use super::fragment::Fragment;
 use crate::context::Started;
 use crate::error::fail;
@@ -100,25 +100,44 @@ pub(crate) fn start(options: &Options, counters: &Arc<Counters>) -> Result<Optio
     } else {
         Runtime::Fragment
     });
-    let (required_features, required_limits) = requirements(adapter, runtime, options);
-    let descriptor = wgpu::DeviceDescriptor {
-        label: Some("brook"),
-        required_features,
-        required_limits,
-        ..Default::default()
+    let (features, limits) = requirements(adapter, runtime, options);
+    let opened = if adapter.get_info().backend == Backend::Gl {
+        open_gl(adapter)
+    } else {
+        open(adapter, (features, limits.clone()))
     };
-    match pollster::block_on(adapter.request_device(&descriptor)) {
-        Ok((device, queue)) => {
-            let gpu = Gpu::new(device, queue, options, counters);
-            gpu.link.watch_for_errors();
-            Ok(Some(assemble(gpu, runtime)))
-        }
+    match opened {
+        Ok(opened) => Ok(Some(assemble(Gpu::new(opened, limits, options, counters), runtime))),
         Err(error) => fail!(
             Unavailable,
             "the {runtime} back end cannot start on {}: {error}",
             adapter.get_info().name
         ),
     }
+}
+
+fn open(
+    adapter: &Adapter,
+    (required_features, required_limits): (Features, wgpu::Limits),
+) -> Result<Opened, wgpu::RequestDeviceError> {
+    let descriptor = wgpu::DeviceDescriptor {
+        label: Some("brook"),
+        required_features,
+        required_limits,
+        ..Default::default()
+    };
+    pollster::block_on(adapter.request_device(&descriptor))
+        .map(|(device, queue)| Opened::owned(device, queue))
+}
+
+/// GL has one adapter, whose devices would share one GL context: when one is dropped, the others
+/// silently stop drawing. So it is opened once, for good, with enough for either back end.
+fn open_gl(adapter: &Adapter) -> Result<Opened, wgpu::RequestDeviceError> {
+    static DEVICE: OnceLock<Result<Opened, wgpu::RequestDeviceError>> = OnceLock::new();
+    let runtime = if has_compute(adapter) { Runtime::Compute } else { Runtime::Fragment };
+    DEVICE
+        .get_or_init(|| open(adapter, requirements(adapter, runtime, &Options::default())))
+        .clone()
 }
 
 pub(super) fn assemble(gpu: Gpu, runtime: Runtime) -> Started {

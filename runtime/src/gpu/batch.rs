@@ -6,6 +6,7 @@ use crate::raw::Program;
 use crate::stats::Counters;
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 /// A command counts as at least this many elements, for what it costs the host to record.
@@ -16,6 +17,8 @@ const LARGEST_BATCH: u64 = 1 << 30;
 const MOST_COMMANDS: u32 = 256;
 /// The host waits rather than run further ahead, which keeps memory flat.
 const MOST_IN_FLIGHT: usize = 8;
+/// A batch of so many commands is encoded by another thread, while this one records the next.
+const COMMANDS_WORTH_A_THREAD: u32 = 64;
 /// The bytes of uniforms that one batch may have.
 const UNIFORM_BYTES: u64 = 256 << 10;
 
@@ -33,6 +36,8 @@ pub(super) struct Batch {
     weight: u64,
     capacity: u64,
     in_flight: VecDeque<wgpu::SubmissionIndex>,
+    /// The thread that is submitting the previous batch.
+    courier: Option<JoinHandle<Result<wgpu::SubmissionIndex>>>,
     clock: Option<(wgpu::QuerySet, wgpu::Buffer)>,
 }
 
@@ -58,6 +63,7 @@ impl Batch {
             weight: 0,
             capacity: FIRST_BATCH,
             in_flight: VecDeque::new(),
+            courier: None,
             clock: None,
         }
     }
@@ -105,19 +111,44 @@ impl Batch {
             return Ok(());
         }
         self.capacity = (2 * self.capacity).min(LARGEST_BATCH);
-        self.flush()
+        if self.commands < COMMANDS_WORTH_A_THREAD || self.link.info.backend == wgpu::Backend::Gl {
+            return self.flush();
+        }
+        if let Some(submit) = self.seal()? {
+            let courier = std::thread::Builder::new().name("brook submit".to_owned()).spawn(submit);
+            self.courier = Some(courier.map_err(|error| {
+                self.link.give_up(format!("no thread could submit the queued calls: {error}"))
+            })?);
+        }
+        Ok(())
     }
 
+    /// Submits everything so far.
     pub fn flush(&mut self) -> Result<()> {
+        match self.seal()? {
+            Some(submit) => self.submitted(submit()?),
+            None => Ok(()),
+        }
+    }
+
+    /// Ends the batch, once the one before has been submitted, and gives the job of submitting it.
+    fn seal(&mut self) -> Result<Option<impl FnOnce() -> Result<wgpu::SubmissionIndex> + use<>>> {
+        if let Some(courier) = self.courier.take() {
+            let index = courier.join().unwrap_or_else(|_| {
+                Err(self.link.give_up("the queued calls could not be submitted".to_owned()))
+            })?;
+            self.submitted(index)?;
+        }
         self.compute_pass = None;
-        let Some(encoder) = self.encoder.take() else { return Ok(()) };
+        let Some(encoder) = self.encoder.take() else { return Ok(None) };
         if !self.staged_uniforms.is_empty() {
             self.link.queue.write_buffer(&self.uniforms, 0, &self.staged_uniforms);
             self.staged_uniforms.clear();
         }
         (self.commands, self.weight) = (0, 0);
-        let kernels = std::mem::take(&mut self.kernels);
-        let names = || match kernels
+        self.counters.submissions.add(1);
+        let (link, kernels) = (self.link.clone(), std::mem::take(&mut self.kernels));
+        let names = move || match kernels
             .iter()
             .map(|program| format!("`{}`", program.ir.name))
             .collect::<Vec<_>>()
@@ -125,12 +156,16 @@ impl Batch {
             names if names.is_empty() => "a copy".to_owned(),
             names => names.join(", "),
         };
-        self.in_flight.push_back(self.link.submit(encoder, names)?);
-        self.counters.submissions.add(1);
+        Ok(Some(move || link.submit(encoder, names)))
+    }
+
+    fn submitted(&mut self, index: wgpu::SubmissionIndex) -> Result<()> {
+        self.in_flight.push_back(index);
         if self.in_flight.len() > MOST_IN_FLIGHT {
-            self.link.wait(self.in_flight.pop_front())?;
+            self.link.wait(self.in_flight.pop_front())
+        } else {
+            Ok(())
         }
-        Ok(())
     }
 
     /// Submits everything, for a caller that is about to wait for it.
@@ -143,6 +178,11 @@ impl Batch {
         self.drain()?;
         self.in_flight.clear();
         self.link.wait(None)
+    }
+
+    /// Waits for a submission that is under way, so that the process does not end in the middle of it.
+    pub fn settle(&mut self) {
+        self.courier.take().map(JoinHandle::join);
     }
 
     pub fn start_clock(&mut self) {
@@ -187,5 +227,11 @@ impl Batch {
         let nanoseconds =
             end.saturating_sub(start) as f64 * f64::from(self.link.queue.get_timestamp_period());
         Ok(Some(Duration::from_nanos(nanoseconds as u64)))
+    }
+}
+
+impl Drop for Batch {
+    fn drop(&mut self) {
+        self.settle();
     }
 }

@@ -31,10 +31,19 @@ pub(super) struct Link {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub info: wgpu::AdapterInfo,
-    /// The first fault. It is final.
-    fault: Arc<OnceLock<Error>>,
+    device_fault: Arc<OnceLock<Error>>,
+    /// The first fault of this context's own. Like the device's, it is final.
+    fault: OnceLock<Error>,
     /// The kernels with guarded loops that have run.
     pub suspects: Mutex<Vec<String>>,
+}
+
+/// An open device.
+#[derive(Clone)]
+pub(super) struct Opened {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    fault: Arc<OnceLock<Error>>,
 }
 
 /// A buffer that is being mapped.
@@ -43,14 +52,37 @@ pub(super) struct Mapping {
     after: Option<wgpu::SubmissionIndex>,
 }
 
+impl Opened {
+    /// An application's device, which keeps its own error handlers.
+    pub fn borrowed(device: wgpu::Device, queue: wgpu::Queue) -> Opened {
+        Opened { device, queue, fault: Arc::default() }
+    }
+
+    pub fn owned(device: wgpu::Device, queue: wgpu::Queue) -> Opened {
+        let opened = Opened::borrowed(device, queue);
+        let record = |fault: &OnceLock<Error>, message: String| {
+            _ = fault.set(Error::new(ErrorKind::Device, message))
+        };
+        let (lost, failed) = (opened.fault.clone(), opened.fault.clone());
+        opened.device.set_device_lost_callback(move |reason, text| {
+            record(&lost, format!("the device was lost ({reason:?}) {text}"))
+        });
+        opened.device.on_uncaptured_error(Arc::new(move |error| {
+            record(&failed, format!("the device failed: {error}"))
+        }));
+        opened
+    }
+}
+
 impl Gpu {
+    /// It keeps within `limits`, which are no more than the device's.
     pub fn new(
-        device: wgpu::Device,
-        queue: wgpu::Queue,
+        Opened { device, queue, fault }: Opened,
+        limits: wgpu::Limits,
         options: &Options,
         counters: &Arc<Counters>,
     ) -> Gpu {
-        let (info, limits) = (device.adapter_info(), device.limits());
+        let info = device.adapter_info();
         let is_software = info.device_type == wgpu::DeviceType::Cpu;
         let has_immediates =
             device.features().contains(Features::IMMEDIATES) && info.backend != wgpu::Backend::Gl;
@@ -65,7 +97,8 @@ impl Gpu {
             device,
             queue,
             info,
-            fault: Arc::default(),
+            device_fault: fault,
+            fault: OnceLock::new(),
             suspects: Mutex::default(),
         });
         let (batch, pipelines) = (Batch::new(&link, counters), Pipelines::new(&link));
@@ -121,22 +154,8 @@ impl Gpu {
 }
 
 impl Link {
-    /// Takes over the device's error handlers. An application's own device keeps its own.
-    pub fn watch_for_errors(&self) {
-        let record = |fault: &OnceLock<Error>, message: String| {
-            _ = fault.set(Error::new(ErrorKind::Device, message))
-        };
-        let (lost, failed) = (self.fault.clone(), self.fault.clone());
-        self.device.set_device_lost_callback(move |reason, text| {
-            record(&lost, format!("the device was lost ({reason:?}) {text}"))
-        });
-        self.device.on_uncaptured_error(Arc::new(move |error| {
-            record(&failed, format!("the device failed: {error}"))
-        }));
-    }
-
     pub fn health(&self) -> Result<()> {
-        self.fault.get().map_or(Ok(()), |fault| Err(fault.clone()))
+        self.device_fault.get().or(self.fault.get()).map_or(Ok(()), |fault| Err(fault.clone()))
     }
 
     /// Fails this operation and every later one.

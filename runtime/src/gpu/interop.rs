@@ -2,7 +2,7 @@
 
 use super::adapter::assemble;
 use super::compute::{Compute, Pieces};
-use super::device::Gpu;
+use super::device::{Gpu, Opened};
 use super::fragment::{Fragment, Texture};
 use crate::backend::{Fill, Storage};
 use crate::engine::Engine;
@@ -68,8 +68,15 @@ impl Context {
             }
         };
         let counters = Arc::default();
-        let started =
-            assemble(Gpu::new(device.clone(), queue.clone(), &options, &counters), runtime);
+        let started = assemble(
+            Gpu::new(
+                Opened::borrowed(device.clone(), queue.clone()),
+                device.limits(),
+                &options,
+                &counters,
+            ),
+            runtime,
+        );
         Ok(Context::assemble(started, options, counters))
     }
 

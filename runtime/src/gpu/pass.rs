@@ -19,8 +19,8 @@ pub(super) struct Pass<'a> {
     pub step: Option<Step>,
     /// For each variable output: its counts, and once those are known, its values. `None` leaves it out.
     pub pushed: &'a [Option<(Region, Option<Region>)>],
-    /// The consecutive elements that an invocation takes, if that is not the back end's to choose.
-    pub run: Option<u8>,
+    /// How elements are dealt out, if that is not the back end's to choose.
+    pub mapping: Option<Mapping>,
     /// The elements that it covers, by row-major number, if not all.
     pub window: Option<Range<u32>>,
 }
@@ -44,7 +44,7 @@ impl<'a> Pass<'a> {
             task,
             step: None,
             pushed: &[],
-            run: None,
+            mapping: None,
             window: None,
         }
     }

@@ -92,6 +92,21 @@ fn step(body: &[Stmt], definitions: &[Option<&Expr>], var: Var, value: Value) ->
 }
 
 impl Counter {
+    /// The constant that the statements before the loop leave in it.
+    pub fn start(&self, before: &[Stmt], definitions: &[Option<&Expr>]) -> Option<Const> {
+        let assigns = |stmt: &&Stmt| {
+            let mut assigns = false;
+            each_assigned(std::slice::from_ref(stmt), |assigned| assigns |= assigned == self.var);
+            assigns
+        };
+        match before.iter().rfind(assigns)? {
+            Stmt::Set(_, value) if let Some(Expr::Const(start)) = definitions[value.index()] => {
+                Some(*start)
+            }
+            _ => None,
+        }
+    }
+
     /// Whether it must reach its bound, without wrapping round or stalling on the way.
     pub fn must_arrive(&self, ty: Ty, start: Option<Const>, bound: Option<Const>) -> bool {
         let (least, most) = match ty {

@@ -6,7 +6,7 @@
 
 use super::generator::{Generator, Point};
 use super::memory::Place;
-use super::spec::{Arg, Source};
+use super::spec::{Arg, Resize, Source};
 use super::uniform::Uniform;
 use crate::analysis::{Variance, Varies};
 use crate::ir::device::Read;
@@ -33,6 +33,8 @@ struct Member {
     point: Point,
     params: Elements,
     values: Vec<Value>,
+    /// Its position along `.x`, once the kernel has asked.
+    column: Option<Value>,
     outcome: Outcome,
 }
 
@@ -146,6 +148,7 @@ impl Generator<'_> {
         let member = |(&point, params)| Member {
             point,
             params,
+            column: None,
             values: vec![Value(u32::MAX); function.values.len()],
             outcome: Outcome { outputs: vec![Vec::new(); kernel.params.len()], is_discarded: None },
         };
@@ -300,7 +303,11 @@ impl Inliner<'_, '_> {
                     }
                     Frame::Input(_) | Frame::Domain => point.position,
                 };
-                self.g.b.bitcast(position[usize::from(axis)], Ty::I32)
+                let value = self.g.b.bitcast(position[usize::from(axis)], Ty::I32);
+                if (frame, axis) == (Frame::Domain, 0) {
+                    self.members[member].column = Some(value);
+                }
+                value
             }
             Expr::Element { param, leaf, index } => {
                 let Arg::Operand(operand) = self.args[param.index()] else {
@@ -310,8 +317,19 @@ impl Inliner<'_, '_> {
                     let last = self.g.uniform_of(Ty::I32, Uniform::Last(operand, axis));
                     self.g.b.op(Op::ClampIndex, &[index, last])
                 };
-                let index: Vec<_> = (0..).zip(&index).map(clamp).collect();
-                let (place, layout) = (self.place(operand, &index), &self.kernel[param].layout);
+                let mut clamped: Vec<_> = (0..).zip(&index).map(clamp).collect();
+                let (spec, layout) = (self.g.operand(operand), &self.kernel[param].layout);
+                let is_own_column = self.members[member].column == Some(index[0])
+                    && spec.is_aligned
+                    && spec.resize[0] == Resize::Same;
+                let place = match point.quad.filter(|_| is_own_column) {
+                    Some((lead, _, member)) => {
+                        clamped[0] = lead[0];
+                        let first = self.place(operand, &clamped);
+                        self.g.in_quad(first, member)
+                    }
+                    None => self.place(operand, &clamped),
+                };
                 self.g.load(place, layout, layout.leaves[leaf as usize])
             }
             other => self.g.b.define(ty, other),

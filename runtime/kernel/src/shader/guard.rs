@@ -6,7 +6,7 @@
 use super::spec::{Mapping, Spec};
 use crate::analysis::counters;
 use crate::ir::device::{Access, Builtin, Read, View, Write};
-use crate::ir::{Block, Builder, Const, Expr, Function, Stmt, Ty, Value, Var, each_assigned};
+use crate::ir::{Block, Builder, Const, Expr, Function, Stmt, Ty, Value, Var};
 
 struct Guard<'a> {
     definitions: Vec<Option<&'a Expr>>,
@@ -113,23 +113,10 @@ impl Guard<'_> {
                 let ty = self.b.ty(counter.value);
                 counter.must_arrive(
                     ty,
-                    self.start(counter.var, before),
+                    counter.start(before, &self.definitions),
                     self.constant(counter.bound),
                 )
             })
-    }
-
-    /// The constant that the statements before a loop leave in a variable.
-    fn start(&self, var: Var, before: &[Stmt]) -> Option<Const> {
-        let assigns = |stmt: &&Stmt| {
-            let mut assigns = false;
-            each_assigned(std::slice::from_ref(stmt), |assigned| assigns |= assigned == var);
-            assigns
-        };
-        match before.iter().rfind(assigns)? {
-            Stmt::Set(_, value) => self.constant(*value),
-            _ => None,
-        }
     }
 
     fn constant(&self, value: Value) -> Option<Const> {

@@ -40,11 +40,16 @@ impl Generator<'_> {
             let position = self.resized(operand, position);
             self.place_at(operand, position, self.spec.rank)
         };
-        match (place, quad) {
-            (Place::Buffer { buffer, index, .. }, Some(member)) => {
+        quad.map_or(place, |member| self.in_quad(place, member))
+    }
+
+    /// One of the aligned four elements that start at a place.
+    pub fn in_quad(&mut self, first: Place, member: u32) -> Place {
+        match first {
+            Place::Buffer { buffer, index, .. } => {
                 Place::Buffer { buffer, index: self.b.shr(index, 2u32), run: 4, member }
             }
-            _ => place,
+            Place::Texture { .. } => unreachable!("textures have no quads"),
         }
     }
 

@@ -23,7 +23,7 @@ mod wgsl;
 pub use general::{General, Stage, general};
 pub use spec::*;
 pub use support::{Needs, needs};
-pub use tiling::choose_tile;
+pub use tiling::{Tile, choose_tile};
 pub use uniform::Uniform;
 
 use crate::ir::device::View;
@@ -76,7 +76,7 @@ pub fn generate(spec: &Spec, kernels: &[&Kernel]) -> Shader {
     let (function, uniforms) = generator.finish();
     let mut function = tidy(&function, Effort::Plain);
     if spec.target.optimise {
-        function = tidy(&unroll::counted_loops(&function), Effort::Plain);
+        function = tidy(&unroll::counted_loops(&function, spec), Effort::Plain);
     }
     let has_loops = kernels.iter().any(|kernel| kernel.function.has_loop());
     let (function, reports_faults) = guard::loops(function, spec, has_loops);

@@ -53,6 +53,14 @@ pub enum Mapping {
     Grid {
         /// Columns and rows.
         tile: [u8; 2],
+        /// Whether columns come in adjacent fours instead, and those a workgroup's width of fours apart.
+        has_quads: bool,
+    },
+    /// As `Linear`, for a kernel with one bounded variable output: a workgroup has one count, and
+    /// gathers its values in shared memory so as to store them side by side.
+    Pooled {
+        /// Elements to an invocation.
+        run: u8,
     },
     /// A workgroup is one of the kernel's own groups.
     Groups,
@@ -135,14 +143,14 @@ pub enum Resize {
 pub struct Operand {
     /// Where its elements come from.
     pub source: Source,
-    /// For each axis.
+    /// For each axis. For a gather array, `Same` along `.x` says that it is as wide as the domain.
     pub resize: [Resize; 4],
     /// Whether its elements lie in the very order in which invocations are numbered.
     pub is_flat: bool,
     /// Whether it starts anywhere but at the start of its buffer.
     pub has_offset: bool,
     /// Whether each run of four elements starts at a multiple of four, and may be moved as a whole
-    /// even where the stream ends inside it.
+    /// even where the stream ends inside it. For a gather array of single words: whether its rows do.
     pub is_aligned: bool,
 }
 

@@ -5,14 +5,30 @@ use crate::ir::{Expr, Kernel, Kind, Space, Stmt, Var, each_assigned, size, walk}
 
 /// Statements that a tile may have before they are shared.
 const CODE_BUDGET: usize = 6_000;
-/// Running values that a tile may keep in registers.
-const REGISTER_BUDGET: usize = 64;
+/// Running values that a tile may keep in registers. With more, too few invocations run at once to
+/// hide the time that loads take.
+const REGISTER_BUDGET: usize = 32;
 
-/// The largest useful tile, in columns and rows, for kernels over a domain with or without rows.
+/// The elements that one invocation takes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tile {
+    /// Columns and rows.
+    pub size: [u8; 2],
+    /// Whether it is like a matrix product: all its loops run alike for every element, and read
+    /// along both rows and columns. Such a kernel reads far more than it writes.
+    pub is_product: bool,
+}
+
+impl Tile {
+    /// One element.
+    pub const SINGLE: Tile = Tile { size: [1, 1], is_product: false };
+}
+
+/// The largest useful tile for kernels over a domain with or without rows.
 ///
 /// Straight-line kernels are bound by memory, and gain from having several loads in flight and, as
 /// stencils, from sharing them between rows. Loops gain only if the tile shares what they read.
-pub fn choose_tile(kernels: &[&Kernel], has_rows: bool) -> [u8; 2] {
+pub fn choose_tile(kernels: &[&Kernel], has_rows: bool) -> Tile {
     let has_effects = |kernel: &&Kernel| {
         kernel.group.is_some()
             || kernel
@@ -22,21 +38,26 @@ pub fn choose_tile(kernels: &[&Kernel], has_rows: bool) -> [u8; 2] {
             || kernel.function.arrays.iter().any(|array| !matches!(array.space, Space::Table(_)))
     };
     if kernels.iter().any(has_effects) {
-        return [1, 1];
+        return Tile::SINGLE;
     }
+    let is_read = |stmt: &Stmt| matches!(stmt, Stmt::Let(_, Expr::Element { .. }));
     let code: usize = kernels.iter().map(|kernel| size(&kernel.function.body)).sum();
     let mut most = CODE_BUDGET / code.max(1);
+    let mut is_product = false;
     let mut tile = match kernels.iter().find(|kernel| kernel.function.has_loop()) {
         None if has_rows => [1, 8],
         None => [4, 1],
         Some(kernel) => {
             let reuse = Reuse::of(kernel);
             most = most.min(REGISTER_BUDGET / reuse.running_values.max(1));
+            is_product = has_rows && reuse.along_rows && reuse.down_columns && !reuse.diverges;
             match reuse {
-                Reuse { along_rows: true, down_columns: true, .. } if has_rows => [8, 8],
+                Reuse { along_rows: true, down_columns: true, .. } if has_rows => [4, 6],
                 Reuse { down_columns: true, .. } if has_rows => [1, 8],
                 Reuse { along_rows: true, .. } if has_rows => [4, 1],
-                Reuse { everywhere: true, .. } => [2, 1],
+                Reuse { everywhere: true, .. } => [4, 1],
+                // Two loops in turn share the work of finding their place, and even out in length.
+                _ if has_rows && !kernel.function.any(is_read) => [1, 2],
                 _ => [1, 1],
             }
         }
@@ -44,7 +65,7 @@ pub fn choose_tile(kernels: &[&Kernel], has_rows: bool) -> [u8; 2] {
     while usize::from(tile[0] * tile[1]) > most.max(1) {
         tile[usize::from(tile[1] > tile[0])] /= 2;
     }
-    tile
+    Tile { size: tile, is_product }
 }
 
 /// Which neighbours read the same elements, in loops that they all run alike.
@@ -53,6 +74,8 @@ struct Reuse {
     along_rows: bool,
     down_columns: bool,
     everywhere: bool,
+    /// Whether it has other loops too.
+    diverges: bool,
     /// Variables that those loops change and that each element needs its own copy of.
     running_values: usize,
 }
@@ -64,6 +87,7 @@ impl Reuse {
         walk(&kernel.function.body, &mut |stmt| {
             let Stmt::Loop(body) = stmt else { return };
             if variance.control(stmt) != Varies::NOT {
+                reuse.diverges = true;
                 return;
             }
             each_assigned(body, |var| running.push(var));

@@ -1,5 +1,6 @@
 //! Binds a pass's buffers and dispatches its shader.
 
+use super::align::has_aligned_rows;
 use super::buffers::Buffer;
 use super::{Compute, Pieces};
 use crate::Result;
@@ -151,8 +152,10 @@ impl Compute {
 /// Gives each operand its buffer, and works out how widely it may be moved.
 fn assign_buffers<'a>(description: &mut Description<'a>, is_packed: bool) -> Bound<'a> {
     let (pass, spec) = (description.pass, &mut description.spec);
-    let has_quads =
-        matches!(spec.mapping, Mapping::Linear { run: 4.. } | Mapping::Teams { run: 4, .. });
+    let has_quads = matches!(
+        spec.mapping,
+        Mapping::Linear { run: 4.. } | Mapping::Pooled { .. } | Mapping::Teams { run: 4, .. }
+    );
     let mut bound = Bound::new();
     for (operand, kind) in description.operands.iter_mut().zip(&mut spec.operands) {
         let Some(region) = operand.region() else { continue };
@@ -178,6 +181,18 @@ fn assign_buffers<'a>(description: &mut Description<'a>, is_packed: bool) -> Bou
         kind.is_aligned = has_quads && is_aligned(pass, operand, region, kind);
 
         let pieces = (last_piece - first_piece + 1) as u16;
+        if operand.used_as == Use::Gather
+            && pass.last().program.has_loop
+            && spec.target.optimise
+            && pass.step.is_none()
+        {
+            kind.is_aligned = pieces == 1 && !is_packed && has_aligned_rows(region);
+            kind.resize[0] = if region.extents[0] >= pass.extent.domain[0] {
+                Resize::Same
+            } else {
+                Resize::Scale
+            };
+        }
         let is_known = |at: &usize| {
             std::ptr::eq(bound[*at].0, &*region.storage)
                 && bound[*at].1 == first_piece

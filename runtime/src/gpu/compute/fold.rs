@@ -1,17 +1,18 @@
 //! The steps of a reduction on storage buffers.
 
-use super::mapping::knob;
 use super::{Compute, Pieces};
 use crate::Result;
 use crate::backend::{Arg, Extent, Launch, Node, Region};
 use crate::gpu::pass::{Pass, Passes, Step};
 use crate::gpu::reduce::{Folds, param, target};
-use crate::shape::count;
+use crate::shape::Axes;
 use brook_kernel::ir::Kind;
-use brook_kernel::shader::{Mapping, THREADS};
+use brook_kernel::shader::{Mapping, THREADS, Task};
 
-/// Elements that one invocation folds.
-const SHARE: u32 = 64;
+/// Elements that an invocation folds on its own.
+const CHUNK: u32 = 64;
+/// Elements that a member of a team folds.
+const SHARE: u32 = 32;
 /// As `SHARE`, where they have to be consecutive: neighbours then read further apart.
 const ORDERED_SHARE: u32 = 16;
 /// Shorter rows are not worth a team.
@@ -63,13 +64,12 @@ impl Folds for Compute {
             .sum();
         let fits = shared_bytes <= self.gpu.limits.max_compute_workgroup_storage_size;
         if axis > 0 || block < SHORTEST_TEAM_BLOCK || !fits || !self.gpu.options.optimise {
-            return (knob("C").unwrap_or(SHARE), None);
+            return (CHUNK, None);
         }
         let (in_order, run) =
             (!node.program.is_commutative, if block.is_multiple_of(4) { 4 } else { 1 });
-        let share = if in_order { ORDERED_SHARE } else { knob("S").unwrap_or(SHARE) };
-        let members =
-            block.div_ceil(knob("M").unwrap_or(share / 2)).next_power_of_two().clamp(8, THREADS);
+        let share = if in_order { ORDERED_SHARE } else { SHARE };
+        let members = block.div_ceil(share).next_power_of_two().clamp(8, THREADS);
         (THREADS * share, Some((Mapping::Teams { run, in_order }, members.ilog2())))
     }
 
@@ -92,40 +92,61 @@ impl Folds for Compute {
         launch.extent = Extent::whole(domain);
     }
 
-    /// One long row in pieces is folded a piece at a time, so that their number does not matter.
+    /// Streams in pieces are folded a slice of their outermost axis at a time, so that the number of
+    /// pieces does not matter.
     fn fold(&mut self, pass: &Pass) -> Result<()> {
-        let (mut nodes, len) = (pass.nodes.to_vec(), pass.extent.domain[0]);
-        let shift_of = |arg: &mut Arg| {
-            if let Arg::Region(region) = arg {
-                Some(region.storage.memory::<Pieces>().shift)
-            } else {
-                None
+        let (mut nodes, domain) = (pass.nodes.to_vec(), pass.extent.domain);
+        let outer = domain.iter().rposition(|&extent| extent != 1).unwrap_or(0);
+        let (len, mut steps_per_piece, mut can_slice) =
+            (domain[outer], u64::MAX, !nodes.iter().any(|node| node.program.uses_positions));
+        for arg in nodes.iter_mut().flat_map(streams) {
+            match arg {
+                Arg::Region(region) if region.extents[outer] == len => {
+                    let piece = 1 << region.storage.memory::<Pieces>().shift;
+                    steps_per_piece = steps_per_piece.min(piece / u64::from(region.strides[outer]));
+                }
+                Arg::Region(region) if region.extents[outer] == 1 => {}
+                _ => can_slice = false,
             }
-        };
-        let shift = nodes
-            .iter_mut()
-            .flat_map(streams)
-            .filter_map(shift_of)
-            .min()
-            .filter(|&shift| shift < 32);
-        let is_one_row = count(pass.extent.domain) == len && is_shapeless(&mut nodes, &pass.extent);
-        let (Some(shift), Some(step), true) = (shift, &pass.step, is_one_row) else {
+        }
+        let (Some(step), true) = (&pass.step, can_slice && steps_per_piece < len.into()) else {
             return self.run(pass);
         };
-        // A window is whole chunks of the one block, or else whole blocks.
-        let (unit, results) = if step.block == len {
-            (step.chunk, 1)
-        } else {
-            (step.block, step.block.div_ceil(step.chunk))
+        // Along the axis that is folded, a slice is whole chunks of the one block, or else whole blocks.
+        let is_folded = pass.task == Task::Fold { axis: outer as u8 };
+        let (unit, results) = match is_folded {
+            true if step.block == len => (step.chunk, 1),
+            true => (step.block, step.block.div_ceil(step.chunk)),
+            false => (1, 1),
         };
-        let window = ((1 << shift) / unit).max(1) * unit;
-        for start in (0..len).step_by(window as usize) {
-            let (mut nodes, size) = (nodes.clone(), [window.min(len - start), 1, 1, 1]);
-            let result = [size[0].div_ceil(unit) * results, 1, 1, 1];
-            let part = target(pass.last()).clone().part([start / unit * results, 0, 0, 0], result);
-            change_regions(&mut nodes, |region| region.part([start, 0, 0, 0], size), part);
-            let step = Some(Step { block: step.block.min(size[0]), result, ..step.clone() });
-            self.run(&Pass { nodes: &nodes, extent: Extent::whole(size), step, ..pass.clone() })?;
+        let slice = (steps_per_piece as u32 / unit).max(1) * unit;
+        let along = |mut axes: Axes, value: u32| {
+            axes[outer] = value;
+            axes
+        };
+        for start in (0..len).step_by(slice as usize) {
+            let (mut nodes, size) = (nodes.clone(), slice.min(len - start));
+            let result = along(step.result, size.div_ceil(unit) * results);
+            let part =
+                target(pass.last()).clone().part(along([0; 4], start / unit * results), result);
+            let narrow = |region: Region| match region.extents {
+                extents if extents[outer] == len => {
+                    region.part(along([0; 4], start), along(extents, size))
+                }
+                _ => region,
+            };
+            change_regions(&mut nodes, narrow, part);
+            let step = Some(Step {
+                block: if is_folded { step.block.min(size) } else { step.block },
+                result,
+                ..step.clone()
+            });
+            self.run(&Pass {
+                nodes: &nodes,
+                extent: Extent::whole(along(domain, size)),
+                step,
+                ..pass.clone()
+            })?;
         }
         Ok(())
     }

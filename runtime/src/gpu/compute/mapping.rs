@@ -7,12 +7,10 @@ use crate::gpu::describe::{Description, Use};
 use crate::gpu::pass::Pass;
 use crate::shape::count;
 use brook_kernel::ir::Kind;
-use brook_kernel::shader::{Mapping, THREADS, Task, choose_tile};
+use brook_kernel::shader::{Mapping, THREADS, Task, Tile, choose_tile};
 
 /// A tile shrinks until there are this many invocations, which about fills a large GPU.
-const ENOUGH_INVOCATIONS: u32 = 1 << 16;
-/// Elements whose pushes one invocation makes.
-const PUSH_RUN: u8 = 4;
+const ENOUGH_INVOCATIONS: u32 = 1 << 15;
 
 impl Compute {
     /// Sets the mapping, and gives the workgroups along two dimensions.
@@ -33,7 +31,19 @@ impl Compute {
             ]);
         }
 
-        let run = pass.run.unwrap_or_else(|| self.run_length(description));
+        if let Some(mapping @ (Mapping::Linear { run } | Mapping::Pooled { run })) = &pass.mapping {
+            description.spec.mapping = mapping.clone();
+            return Ok([elements.div_ceil(THREADS * u32::from(*run)), 1]);
+        }
+
+        // Elements of four words or more are moved widely enough one at a time.
+        let mut regions = description.operands.iter().filter_map(|operand| operand.region());
+        let is_narrow = regions.any(|region| region.storage.layout.size < 16);
+        let run = if is_narrow && pass.task == Task::Map && self.takes_runs_of(description, 4) {
+            4
+        } else {
+            1
+        };
         let has_rows = description.spec.rank > 1;
         let is_spatial = pass.nodes.iter().any(|node| {
             node.program.has_gathers
@@ -52,31 +62,29 @@ impl Compute {
             return Ok([elements.div_ceil(THREADS * u32::from(run)), 1]);
         }
 
-        let tile = self.tile(pass, has_rows);
+        let Tile { size: tile, is_product } = self.tile(pass, has_rows);
         let [columns, rows] = tile.map(u32::from);
         description.tile_rows = size[1].div_ceil(rows);
         let all_rows = description.tile_rows * size[2] * size[3];
-        // Wide groups suit memory; squarer ones keep loops of like length together, and share more of what they read.
+        // Wide groups suit memory. Squarer ones keep loops of like length together, and share more
+        // of what they read.
         let has_loop = pass.nodes.iter().any(|node| node.program.has_loop);
-        let preferred = knob("W").unwrap_or(
+        let preferred: u32 =
             match (has_loop, pass.nodes.iter().any(|node| node.program.has_gathers)) {
                 (true, false) => 8,
                 (true, true) => 16,
                 (false, _) => 128,
-            },
-        );
+            };
         let needed = size[0].div_ceil(columns).min(THREADS).next_power_of_two();
         let width = preferred.max(THREADS / all_rows.min(THREADS).next_power_of_two()).min(needed);
         (description.spec.mapping, description.width_shift) =
-            (Mapping::Grid { tile }, width.ilog2());
+            (Mapping::Grid { tile, has_quads: is_product }, width.ilog2());
         Ok([size[0].div_ceil(width * columns), all_rows.div_ceil(THREADS / width)])
     }
 
-    /// How many consecutive elements an invocation takes.
-    pub(super) fn run_length(&self, description: &Description) -> u8 {
+    /// Whether an invocation can take so many consecutive elements.
+    pub(super) fn takes_runs_of(&self, description: &Description, run: u8) -> bool {
         let pass = description.pass;
-        let is_pushing = matches!(pass.task, Task::Count | Task::Emit);
-        let run = if is_pushing { knob("P").map_or(PUSH_RUN, |run| run as u8) } else { 4 };
         let is_plain = pass.nodes.iter().all(|node| {
             let program = &node.program;
             let scatters =
@@ -92,22 +100,14 @@ impl Compute {
         let stays_in_rows = description.spec.rank == 1
             || !needs_positions
             || pass.extent.size[0].is_multiple_of(run.into());
-        // Elements of several words are moved widely enough one at a time.
-        let is_narrow = description
-            .operands
-            .iter()
-            .filter_map(|operand| operand.region())
-            .any(|region| region.storage.layout.size < 16);
-        let is_wanted =
-            self.gpu.options.optimise && pass.step.is_none() && (is_narrow || is_pushing);
-        if is_wanted && is_plain && stays_in_rows { run } else { 1 }
+        self.gpu.options.optimise && is_plain && stays_in_rows
     }
 
-    fn tile(&mut self, pass: &Pass, has_rows: bool) -> [u8; 2] {
+    pub(super) fn tile(&mut self, pass: &Pass, has_rows: bool) -> Tile {
         let size = pass.size();
         let enough = if self.gpu.options.limits.as_hardware { 1 } else { ENOUGH_INVOCATIONS };
         if count(size) < 2 * enough {
-            return [1, 1];
+            return Tile::SINGLE;
         }
         let key = (pass.nodes.iter().map(|node| node.program.id).collect(), has_rows);
         let choose = || {
@@ -116,17 +116,16 @@ impl Compute {
                 has_rows,
             )
         };
-        let mut tile = *self.tiles.entry(key).or_insert_with(choose);
-        tile = [knob("TX").map_or(tile[0], |v| v as u8), knob("TY").map_or(tile[1], |v| v as u8)];
+        let Tile { size: mut tile, is_product } = *self.tiles.entry(key).or_insert_with(choose);
         for axis in 0..2 {
             while u32::from(tile[axis]) > size[axis] {
                 tile[axis] /= 2;
             }
         }
-        while count(size) / u32::from(tile[0] * tile[1]) < knob("E").unwrap_or(enough) {
+        while count(size) / u32::from(tile[0] * tile[1]) < enough {
             tile[usize::from(tile[1] > tile[0])] /= 2;
         }
-        tile
+        Tile { size: tile, is_product: is_product && tile[0] >= 4 && pass.extent.origin == [0; 4] }
     }
 
     fn admit_group(&self, pass: &Pass, invocations: u32) -> Result<()> {
@@ -148,12 +147,6 @@ impl Compute {
         }
         Ok(())
     }
-}
-
-pub(super) fn knob(name: &str) -> Option<u32> {
-    static KNOBS: std::sync::OnceLock<String> = std::sync::OnceLock::new();
-    let knobs = KNOBS.get_or_init(|| std::env::var("KNOBS").unwrap_or_default());
-    knobs.split(',').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('=')?.parse().ok())
 }
 
 /// Whether no input or output needs positions to be found.

@@ -1,5 +1,6 @@
 //! The compute back end: streams are storage buffers in the host's layout, and kernels are compute shaders.
 
+mod align;
 mod buffers;
 mod dispatch;
 mod fold;
@@ -22,7 +23,7 @@ use crate::backend::{Backend, Combine, Fill, Memory, Pool, Reader, Region, Stora
 use crate::raw::Program;
 use crate::{Result, Shape};
 use brook_kernel::ir::Layout;
-use brook_kernel::shader::Task;
+use brook_kernel::shader::{Task, Tile};
 use buffers::Buffer;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -36,7 +37,7 @@ pub(super) struct Compute {
     fault: Arc<Buffer>,
     staging: transfer::Staging,
     /// The best tile for some kernels, with and without rows.
-    tiles: FxHashMap<(Vec<u64>, bool), [u8; 2]>,
+    tiles: FxHashMap<(Vec<u64>, bool), Tile>,
     most_bindings: u32,
     most_bytes: u64,
     most_groups: u32,
@@ -67,7 +68,9 @@ impl Compute {
             Work::Map(launch) if !variable_outputs(launch.last()).is_empty() => {
                 return self.push(launch);
             }
-            Work::Map(launch) => self.run(&Pass::of(launch, Task::Map)),
+            Work::Map(launch) => {
+                self.align_rows(launch).and_then(|launch| self.run(&Pass::of(&launch, Task::Map)))
+            }
             Work::Reduce(launch) => reduce(self, launch.clone()),
             Work::Copy { from, to } => self.copy(from, to),
             Work::Scan { from, to, inclusive } => {
@@ -182,7 +185,8 @@ impl Backend for Compute {
         self.gpu.batch.stop_clock()
     }
 
-    fn save_caches(&mut self) {
+    fn close(&mut self) {
+        self.gpu.batch.settle();
         self.gpu.pipelines.save();
     }
 }

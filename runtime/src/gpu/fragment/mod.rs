@@ -180,7 +180,8 @@ impl Backend for Fragment {
         self.gpu.batch.stop_clock()
     }
 
-    fn save_caches(&mut self) {
+    fn close(&mut self) {
+        self.gpu.batch.settle();
         self.gpu.pipelines.save();
     }
 }

@@ -12,8 +12,8 @@ type Points = (Option<Value>, Vec<Point>);
 impl Generator<'_> {
     pub(super) fn points(&mut self) -> Points {
         match self.spec.mapping {
-            Mapping::Linear { run } => self.linear(run.into()),
-            Mapping::Grid { tile } => self.grid(tile),
+            Mapping::Linear { run } | Mapping::Pooled { run } => self.linear(run.into()),
+            Mapping::Grid { tile, has_quads } => self.grid(tile, has_quads),
             Mapping::Groups => self.groups(),
             Mapping::Pixels { lead, .. } => self.pixel(lead),
             Mapping::Teams { .. } => unreachable!("teams find their own points"),
@@ -56,6 +56,9 @@ impl Generator<'_> {
         let start = self.b.mul(invocation, run);
         let per_group = self.b.constant(THREADS * run);
         let is_inside = self.is_among(start, count, per_group);
+        // In a pool, an invocation with no elements still meets the others, and stands in for the first.
+        let is_pooled = matches!(self.spec.mapping, Mapping::Pooled { .. });
+        let start = if is_pooled { self.b.select(is_inside, start, 0u32) } else { start };
         let first = self.uniform(Uniform::First);
         let in_domain = self.b.add(start, first);
         let corner = self.unravel(in_domain, 0);
@@ -76,7 +79,11 @@ impl Generator<'_> {
             let quad_steps =
                 if nth < 4 { self.b.constant(0u32) } else { self.b.min(whole_quads, nth & !3) };
             let (point, lead) = (moved(self, steps), moved(self, quad_steps));
-            let is_real = (nth > 0).then(|| self.b.le(nth, room));
+            let is_near = (nth > 0).then(|| self.b.le(nth, room));
+            let is_real = [is_near, is_pooled.then_some(is_inside)]
+                .into_iter()
+                .flatten()
+                .reduce(|a, b| self.b.and(a, b));
             Point {
                 tile: [nth as u8, 0],
                 quad: Some((lead.position, lead.index, nth % 4)),
@@ -84,12 +91,14 @@ impl Generator<'_> {
                 ..point
             }
         });
-        (Some(is_inside), points.collect())
+        ((!is_pooled).then_some(is_inside), points.collect())
     }
 
     /// Tiles that would overhang are pulled back inside, and so write some elements twice, alike.
-    fn grid(&mut self, [columns, rows]: [u8; 2]) -> Points {
+    fn grid(&mut self, [columns, rows]: [u8; 2], has_quads: bool) -> Points {
         let (down, across, width) = self.split_workgroup();
+        let run = if has_quads { 4 } else { 1 };
+        let across = self.b.mul(across, u32::from(run));
         let (shift, size_x) = (self.uniform(Uniform::WidthShift), self.uniform(Uniform::Size(0)));
         let (group_x, group_y) = (self.workgroup(0), self.workgroup(1));
         let (span, height) = (self.b.mul(width, u32::from(columns)), self.b.shr(THREADS, shift));
@@ -121,8 +130,9 @@ impl Generator<'_> {
         let mut points = Vec::new();
         for (row, column) in (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)))
         {
-            let (mut local, steps) = (corner, self.b.constant(u32::from(column)));
-            let wanted = self.mul_add(width, steps, x);
+            let (mut local, steps) = (corner, self.b.constant(u32::from(column - column % run)));
+            let lead_x = self.mul_add(width, steps, x);
+            let wanted = self.b.add(lead_x, u32::from(column % run));
             local[0] = if column == 0 { x } else { self.b.min(wanted, last_x) };
             let (above, down) = (self.ravel(local), self.b.constant(u32::from(row)));
             let index = self.mul_add(size_x, down, above);
@@ -131,6 +141,13 @@ impl Generator<'_> {
             let y = self.b.bitcast(point.position[1], crate::ir::Ty::I32);
             let y = self.b.add(y, i32::from(row));
             point.position[1] = self.b.bitcast(y, crate::ir::Ty::U32);
+            if has_quads {
+                // What a quad loads beyond the last column belongs to no element.
+                let (mut lead, last_quad) = (point.position, self.b.and(last_x, !3u32));
+                lead[0] = self.b.min(lead_x, last_quad);
+                (point.quad, point.is_real) =
+                    (Some((lead, index, u32::from(column % run))), Some(self.b.le(wanted, last_x)));
+            }
             points.push(point);
         }
         (Some(is_inside), points)
@@ -162,9 +179,12 @@ impl Generator<'_> {
         let spec = self.operand(lead);
         let pixel = [0, 1].map(|axis| self.builtin(Builtin::Pixel(axis)));
         let mut position = self.origin();
-        let mut is_inside = None;
+        let mut is_inside;
         if matches!(spec.source, Source::Texture(_, Addressing::Rows)) && self.spec.rank <= 2 {
-            // The scissor rectangle is exactly the launch.
+            // The scissor rectangle is exactly the launch. But pixels beside it may run too, for
+            // derivatives, and on their data a loop might not end.
+            let has_loop = self.kernels.iter().any(|kernel| kernel.function.has_loop());
+            is_inside = has_loop.then(|| self.b.constant(true));
             for axis in 0..self.spec.rank {
                 let corner = if spec.has_offset {
                     self.uniform(Uniform::Corner(lead, axis))

@@ -2,6 +2,7 @@
 
 mod fold;
 mod mapping;
+mod pool;
 mod push;
 
 use super::element::Outcome;
@@ -23,6 +24,10 @@ pub(super) fn build(g: &mut Generator) {
             Task::Map => {
                 let outcomes = g.run_nodes(spec.nodes.len(), &points, &mut |_, _, _| {});
                 g.store_outputs(&points, &outcomes)
+            }
+            Task::Count | Task::Emit if matches!(spec.mapping, Mapping::Pooled { .. }) => {
+                g.push_in_pool(&points);
+                None
             }
             Task::Count | Task::Emit => g.count_or_emit(&points),
             Task::Fold { axis } => {

@@ -15,7 +15,7 @@ struct Cursor {
     next: Var,
 }
 
-fn count_layout() -> Layout {
+pub(super) fn count_layout() -> Layout {
     Layout::vector(Format::U32, 1)
 }
 
@@ -37,11 +37,7 @@ impl Generator<'_> {
             let values = values.map(|values| {
                 let (start, end) = self.share(counts, slot);
                 self.b.set(next, start);
-                // The stream may be cut short, and a kernel that races may push more than it counted.
-                let last = self.uniform_of(Ty::I32, Uniform::Last(values, 0));
-                let last = self.b.bitcast(last, Ty::U32);
-                let room = self.b.add(last, 1u32);
-                (values, self.b.min(end, room))
+                (values, self.within(values, end))
             });
             cursors.push(Cursor { param, counts, values, next });
         }
@@ -126,8 +122,16 @@ impl Generator<'_> {
         self.store_elements(values, place, &info.layout, &[&element]);
     }
 
+    /// An end that lies inside a stream of values, which may have been cut short.
+    pub(super) fn within(&mut self, values: u16, end: Value) -> Value {
+        let last = self.uniform_of(Ty::I32, Uniform::Last(values, 0));
+        let last = self.b.bitcast(last, Ty::U32);
+        let room = self.b.add(last, 1u32);
+        self.b.min(end, room)
+    }
+
     /// Where the values of one invocation start and end.
-    fn share(&mut self, counts: u16, slot: Value) -> (Value, Value) {
+    pub(super) fn share(&mut self, counts: u16, slot: Value) -> (Value, Value) {
         let (is_first, floor) = (self.b.eq(slot, 0u32), self.b.max(slot, 1u32));
         let previous = self.b.sub(floor, 1u32);
         let before = self.sum_at(counts, previous);

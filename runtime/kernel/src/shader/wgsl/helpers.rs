@@ -56,12 +56,14 @@ const HELPERS: &[(&str, &str)] = &[
     return a - a / divisor * divisor;",
     ),
     // One Newton step rounds correctly where `fma` is fused; a whole quotient is exact even where not.
+    // The guess loses a bit so that no driver can reason the step away.
     (
         "div",
         "(a: $T, b: $T) -> $T {
     let rough = a / b;
-    let better = fma(fma(-rough, b, a), 1.0 / b, rough);
-    let quotient = select(rough, better, abs(better) < 3e38);
+    let guess = bitcast<f32>(bitcast<u32>(rough) & 0xfffffffeu);
+    let better = fma(fma(-guess, b, a), 1.0 / b, guess);
+    let quotient = select(rough, better, (abs(better) < 3e38) & (guess != 0.0));
     let whole = round(quotient);
     return select(quotient, whole, whole * b == a);",
     ),

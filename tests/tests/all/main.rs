@@ -6,3 +6,5 @@ mod cpu;
 mod host;
 #[cfg(feature = "random")]
 mod random;
+#[cfg(feature = "gpu")]
+mod runtime;

@@ -272,6 +272,10 @@ impl Generator {
         let operators =
             ["=", "=", "+=", "-=", "*=", "/=", "%=", "^=", "|=", "&=", "<<=", ">>=", "++", "--"];
         match self.random.pick(&operators) {
+            "*=" if ty.is_float() => format!("{target} *= sign({})", self.value(ty, depth)),
+            "-=" if ty.is_float() => format!("{target} -= sign({target})"),
+            "+=" if ty.is_float() => format!("{target} += -frac({target})"),
+            "/=" if ty.is_float() => format!("{target} /= -1"),
             _ if ty.is_float() || ty.lane == "bool" => {
                 format!("{target} = {}", self.value(ty, depth))
             }

@@ -43,7 +43,7 @@ pub(crate) fn main() -> Result<()> {
     let (kicked, some) = (bodies.to_vec()?, sample(n, 200));
     let found: Vec<f32> = some.iter().flat_map(|&i| kicked[i].velocity.to_array()).collect();
     let expected: Vec<f64> = some.iter().flat_map(|&i| exact_kick(&start[i], &start)).collect();
-    check("forces against double precision", relative_error(&found, &expected), 1e-3)
+    check("forces against double precision", relative_error(&found, &expected), 1e-5)
 }
 
 /// A body's velocity after being pulled for one unit of time.

@@ -169,7 +169,7 @@ fn code(module: &str, kernel: &ir::Kernel) -> TokenStream {
     let (functions, code) = cpu::emit(kernel);
     quote! {
         #[doc(hidden)]
-        #[allow(unused, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
+        #[allow(unused, unused_comparisons, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
         pub mod #module {
             use ::brook::raw::cpu::*;
 

@@ -212,7 +212,7 @@ impl Generator {
         let first_local = self.variables.len();
         body += &self.statements(6, 2);
         // What the kernel has computed must reach an output, or the optimiser would drop it.
-        for Variable { text, ty, .. } in self.variables[first_local..].to_vec() {
+        for Variable { text, ty, .. } in self.variables.split_off(first_local) {
             let (text, ty) = (self.indexed(&text, 0), ty.with_lane("int"));
             let lanes = &"xyzw"[..ty.width];
             body += &format!("digest.{lanes} = digest.{lanes} * 31 + ({ty})({text} * 4);\n");

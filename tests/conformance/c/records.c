@@ -40,6 +40,9 @@ int main(void) {
     f.low = 9; f.sign = 7; f.sign++; p->big = -1; p->on = 4; f.low -= 2; p[i++].low++;
     printf("bits %d %d %llx %d %d\n", f.low, f.sign, (unsigned long long)f.big, f.on, f.low - 1 < 0);
     printf("stored %d %d %d\n", f.low = 13, flags().sign, preset.mid + preset.low + preset.on);
+    printf("promoted %d", ~f.low-- < 0);
+    printf(" %d", (f.low = 1) - 2 < 0);
+    printf(" %d\n", -(f.low += 2) < 0);
     word.halves.high ^= 0xff00;
     printf("union %x %d %d %x\n", word.word, word.bytes[0], word.top, pattern.word);
     copy = shape; shape.name[0] = 'f';

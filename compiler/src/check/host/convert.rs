@@ -38,7 +38,11 @@ impl Checker<'_> {
         self.body.function.is_none() && !self.scopes.is_file_scope()
     }
 
+    /// The bit-field that `expr` names, or whose assignment it is.
     pub(super) fn bit_field(&self, expr: &Expr) -> Option<Bits> {
+        if let ExprKind::Assign { target, .. } | ExprKind::Update { target, .. } = &expr.kind {
+            return self.bit_field(target);
+        }
         let ExprKind::Part(whole, index) = &expr.kind else { return None };
         let Type::Record(id) = whole.ty else { return None };
         self.types.record(id).fields[*index].bits

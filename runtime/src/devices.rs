@@ -17,7 +17,7 @@ pub struct Device {
     pub api: String,
     /// Whether it is a GPU that the CPU emulates. Such a one is never chosen unasked.
     pub is_software: bool,
-    /// The back ends that run on it.
+    /// The back ends that run on it: none, if its driver is known to give wrong results through wgpu.
     pub runtimes: Vec<Runtime>,
 }
 
@@ -26,7 +26,12 @@ impl std::fmt::Display for Device {
         let index = self.index.map_or("-".to_owned(), |index| index.to_string());
         let runtimes: Vec<_> = self.runtimes.iter().map(Runtime::to_string).collect();
         let software = if self.is_software { ", software" } else { "" };
-        write!(f, "{index}  {} ({}{software}): {}", self.name, self.api, runtimes.join(", "))
+        let runtimes = if runtimes.is_empty() {
+            "unusable through this driver".to_owned()
+        } else {
+            runtimes.join(", ")
+        };
+        write!(f, "{index}  {} ({}{software}): {runtimes}", self.name, self.api)
     }
 }
 

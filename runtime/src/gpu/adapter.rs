@@ -41,6 +41,24 @@ fn has_compute(adapter: &Adapter) -> bool {
     adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
 }
 
+/// Whether wgpu would draw wrong results on it. Where desktop GL before 4.3 has compute shaders as
+/// an extension, as NVIDIA's does, wgpu takes bindings for granted that it never makes, and every
+/// texture reads as the first.
+fn is_misdriven(adapter: &Adapter) -> bool {
+    let info = adapter.get_info();
+    let is_old_desktop =
+        ["3.", "4.0", "4.1", "4.2"].iter().any(|old| info.driver_info.starts_with(old));
+    info.backend == Backend::Gl && is_old_desktop && has_compute(adapter)
+}
+
+fn runtimes(adapter: &Adapter) -> Vec<Runtime> {
+    match (is_misdriven(adapter), has_compute(adapter)) {
+        (true, _) => Vec::new(),
+        (false, true) => vec![Runtime::Compute, Runtime::Fragment],
+        (false, false) => vec![Runtime::Fragment],
+    }
+}
+
 fn is_software(adapter: &Adapter) -> bool {
     adapter.get_info().device_type == DeviceType::Cpu
 }
@@ -51,18 +69,15 @@ pub(crate) fn adapters() -> Vec<Device> {
         name: adapter.get_info().name,
         api: adapter.get_info().backend.to_string(),
         is_software: is_software(adapter),
-        runtimes: has_compute(adapter)
-            .then_some(Runtime::Compute)
-            .into_iter()
-            .chain([Runtime::Fragment])
-            .collect(),
+        runtimes: runtimes(adapter),
     };
     all().enumerate().map(describe).collect()
 }
 
 fn choose(options: &Options) -> Result<Option<&'static Adapter>> {
-    let fits =
-        |adapter: &&Adapter| options.runtime != Some(Runtime::Compute) || has_compute(adapter);
+    let fits = |adapter: &&Adapter| {
+        runtimes(adapter).contains(&options.runtime.unwrap_or(Runtime::Fragment))
+    };
     let found = match (&options.adapter, options.runtime) {
         (Some(wanted), _) => match wanted.parse::<usize>() {
             // A number beyond the list may be part of a name, such as 4090.
@@ -72,7 +87,7 @@ fn choose(options: &Options) -> Result<Option<&'static Adapter>> {
                 adapter.get_info().name.to_lowercase().contains(&wanted.to_lowercase())
             }),
         },
-        (None, None) => return Ok(all().find(|adapter| !is_software(adapter))),
+        (None, None) => return Ok(all().filter(fits).find(|adapter| !is_software(adapter))),
         (None, Some(_)) => {
             all().filter(fits).find(|adapter| !is_software(adapter)).or_else(|| all().find(fits))
         }

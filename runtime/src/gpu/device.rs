@@ -10,6 +10,7 @@ use brook_kernel::shader::Target;
 use parking_lot::Mutex;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock, mpsc};
+use std::time::{Duration, Instant};
 use wgpu::{ErrorFilter, Features};
 
 /// Turns that one element may take of loops that are not proved finite.
@@ -218,10 +219,18 @@ impl Link {
 
     /// Waits for a submission, or for all of them.
     pub fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
+        self.poll(wgpu::PollType::Wait { submission_index, timeout: None })
+    }
+
+    /// A thread that sleeps on a GPU wakes later than many kernels take to run.
+    fn is_worth_spinning(&self, since: Instant) -> bool {
+        self.info.device_type != wgpu::DeviceType::Cpu
+            && since.elapsed() < Duration::from_micros(500)
+    }
+
+    fn poll(&self, how: wgpu::PollType) -> Result<()> {
         // wgpu panics on some errors of a lost device.
-        match catch_unwind(AssertUnwindSafe(|| {
-            self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None })
-        })) {
+        match catch_unwind(AssertUnwindSafe(|| self.device.poll(how))) {
             Ok(Ok(_)) => self.health(),
             Ok(Err(error)) => Err(self.give_up(format!("the device stopped answering: {error}"))),
             Err(_) => Err(self.give_up("the device was lost".to_owned())),
@@ -263,10 +272,13 @@ impl Link {
     }
 
     pub fn wait_for(&self, mapping: Mapping) -> Result<()> {
-        let mut after = mapping.after;
+        let (mut after, start) = (mapping.after, Instant::now());
         loop {
             match mapping.done.try_recv() {
                 Ok(Ok(())) => return self.health(),
+                Err(mpsc::TryRecvError::Empty) if self.is_worth_spinning(start) => {
+                    self.poll(wgpu::PollType::Poll)?
+                }
                 Err(mpsc::TryRecvError::Empty) => self.wait(after.take())?,
                 _ => return Err(self.give_up("the device was lost during a copy".to_owned())),
             }

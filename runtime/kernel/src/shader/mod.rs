@@ -1,12 +1,13 @@
 //! Wraps element functions in an entry point, and writes the result as WGSL.
 //!
 //! ```text
-//! Spec → entry point (IR) → tidy → unroll counted loops → tidy → guard loops → WGSL
+//! Spec → entry point (IR) → tidy → contract, unroll → tidy → guard loops → WGSL
 //! ```
 //!
 //! Resizing, views, tiling, fusion and reduction are all properties of the [`Spec`]. Extents and
 //! constants are not: they are [`Uniform`]s, so one shader serves every call of its kind.
 
+mod contract;
 mod element;
 mod entry;
 mod general;
@@ -76,7 +77,8 @@ pub fn generate(spec: &Spec, kernels: &[&Kernel]) -> Shader {
     let (function, uniforms) = generator.finish();
     let mut function = tidy(&function, Effort::Plain);
     if spec.target.optimise {
-        function = tidy(&unroll::counted_loops(&function, spec), Effort::Plain);
+        function = unroll::counted_loops(&contract::sums_of_products(&function), spec);
+        function = tidy(&function, Effort::Plain);
     }
     let has_loops = kernels.iter().any(|kernel| kernel.function.has_loop());
     let (function, reports_faults) = guard::loops(function, spec, has_loops);

@@ -55,15 +55,19 @@ impl Fragment {
         let bytes =
             self.gpu.limits.max_color_attachment_bytes_per_sample - 4 * u32::from(may_fault);
 
-        // A `discard` kills the fragment, which must not take the counts with it.
-        let key = |operand: &Operand| {
-            (placement(operand), pass.last().program.discards && operand.used_as == Use::Output)
-        };
+        // A `discard` kills the fragment, which must not take counts or other kernels' outputs with it.
+        let own_args = &description.spec.nodes[pass.nodes.len() - 1].args;
+        let is_discarded =
+            |at: u16| pass.last().program.discards && own_args.contains(&shader::Arg::Operand(at));
         let written =
             (0..).zip(&description.operands).filter(|(_, operand)| operand.used_as.is_written());
         let mut written: Vec<_> = written
             .filter_map(|(at, operand)| {
-                Some((key(operand), at, &*operand.region()?.storage.layout))
+                Some((
+                    (placement(operand), is_discarded(at)),
+                    at,
+                    &*operand.region()?.storage.layout,
+                ))
             })
             .collect();
         written.sort_by_key(|&(key, at, _)| (key, at));

@@ -39,7 +39,7 @@ fn each(runtimes: &[Runtime], adjust: impl Fn(&mut Options)) -> Vec<Context> {
 fn use_gl(options: &mut Options) {
     let index = brook::devices()
         .into_iter()
-        .find(|device| device.api == "gl")
+        .find(|device| device.api == "gl" && !device.runtimes.is_empty())
         .and_then(|device| device.index);
     options.adapter = Some(index.map_or("one with GL".to_owned(), |index| index.to_string()));
 }

@@ -179,3 +179,19 @@ fn only_loops_that_may_be_endless_are_guarded() {
         assert!(counted != Some(true) && open != Some(false), "{runtime}");
     }
 }
+
+#[test]
+fn a_discard_spares_what_was_fused_into_it() -> Result<()> {
+    for cx in each(&BACK_ENDS, |_| {}) {
+        let (x, t, r) = (cx.stream_from(2, &[6, 9])?, cx.stream(2)?, cx.stream(2)?);
+        kernels::stamp(&x, &t)?;
+        kernels::total(&t)?;
+        kernels::odd_only(&t, &r)?;
+        assert_eq!(
+            (t.to_vec()?, r.to_vec()?, cx.stats().launches),
+            (vec![6, 13], vec![0, 4], 2),
+            "{cx:?}"
+        );
+    }
+    Ok(())
+}

@@ -18,19 +18,14 @@ struct Program {
 }
 
 impl Program {
-    /// With `is_watched`, it looks at every stream after every step, and so fuses nothing.
-    fn run(cx: &Context, seed: u64, is_watched: bool) -> Result<Vec<(String, Vec<i32>)>> {
+    fn run(cx: &Context, seed: u64, steps: usize) -> Result<Vec<(String, Vec<i32>)>> {
         let (mut rng, shape) = (Rng(seed), SHAPES[seed as usize % SHAPES.len()]);
         let streams = (0..5)
             .map(|_| cx.stream_from(shape, &rng.ints(shape.iter().product())))
             .collect::<Result<_>>()?;
         let mut program = Program { rng, shape, streams, seen: Vec::new(), history: String::new() };
-        for step in 1..=STEPS {
-            program.step(cx)?;
-            if is_watched || step == STEPS {
-                program.streams.clone().iter().try_for_each(|stream| program.look_at(stream))?;
-            }
-        }
+        (0..steps).try_for_each(|_| program.step(cx))?;
+        program.streams.clone().iter().try_for_each(|stream| program.look_at(stream))?;
         Ok(program.seen)
     }
 
@@ -129,17 +124,16 @@ fn agree(runtime: Runtime, first_seed: u64, adjust: impl FnOnce(&mut Options)) {
     let count = std::env::var("SEQUENCES")
         .map_or(if runtime == Runtime::Cpu { 200 } else { 6 }, |count| count.parse().unwrap());
     for seed in first_seed..first_seed + count {
-        let difference = |is_watched| {
+        let difference = |steps| {
             let [found, expected] = [&cx, &reference].map(|cx| {
-                Program::run(cx, seed, is_watched)
-                    .unwrap_or_else(|error| panic!("seed {seed}: {error}"))
+                Program::run(cx, seed, steps).unwrap_or_else(|error| panic!("seed {seed}: {error}"))
             });
             let ((history, found), (_, expected)) =
                 found.into_iter().zip(expected).find(|(a, b)| a != b)?;
             Some(format!("after\n{history}found    {found:?}\nexpected {expected:?}"))
         };
-        if let Some(late) = difference(false) {
-            panic!("seed {seed} differs {}", difference(true).unwrap_or(late));
+        if difference(STEPS).is_some() {
+            panic!("seed {seed} differs {}", (1..=STEPS).find_map(difference).unwrap_or_default());
         }
     }
 }

@@ -6,7 +6,7 @@
 
 use super::code::{Code, Operand, Rights};
 use super::memory::Address;
-use super::prefetch::{self, Share};
+use super::prefetch::Share;
 use super::threads;
 use crate::backend::{Arg, Extent, Launch, Ramp};
 use crate::shape::count;
@@ -128,10 +128,11 @@ impl<'w> Chain<'w> {
             chain.steps.push(Step { code, operands: first..chain.operands.len(), prefetch: None });
         }
         if chain.steps.len() > 1 {
-            let kernels = &launch.nodes[..launch.nodes.len() - usize::from(chain.is_reduction)];
-            let costs: Vec<_> = kernels.iter().map(|node| node.program.cpu_traits.cost).collect();
-            let shares = prefetch::deal(&costs, &chain.streams(), &chain.operands);
-            chain.steps.iter_mut().zip(shares).for_each(|(step, share)| step.prefetch = share);
+            let (streams, kernels) =
+                (chain.streams(), chain.steps.len() - usize::from(chain.is_reduction));
+            for (at, step) in chain.steps[..kernels].iter_mut().enumerate() {
+                step.prefetch = Share::of(at, kernels, &streams, &chain.operands);
+            }
         }
         chain
     }

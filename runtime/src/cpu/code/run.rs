@@ -111,19 +111,49 @@ impl<'r, const AXIS: usize> Iterator for Steps<'r, AXIS> {
     }
 }
 
-/// The spans of a row.
-pub struct Spans<'r>(Steps<'r, 0>, Cursor);
+/// Spans that follow each other with no overlap.
+pub struct Spans<'r> {
+    next: Span<'r>,
+    left: usize,
+    prefetch: Cursor,
+}
 
 impl<'r> Iterator for Spans<'r> {
     type Item = Span<'r>;
 
     #[inline(always)]
     fn next(&mut self) -> Option<Span<'r>> {
-        let mut first = self.0.next()?;
-        self.1.advance();
-        let (x, last) = (first.offset[0], self.0.end - WIDTH);
-        first.offset[0] = if x < last { x } else { last };
-        Some(Span { first, repeated: x - first.offset[0] })
+        if self.left == 0 {
+            return None;
+        }
+        let span = self.next;
+        self.left -= 1;
+        self.next.first.offset[0] += WIDTH;
+        self.prefetch.advance();
+        Some(span)
+    }
+}
+
+/// A row as its whole spans, and then one for the rest. Keeping that apart keeps the loop over the others short.
+pub struct Stretches<'r> {
+    row: At<'r>,
+    width: usize,
+    prefetch: Cursor,
+}
+
+impl<'r> Iterator for Stretches<'r> {
+    type Item = Spans<'r>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Spans<'r>> {
+        let (mut first, rest) = (self.row, self.width - self.row.offset[0]);
+        if rest == 0 {
+            return None;
+        }
+        let (left, repeated) = if rest < WIDTH { (1, WIDTH - rest) } else { (rest / WIDTH, 0) };
+        first.offset[0] -= repeated;
+        self.row.offset[0] = first.offset[0] + left * WIDTH;
+        Some(Spans { next: Span { first, repeated }, left, prefetch: self.prefetch })
     }
 }
 
@@ -183,12 +213,12 @@ impl<'r> Run<'r> {
 
     /// The positions of a row, [`WIDTH`] at a time.
     #[inline(always)]
-    pub fn spans(&self, row: At<'r>) -> Spans<'r> {
+    pub fn stretches(&self, row: At<'r>) -> Stretches<'r> {
         assert!(self.size[0] >= WIDTH);
         let Cursor { next, step } = self.prefetch;
         let prefetch =
             Cursor { next: next.plus(row.offset[1] * self.size[0] / WIDTH * step), step };
-        Spans(Steps { next: row, step: WIDTH, end: self.size[0] }, prefetch)
+        Stretches { row, width: self.size[0], prefetch }
     }
 
     /// The span so many rows further down. Past the last row, that one is computed again.

@@ -1,6 +1,6 @@
 //! The frame of a kernel's function: its operands, its variables, and the loops over positions.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use brook_kernel::ir::{
     Array, Const, Expr, Frame, Kernel, Kind, ParamId, Space, Stmt, Ty, Value, Var, walk,
@@ -16,7 +16,7 @@ use crate::emit::rust::names::Names;
 use crate::emit::rust::text::number;
 
 /// What generated functions use for themselves, or would see as a pattern.
-const RESERVED: &str = "run row at next lane item record member sync KERNEL WIDTH";
+const RESERVED: &str = "run row spans at next lane item record member sync KERNEL WIDTH";
 
 /// Local arrays beyond so many items in all go on the heap. Those with lanes have a limit of their own.
 const STACK_ITEMS: u64 = 4096;
@@ -39,7 +39,7 @@ pub struct Writer<'k> {
     pub vars: Vec<Vec<Ident>>,
     pub arrays: Vec<Ident>,
     pub params: Vec<Ident>,
-    /// The leaves of constants, and of the accumulator.
+    /// The leaves that have names: those of constants, of the accumulator, and of some inputs.
     pub leaves: HashMap<(ParamId, u32), Ident>,
     /// How many values this element has pushed to each output with a bound.
     pub push_counts: HashMap<ParamId, Ident>,
@@ -118,7 +118,7 @@ impl<'k> Writer<'k> {
             (None, Some(strategy)) => {
                 let (rows, others, steps) =
                     (number(strategy.rows), &self.positions[1..], (1u8..).map(number));
-                quote!(for row in run.rows(#rows) { for at in run.spans(row) { #(let #others = run.below(at, #steps);)* #element } })
+                quote!(for row in run.rows(#rows) { for spans in run.stretches(row) { for at in spans { #(let #others = run.below(at, #steps);)* #element } } })
             }
         };
         self.out.extend(walk);
@@ -231,9 +231,30 @@ impl<'k> Writer<'k> {
                 self.push_counts.insert(id, count);
             }
         }
+        // The optimiser has done this for lanes.
+        if self.strategy.is_none() {
+            self.read_repeated_inputs();
+        }
         let active = self.first_active();
         self.block(&function.body, active.clone(), None);
         self.finish_outputs(&active);
+    }
+
+    /// Loads once each leaf of an input that the kernel names several times, which spares rustc much work.
+    fn read_repeated_inputs(&mut self) {
+        let mut reads = BTreeMap::new();
+        walk(&self.kernel.function.body, &mut |stmt| {
+            if let Stmt::Let(_, Expr::Param(param, leaf)) = *stmt
+                && self.kernel[param].kind == Kind::Input
+            {
+                *reads.entry((param, leaf)).or_insert(0) += 1;
+            }
+        });
+        for ((param, leaf), _) in reads.into_iter().filter(|&(_, reads)| reads > 1) {
+            let (name, load) = (self.leaf_name(param, leaf), self.input(param, leaf));
+            self.out.extend(quote!(let #name = #load;));
+            self.leaves.insert((param, leaf), name);
+        }
     }
 
     /// A reduce function, applied down the planes of the run.

@@ -26,7 +26,8 @@ fn start(runtime: Runtime, adjust: impl FnOnce(&mut Options)) -> Option<Context>
     adjust(&mut options);
     let skip = |error: &brook::Error| {
         assert!(std::env::var_os("CI").is_none(), "CI must test {runtime}: {error}");
-        writeln!(std::io::stderr(), "NOT TESTED: {runtime}: {error}").unwrap();
+        // Written past the test harness, which hides what a passing test prints.
+        let _ = writeln!(std::io::stderr(), "NOT TESTED: {runtime}: {error}");
     };
     Context::with_options(options).inspect_err(skip).ok()
 }

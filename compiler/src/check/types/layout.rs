@@ -59,7 +59,7 @@ impl Types {
         let is_union = self.record(id).is_union;
         let mut fields = Vec::with_capacity(members.len());
         let (mut end_bit, mut align) = (0u128, 1);
-        for Member { name, doc, ty, bit_width, span } in members {
+        for Member { name, doc, ty, bit_width, .. } in members {
             let layout = self.layout(&ty).unwrap_or(Layout { size: 0, align: 1 });
             let unit = 8 * u128::from(layout.align);
             let next = if is_union { 0 } else { end_bit };
@@ -72,7 +72,7 @@ impl Types {
             }
             align = align.max(layout.align);
             let bits = bit_width.map(|width| Bits { shift: (start % 8) as u8, width });
-            fields.push(Field { name, doc, ty, offset: bytes(start), bits, span });
+            fields.push(Field { name, doc, ty, offset: bytes(start), bits });
         }
         let size = bytes(end_bit.next_multiple_of(8 * u128::from(align)));
         let depth = 1 + fields.iter().map(|field| self.nesting(&field.ty)).max().unwrap_or(0);

@@ -79,7 +79,6 @@ pub struct Field {
     /// Bytes from the start of the record; for a bit-field, to the byte of its first bit.
     pub offset: u64,
     pub bits: Option<Bits>,
-    pub span: Span,
 }
 
 /// Where a bit-field lies, from its field's offset on.

@@ -9,7 +9,7 @@
 //! let counts = cx.stream_from([2, 2], &[3u32, 1, 4, 1])?;
 //! assert_eq!(counts.scan()?.to_vec()?, [3, 4, 8, 9]);
 //! assert_eq!(counts.view([0..2, 0..1])?.to_vec()?, [3, 4]);
-//! # brook::Result::Ok(())
+//! # Ok::<(), brook::Error>(())
 //! ```
 
 // Without a GPU, the parts of the back-end interface that only GPUs need go unused.

@@ -14,6 +14,7 @@ use crate::source::{File, FileId, Span, Text, decode};
 use crate::syntax::BinaryOp;
 
 /// The date and time are fixed, so that the same source always gives the same output.
+/// The last three are Microsoft's words, which change nothing on a 64-bit machine.
 const PREDEFINED: &str = r#"#define __BRCC__ 1
 #define __STDC__ 1
 #define __STDC_HOSTED__ 1
@@ -21,6 +22,9 @@ const PREDEFINED: &str = r#"#define __BRCC__ 1
 #define __DATE__ "Jan  1 1970"
 #define __TIME__ "00:00:00"
 #define _Pragma(text)
+#define __cdecl
+#define __stdcall
+#define __forceinline inline
 "#;
 
 /// A file's text and tokens, kept for its next inclusion.

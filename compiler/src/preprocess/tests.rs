@@ -33,6 +33,14 @@ fn replacements_are_read_again_but_never_recurse() {
 }
 
 #[test]
+fn microsofts_words_for_functions_are_known() {
+    check(
+        "__forceinline int __cdecl f(void (__stdcall *g)());",
+        "inline int f ( void ( * g ) ( ) ) ;",
+    );
+}
+
+#[test]
 fn arguments() {
     check("#define f(a, b) a|b\nf((1, 2), ) f(,)", "( 1 , 2 ) | |");
     check("#define f() 1\nf()", "1");

@@ -31,7 +31,7 @@ const HINTS: &[(&str, &str)] = &[
         "declare a gather array, `float4 image[][]`, and read `image[y][x]`",
     ),
     (
-        "mat2 mat3 mat4 float2x2 float3x3 float4x4",
+        "mat2 mat3 mat4 float2x2 float3x3 float4x4 mul",
         "there are no matrix types: keep the rows in vectors, and multiply with `dot`",
     ),
     ("cudaMalloc cudaFree", "declare a stream, `float s<n>;`, which lasts until its block ends"),
@@ -50,6 +50,7 @@ const HINTS: &[(&str, &str)] = &[
     ("mod", "write `fmod`, whose result has the sign of its first argument"),
     ("inversesqrt", "write `rsqrt`"),
     ("mad", "write `fma`"),
+    ("rcp", "write `1.0f / x`"),
     ("bitCount popcount __popc", "write `countbits`"),
     ("floatBitsToInt __float_as_int as_int", "write `asint`"),
     ("floatBitsToUint __float_as_uint as_uint", "write `asuint`"),

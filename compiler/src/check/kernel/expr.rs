@@ -221,6 +221,7 @@ impl Lowering<'_, '_> {
         let place = self.place(stream)?;
         let Some(frame) = self.frame_of(&place) else {
             let text = self.checker.sources.snippet(stream.span);
+            let text = text.strip_prefix('(').and_then(|it| it.strip_suffix(')')).unwrap_or(text);
             let title = format!("`indexof` needs a stream parameter, and `{text}` is not one");
             let error = Diagnostic::new(codes::NO_POSITION, stream.span, title)
                 .hint("name an input or an output, or use `instance()`");

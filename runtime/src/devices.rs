@@ -51,7 +51,7 @@ pub fn devices() -> Vec<Device> {
 }
 
 pub(crate) fn cpu_name() -> String {
-    format!("CPU with {} threads", rayon::current_num_threads())
+    format!("CPU with {} threads", *crate::threads::COUNT)
 }
 
 #[cfg(not(feature = "gpu"))]

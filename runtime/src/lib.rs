@@ -38,6 +38,7 @@ mod roles;
 mod shape;
 mod stats;
 mod stream;
+mod threads;
 
 pub use context::Context;
 #[cfg(feature = "image")]

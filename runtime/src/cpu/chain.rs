@@ -7,9 +7,9 @@
 use super::code::{Code, Operand, Rights};
 use super::memory::Address;
 use super::prefetch::Share;
-use super::threads;
 use crate::backend::{Arg, Extent, Launch, Ramp};
 use crate::shape::count;
+use crate::threads;
 use brook_kernel::ir::{self, Expr, Kind, Stmt};
 use smallvec::SmallVec;
 use std::ops::Range;

@@ -1,8 +1,8 @@
 //! Copying and clearing memory, on several threads when there is much of it.
 
 use super::memory::Address;
-use super::threads;
 use crate::backend::Region;
+use crate::threads::{self, Order};
 
 /// Bytes in one task.
 const PIECE: usize = 1 << 20;
@@ -42,7 +42,7 @@ pub(super) unsafe fn into_region(from: Address, strides: [u32; 4], to: &Region) 
         };
     }
     let (rows, rows_a_task) = (to.len() as usize / width, PIECE.div_ceil(width * size));
-    threads::share(threads_for(to.bytes()), rows.div_ceil(rows_a_task), |tasks| {
+    threads::share(threads_for(to.bytes()), rows.div_ceil(rows_a_task), Order::Nearby, |tasks| {
         for row in tasks.flat_map(|task| task * rows_a_task..rows.min((task + 1) * rows_a_task)) {
             let position = [0, row % height, row / height % depth, row / height / depth];
             let offset = |strides: [u32; 4]| {

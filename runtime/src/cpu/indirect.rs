@@ -1,10 +1,11 @@
 //! `streamScatterOp` and `streamGatherOp`. Whatever changes the indexed stream runs in index order.
 
+use super::Cpu;
 use super::code::{Code, Operand, Rights, Run, Stored, float};
 use super::memory::{Address, Buffer};
-use super::{Cpu, threads};
 use crate::backend::{Combine, Region};
 use crate::raw::Program;
+use crate::threads::{self, Order};
 use crate::{Fixed, Result, ShortFixed};
 use brook_kernel::ir::{Format, Kind, Layout};
 
@@ -295,14 +296,19 @@ impl Cpu {
 fn fetch(target: &Region, indices: &Indices, source: &Region) {
     let (size, from, to) =
         (target.storage.layout.size as usize, Address::of(source), Address::of(target));
-    threads::share(threads::count_for(target.len() as usize * 4), indices.batches(), |batches| {
-        let mut places = Vec::new();
-        for batch in batches {
-            indices.resolve(batch, &mut places);
-            for (&place, at) in places.iter().zip(batch * BATCH..) {
-                // SAFETY: the index was clamped, and the target has an element for each index, which one task has.
-                unsafe { from.plus(place as usize * size).copy_to(to.plus(at * size), size) };
+    threads::share(
+        threads::count_for(target.len() as usize * 4),
+        indices.batches(),
+        Order::Nearby,
+        |batches| {
+            let mut places = Vec::new();
+            for batch in batches {
+                indices.resolve(batch, &mut places);
+                for (&place, at) in places.iter().zip(batch * BATCH..) {
+                    // SAFETY: the index was clamped, and the target has an element for each index, which one task has.
+                    unsafe { from.plus(place as usize * size).copy_to(to.plus(at * size), size) };
+                }
             }
-        }
-    });
+        },
+    );
 }

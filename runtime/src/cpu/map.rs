@@ -1,13 +1,14 @@
 //! Runs kernels over a domain: chooses the patches, and shares them between threads.
 
+use super::Cpu;
 use super::chain::Chain;
 use super::code::WIDTH;
 use super::patch::Tiling;
 use super::worker::Worker;
-use super::{Cpu, threads};
 use crate::Result;
 use crate::backend::{Launch, Storage};
 use crate::shape::count;
+use crate::threads::{self, Order};
 use brook_kernel::ir::Kind;
 use parking_lot::Mutex;
 
@@ -29,7 +30,8 @@ impl Cpu {
         let tiling = Tiling::new(chain.extent, size);
         let patches_a_task = tiling.len().div_ceil(tasks);
         let pushed = Mutex::new(Vec::new());
-        threads::try_share(threads, tiling.len().div_ceil(patches_a_task), |tasks| {
+        let order = if is_ordered { Order::Ascending } else { Order::Nearby };
+        threads::try_share(threads, tiling.len().div_ceil(patches_a_task), order, |tasks| {
             let mut worker = Worker::new(&chain, size.iter().map(|&side| side as usize).product())?;
             for task in tasks {
                 for patch in tiling

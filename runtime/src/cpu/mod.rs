@@ -16,7 +16,6 @@ mod reduce;
 mod resize;
 mod scan;
 mod sort;
-pub(crate) mod threads;
 mod worker;
 
 pub(crate) use chain::Traits;

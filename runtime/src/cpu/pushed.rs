@@ -1,10 +1,11 @@
 //! Puts together what the tasks of a launch have pushed.
 
+use super::Cpu;
 use super::code::Sink;
 use super::memory::Buffer;
-use super::{Cpu, threads};
 use crate::backend::{Arg, Fill, Node, Storage};
 use crate::error::fail;
+use crate::threads;
 use crate::{Result, Shape};
 use brook_kernel::ir::Layout;
 use std::sync::Arc;

@@ -9,10 +9,11 @@ use super::code::{Operand, Run, WIDTH};
 use super::memory::{Address, Buffer};
 use super::patch::{Patch, position_of};
 use super::worker::Worker;
-use super::{Cpu, copy, threads};
+use super::{Cpu, copy};
 use crate::Result;
 use crate::backend::{Arg, Fill, Launch};
 use crate::shape::{Axes, count, dense_strides};
+use crate::threads::{self, Order};
 use brook_kernel::ir::Kind;
 
 /// How many values a node of the tree folds, one after another.
@@ -161,7 +162,7 @@ impl Reduction<'_> {
         let (Pass { axis, share, .. }, counts) = (pass, pass.counts());
         let task_count = counts.outer * counts.len * counts.inner;
         let threads = self.chain.threads_for(axis.outer * axis.len * axis.inner);
-        threads::try_share(threads, task_count, |tasks| {
+        threads::try_share(threads, task_count, Order::Nearby, |tasks| {
             let mut folder = Folder::new(self, pass, source)?;
             for task in tasks {
                 let (strip, part, batch) = (

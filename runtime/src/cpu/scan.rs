@@ -1,8 +1,8 @@
 //! Running sums. Blocks have a fixed length, so the bits of a result do not depend on threads.
 
 use super::memory::Buffer;
-use super::threads;
 use crate::backend::Region;
+use crate::threads;
 use brook_kernel::ir::Format;
 use bytemuck::Pod;
 

@@ -1,9 +1,10 @@
 //! A stable radix sort. Keys travel with their old places, by which values are fetched at the end.
 
+use super::Cpu;
 use super::memory::{Address, Buffer};
-use super::{Cpu, threads};
 use crate::Result;
 use crate::backend::{Fill, Region};
+use crate::threads;
 use brook_kernel::ir::Format;
 use bytemuck::Pod;
 

@@ -7,8 +7,8 @@ use super::{Compute, Pieces};
 use crate::Result;
 use crate::backend::{Reader, Storage};
 use crate::gpu::device::{Link, Mapping};
+use crate::threads;
 use parking_lot::Mutex;
-use rayon::prelude::*;
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
@@ -49,12 +49,15 @@ fn whole_words(bytes: usize) -> u64 {
 }
 
 fn fill(mut target: wgpu::WriteOnly<[u8]>, source: &[u8]) {
-    if source.len() <= SMALL {
-        return target.copy_from_slice(source);
-    }
-    let middle = (source.len() / 2).next_multiple_of(4096);
-    let ((low, high), (first, second)) = (target.split_at(middle), source.split_at(middle));
-    rayon::join(move || fill(low, first), move || fill(high, second));
+    let pieces = source
+        .chunks(SMALL)
+        .map(|piece| (target.split_off(..piece.len()).expect("they are equally long"), piece));
+    threads::each(*threads::COUNT, pieces, |(mut to, from)| to.copy_from_slice(from));
+}
+
+fn empty(source: &[u8], target: &mut [u8]) {
+    let pieces = target.chunks_mut(SMALL).zip(source.chunks(SMALL));
+    threads::each(*threads::COUNT, pieces, |(to, from)| to.copy_from_slice(from));
 }
 
 impl Compute {
@@ -149,15 +152,7 @@ impl Download<'_> {
                     !self.suspects.is_empty() && view[..4] != [0; 4],
                     &self.suspects,
                 )?;
-                let (source, target) = (&view[HEADER..][..range.len()], &mut bytes[range]);
-                if source.len() <= SMALL {
-                    target.copy_from_slice(source);
-                } else {
-                    target
-                        .par_chunks_mut(SMALL)
-                        .zip(source.par_chunks(SMALL))
-                        .for_each(|(to, from)| to.copy_from_slice(from));
-                }
+                empty(&view[HEADER..][..range.len()], &mut bytes[range]);
                 Ok(())
             })??;
             let mut spares = self.spares.lock();

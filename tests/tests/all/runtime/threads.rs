@@ -2,6 +2,7 @@
 
 use super::{BACK_ENDS, each, kernels, mixed, start, use_gl};
 use brook::{Context, Result, Runtime};
+use rayon::prelude::*;
 
 #[test]
 fn threads_share_a_context_and_its_streams() -> Result<()> {
@@ -31,6 +32,20 @@ fn threads_share_a_context_and_its_streams() -> Result<()> {
             });
         });
         assert_eq!(shared.to_vec()?, [300; 64], "{cx:?}");
+    }
+    Ok(())
+}
+
+/// Whoever holds the context must not wait for rayon's workers, which may all be waiting for it.
+#[test]
+fn rayons_workers_share_a_context() -> Result<()> {
+    const LEN: usize = 1 << 18;
+    for cx in each(&BACK_ENDS, |_| {}) {
+        (0..12).into_par_iter().try_for_each(|seed| {
+            let x = cx.stream_from(LEN, &vec![seed; LEN])?;
+            kernels::mix(2, &x, &x, &x)?;
+            x.to_vec().map(|found| assert!(found == vec![mixed(2, seed, seed); LEN], "{cx:?}"))
+        })?;
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! The examples, their library, and the code in the manual, on every back end.
 
+mod bench;
 mod examples;
 mod library;
 mod manual;

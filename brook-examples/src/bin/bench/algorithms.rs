@@ -74,9 +74,8 @@ pub fn fft(bench: &Bench) -> Result<Row> {
     check(bytemuck::cast_slice(&spectrum), 1, 1e-4 * (len as f64).sqrt(), |at| {
         [expected[at / 2].re, expected[at / 2].im][at % 2]
     })?;
-    let seconds =
-        bench.time(|| Ok(fft.forward(&signal)?.evaluate()?), || Ok(bench.cx.finish()?))?;
-    Ok(Row { size: len.to_string(), seconds, bytes: None, peers: Vec::new() })
+    let run = || anyhow::Ok(fft.forward(&signal)?.evaluate()?);
+    bench.row(len.to_string(), None, run)
 }
 
 /// Twenty iterations on Poisson's equation, from a guess of zero.

@@ -1,14 +1,11 @@
-//! Sizes, random data, checks and the clock.
+//! Sizes, random data, checks, and the peers that suit a back end.
 
+use crate::clock::{self, Contender};
 use crate::render_peers::RenderPeers;
-use anyhow::{Result, ensure};
+use anyhow::{Error, Result, ensure};
 use brook::{Context, Runtime};
 use rayon::prelude::*;
-use std::time::Instant;
-
-/// A batch of runs takes about this many seconds. The time of a run is that of the median batch.
-const BATCH_SECONDS: f64 = 0.02;
-const BATCHES: usize = 7;
+use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scale {
@@ -53,68 +50,57 @@ impl Bench {
         }
     }
 
-    /// Seconds for one run, by the wall clock around a batch and the wait for it.
-    pub fn time(
-        &self,
-        mut run: impl FnMut() -> Result<()>,
-        finish: impl Fn() -> Result<()>,
-    ) -> Result<f64> {
-        let mut batch = |runs: usize| -> Result<f64> {
-            finish()?;
-            let start = Instant::now();
-            (0..runs).try_for_each(|_| run())?;
-            finish()?;
-            Ok(start.elapsed().as_secs_f64() / runs as f64)
-        };
-        if self.scale == Scale::Tiny {
-            return batch(1);
-        }
-        let mut runs = 2;
-        // This warms up, too.
-        for _ in 0..3 {
-            runs = (BATCH_SECONDS / batch(runs)?).clamp(2.0, 10_000.0) as usize;
-        }
-        let mut times = (0..BATCHES).map(|_| batch(runs)).collect::<Result<Vec<_>>>()?;
-        times.sort_by(f64::total_cmp);
-        Ok(times[BATCHES / 2])
-    }
-
     /// Times some calls on the context.
-    pub fn row(
+    pub fn row<E: Into<Error>>(
         &self,
         size: String,
         bytes: Option<usize>,
-        mut run: impl FnMut() -> brook::Result<()>,
+        run: impl FnMut() -> Result<(), E>,
     ) -> Result<Row> {
-        let seconds = self.time(|| Ok(run()?), || Ok(self.cx.finish()?))?;
-        Ok(Row { size, seconds, bytes, peers: Vec::new() })
+        self.race(size, bytes, run, [])
     }
 
-    /// On the CPU back end, times a peer in plain Rust.
-    pub fn beside_rayon<T>(&self, row: &mut Row, mut peer: impl FnMut() -> T) -> Result<()> {
-        if self.cx.runtime() == Runtime::Cpu {
-            let run = || {
-                std::hint::black_box(peer());
-                Ok(())
-            };
-            row.peers.push(("rayon".to_owned(), self.time(run, || Ok(()))?));
-        }
-        Ok(())
+    /// Times some calls beside their peers. They take turns, so a busy machine slows them alike.
+    pub fn race<'c, E: Into<Error>, const N: usize>(
+        &'c self,
+        size: String,
+        bytes: Option<usize>,
+        mut run: impl FnMut() -> Result<(), E> + 'c,
+        peers: [Option<Contender<'c>>; N],
+    ) -> Result<Row> {
+        let ours =
+            Contender::new("brook", move || run().map_err(E::into), || Ok(self.cx.finish()?));
+        let all = [ours].into_iter().chain(peers.into_iter().flatten()).collect();
+        let mut peers = clock::race(all, self.scale == Scale::Tiny)?;
+        let (_, seconds) = peers.remove(0);
+        Ok(Row { size, seconds, bytes, peers })
     }
 
-    /// On the fragment back end, times a peer in hand-written render passes, and gives what it computed.
-    pub fn beside_passes(
+    /// On the CPU back end, a peer in plain Rust.
+    pub fn rayon<'c, T>(&self, mut peer: impl FnMut() -> T + 'c) -> Option<Contender<'c>> {
+        let run = move || {
+            std::hint::black_box(peer());
+            Ok(())
+        };
+        (self.cx.runtime() == Runtime::Cpu).then(|| Contender::new("rayon", run, || Ok(())))
+    }
+
+    /// On the fragment back end, a peer in hand-written render passes, whose result is checked.
+    pub fn passes<'c>(
         &self,
-        row: &mut Row,
         build: impl FnOnce(&mut RenderPeers),
-    ) -> Result<Option<Vec<f32>>> {
+        verify: impl Fn(&[f32]) -> Result<()>,
+    ) -> Result<Option<Contender<'c>>> {
         let (Runtime::Fragment, Some((device, queue))) = (self.cx.runtime(), self.cx.wgpu()) else {
             return Ok(None);
         };
-        let mut peers = RenderPeers::new(device, queue);
-        build(&mut peers);
-        row.peers.push(("render passes".to_owned(), self.time(|| peers.run(), || peers.wait())?));
-        peers.result().map(Some)
+        let mut passes = RenderPeers::new(device, queue);
+        build(&mut passes);
+        passes.run()?;
+        verify(&passes.result()?)?;
+        let passes = Rc::new(passes);
+        let waiter = passes.clone();
+        Ok(Some(Contender::new("render passes", move || passes.run(), move || waiter.wait())))
     }
 }
 

@@ -47,13 +47,10 @@ pub fn saxpy(bench: &Bench) -> Result<Row> {
     run()?;
     verify(&r.to_vec()?)?;
 
-    let (mut row, mut out) =
-        (bench.row(square(side), Some(12 * xs.len()), run)?, vec![0.0; xs.len()]);
-    bench.beside_rayon(&mut row, || cpu_peers::saxpy(2.0, &xs, &ys, &mut out))?;
-    bench
-        .beside_passes(&mut row, |peers| peers.saxpy(side, &xs, &ys))?
-        .map_or(Ok(()), |got| verify(&got))?;
-    Ok(row)
+    let mut out = vec![0.0; xs.len()];
+    let rayon = bench.rayon(|| cpu_peers::saxpy(2.0, &xs, &ys, &mut out));
+    let passes = bench.passes(|peers| peers.saxpy(side, &xs, &ys), verify)?;
+    bench.race(square(side), Some(12 * xs.len()), run, [rayon, passes])
 }
 
 pub fn sum(bench: &Bench) -> Result<Row> {
@@ -65,12 +62,8 @@ pub fn sum(bench: &Bench) -> Result<Row> {
     run()?;
     verify(&total.to_vec()?)?;
 
-    let mut row = bench.row(square(side), Some(4 * xs.len()), run)?;
-    bench.beside_rayon(&mut row, || cpu_peers::sum(&xs))?;
-    bench
-        .beside_passes(&mut row, |peers| peers.sum(side, &xs))?
-        .map_or(Ok(()), |got| verify(&got))?;
-    Ok(row)
+    let passes = bench.passes(|peers| peers.sum(side, &xs), verify)?;
+    bench.race(square(side), Some(4 * xs.len()), run, [bench.rayon(|| cpu_peers::sum(&xs)), passes])
 }
 
 pub fn mandelbrot(bench: &Bench) -> Result<Row> {
@@ -97,12 +90,10 @@ pub fn mandelbrot(bench: &Bench) -> Result<Row> {
     run()?;
     verify(&r.to_vec()?)?;
 
-    let (mut row, mut out) = (bench.row(square(side), None, run)?, vec![0.0; side * side]);
-    bench.beside_rayon(&mut row, || cpu_peers::mandelbrot(scale, side, &mut out))?;
-    bench
-        .beside_passes(&mut row, |peers| peers.mandelbrot(side, scale))?
-        .map_or(Ok(()), |got| verify(&got))?;
-    Ok(row)
+    let mut out = vec![0.0; side * side];
+    let rayon = bench.rayon(|| cpu_peers::mandelbrot(scale, side, &mut out));
+    let passes = bench.passes(|peers| peers.mandelbrot(side, scale), verify)?;
+    bench.race(square(side), None, run, [rayon, passes])
 }
 
 pub fn edge(bench: &Bench) -> Result<Row> {
@@ -115,13 +106,10 @@ pub fn edge(bench: &Bench) -> Result<Row> {
     run()?;
     verify(&r.to_vec()?)?;
 
-    let (mut row, mut out) =
-        (bench.row(square(side), Some(8 * gs.len()), run)?, vec![0.0; gs.len()]);
-    bench.beside_rayon(&mut row, || cpu_peers::edge(&gs, side, &mut out))?;
-    bench
-        .beside_passes(&mut row, |peers| peers.edge(side, &gs))?
-        .map_or(Ok(()), |got| verify(&got))?;
-    Ok(row)
+    let mut out = vec![0.0; gs.len()];
+    let rayon = bench.rayon(|| cpu_peers::edge(&gs, side, &mut out));
+    let passes = bench.passes(|peers| peers.edge(side, &gs), verify)?;
+    bench.race(square(side), Some(8 * gs.len()), run, [rayon, passes])
 }
 
 pub fn sgemm(bench: &Bench) -> Result<Row> {
@@ -134,9 +122,9 @@ pub fn sgemm(bench: &Bench) -> Result<Row> {
         (0..n).map(|k| f64::from(xs[at / n * n + k]) * f64::from(ys[k * n + at % n])).sum()
     })?;
 
-    let (mut row, mut out) = (bench.row(format!("{n}^3"), None, run)?, vec![0.0; n * n]);
-    bench.beside_rayon(&mut row, || cpu_peers::sgemm(n, &xs, &ys, &mut out))?;
-    Ok(row)
+    let mut out = vec![0.0; n * n];
+    let rayon = bench.rayon(|| cpu_peers::sgemm(n, &xs, &ys, &mut out));
+    bench.race(format!("{n}^3"), None, run, [rayon])
 }
 
 pub fn nbody(bench: &Bench) -> Result<Row> {
@@ -197,9 +185,7 @@ pub fn chain(bench: &Bench) -> Result<Row> {
     run()?;
     check(&total.to_vec()?, 1, 1e-5 * expected, |_| expected)?;
 
-    let mut row = bench.row(square(side), Some(8 * xs.len()), run)?;
-    bench.beside_rayon(&mut row, || cpu_peers::chain(&xs, &ys))?;
-    Ok(row)
+    bench.race(square(side), Some(8 * xs.len()), run, [bench.rayon(|| cpu_peers::chain(&xs, &ys))])
 }
 
 pub fn keep_above(bench: &Bench) -> Result<Row> {

@@ -1,6 +1,7 @@
 //! Times Brook's workloads beside their peers. `docs/performance.md` gives the method and the figures.
 
 mod algorithms;
+mod clock;
 mod cpu_peers;
 mod harness;
 mod kernels;

@@ -134,7 +134,8 @@ impl RenderPeers {
                 view,
                 depth_slice: None,
                 resolve_target: None,
-                ops: Default::default(),
+                // Every texel is drawn, so clearing first would only waste time.
+                ops: wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store },
             };
             let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
                 color_attachments: &[Some(target)],

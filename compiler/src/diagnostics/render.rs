@@ -178,7 +178,8 @@ impl<'a> Files<'a> for Excerpts<'a> {
     }
 
     fn line_number(&'a self, excerpt: Excerpt<'a>, line: usize) -> Result<usize, Error> {
-        Ok(self.place(excerpt, self.line_range(excerpt, line)?.start).line)
+        // `#line 0` is allowed, but codespan takes the logarithm of this.
+        Ok(self.place(excerpt, self.line_range(excerpt, line)?.start).line.max(1))
     }
 
     fn column_number(

@@ -38,6 +38,14 @@ fn a_fault_of_the_compiler_does_not_blame_the_user() {
 }
 
 #[test]
+fn a_fault_is_shown_whatever_its_line_is_numbered() {
+    for (number, shown) in [(0, 1), (u32::MAX, u32::MAX)] {
+        let report = Report::of(&format!("#line {number} \"x.br\"\nint a = oops;"));
+        assert!(report.text.contains(&format!("x.br:{shown}:9")), "{}", report.text);
+    }
+}
+
+#[test]
 fn the_index_of_codes_is_current() {
     let mut all: Vec<&Code> = codes::all().collect();
     all.sort_by_key(|code| code.id);

@@ -7,6 +7,7 @@ mod memory;
 mod stream;
 
 use std::ffi::CString;
+use std::panic::{self, Location};
 
 pub use crate::raw::Format;
 pub use kernel::{Argument, Kernel, array, constant};
@@ -26,12 +27,14 @@ pub type Main = unsafe fn(i32, *mut *mut i8, *mut *mut i8) -> i32;
 ///
 /// # Safety
 /// The program must have no undefined behaviour as C.
+#[track_caller]
 pub unsafe fn run(main: Main) -> ! {
     // SAFETY: this restores the default that Rust changes, so `program | head` ends.
     #[cfg(unix)]
     unsafe {
         libc::signal(libc::SIGPIPE, libc::SIG_DFL)
     };
+    explain_bad_divisions(Location::caller().file());
     let start = move || {
         let arguments = c_strings(std::env::args_os());
         let environment = c_strings(std::env::vars_os().map(|(mut name, value)| {
@@ -49,6 +52,21 @@ pub unsafe fn run(main: Main) -> ! {
         Err(error) => fail("main", format_args!("cannot get a stack: {error}")),
         Ok(_) => std::process::abort(),
     }
+}
+
+/// Rust's own report would name a line of the generated `file`, which the user has never seen.
+fn explain_bad_divisions(file: &'static str) {
+    let usual = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        let message = info.payload_as_str().unwrap_or_default();
+        let is_division = message.contains("divide") || message.contains("remainder");
+        if is_division && info.location().is_some_and(|place| place.file() == file) {
+            flush();
+            eprintln!("error: host code made an {message}");
+            std::process::abort();
+        }
+        usual(info)
+    }));
 }
 
 /// A null-terminated list of C strings that lasts as long as the process.

@@ -62,6 +62,16 @@ fn a_failed_assertion_is_quoted_after_what_was_printed() {
 }
 
 #[test]
+fn a_division_by_zero_is_explained_after_what_was_printed() {
+    for asked in ["quotient", "remainder"] {
+        let output = run(CPU, &["host/faults", asked]);
+        let errors = String::from_utf8(output.stderr).unwrap();
+        assert!(!output.status.success() && output.stdout == b"started\n");
+        assert!(errors.starts_with("error: host code") && errors.ends_with("zero\n"), "{errors}");
+    }
+}
+
+#[test]
 fn main_gives_the_exit_status() {
     assert_eq!(run(CPU, &["host/faults", "status"]).status.code(), Some(42));
 }

@@ -153,10 +153,13 @@ fn compile(mutant: &Mutant, options: &Options) -> bool {
 #[test]
 fn no_mutant_crashes_the_compiler() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/conformance");
-    let folders = ["core", "full", "errors"].map(|folder| root.join(folder).read_dir().unwrap());
+    let folders = ["core", "full", "errors", "kernels", "checked", "host", "c"]
+        .map(|folder| root.join(folder).read_dir().unwrap());
     let mut paths: Vec<PathBuf> =
         folders.into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "br"));
+    paths.retain(|path| {
+        path.extension().is_some_and(|extension| extension == "br" || extension == "c")
+    });
     paths.sort();
     let programs: Vec<_> = paths.iter().map(|path| fs::read(path).unwrap()).collect();
     let programs: Vec<_> = programs.iter().map(|program| pieces(program)).collect();

@@ -65,7 +65,6 @@ pub fn analyze(paths: &[PathBuf], files: &dyn Files, options: &Options) -> Analy
     let program = is_whole.then(|| {
         let mut found = Diagnostics::default();
         let program = check(&units, &sources, options, &mut found);
-        emit::rust::check(&program, &mut found);
         let is_sound = |diagnostic: &Diagnostic| {
             !damaged.iter().any(|lost| lost.contains(diagnostic.primary.span))
         };

@@ -31,6 +31,7 @@ mod gpu;
 #[doc(hidden)]
 pub mod host;
 mod options;
+mod printf;
 mod profile;
 #[doc(hidden)]
 pub mod raw;

@@ -55,7 +55,7 @@ impl Constant {
             (_, Scalar::Double) => Self::Float(self.float()),
             (_, Scalar::Bool) => Self::Int(i128::from(self.float() != 0.0)),
             (Self::Float(value), Scalar::ULong) => Self::Int(i128::from(*value as u64)),
-            (Self::Float(value), Scalar::UInt | Scalar::Long) => {
+            (Self::Float(value), Scalar::UInt | Scalar::Enum | Scalar::Long) => {
                 Self::Int(to.wrap(i128::from(*value as i64)))
             }
             (Self::Float(value), _) => Self::Int(to.wrap(i128::from(*value as i32))),
@@ -104,7 +104,7 @@ impl Evaluator<'_, '_> {
             ExprKind::Int(value) => Constant::Int(*value),
             ExprKind::Float(value) => Constant::Float(*value),
             ExprKind::String(bytes) => string(bytes, &expr.ty)?,
-            ExprKind::Enumerator(id) => Constant::Int(host[*id].value.into()),
+            ExprKind::Enumerator(id) => Constant::Int(host[*id].value),
             ExprKind::Global(id) => host[*id].value.clone()?,
             ExprKind::Local(id) => match self.bound.iter().rfind(|(local, _)| local == id) {
                 Some((_, value)) => value.clone(),

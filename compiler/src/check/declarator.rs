@@ -99,7 +99,7 @@ impl Checker<'_> {
             }
             Derived::Stream { span, .. } => match self.element_type(ty, *span) {
                 Type::Invalid => Type::Invalid,
-                element => Type::Stream(Rc::new(element)),
+                element => Type::Stream(Rc::new(element.outside_host())),
             },
             Derived::Function(signature) => self.function_type(ty, signature),
         })

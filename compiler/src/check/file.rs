@@ -29,7 +29,7 @@ pub struct Linker<'a> {
     /// The members that each file gives the tags that it defines, known before it is read.
     pub member_names: HashMap<(usize, &'a str), Vec<&'a str>>,
     /// One id for an enumerator, however many files include it.
-    pub enumerators: HashMap<(String, i32), EnumeratorId>,
+    pub enumerators: HashMap<(String, i128), EnumeratorId>,
     /// The parts of the C library that have been used.
     pub library: HashMap<String, Symbol>,
     /// For [`Program::link_errors`](super::Program::link_errors).

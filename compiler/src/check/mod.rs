@@ -8,6 +8,7 @@
 
 pub mod constant;
 mod declarator;
+mod enumeration;
 mod file;
 pub mod foreign;
 pub mod host;
@@ -29,7 +30,7 @@ use program::{Kernel, NamedConstant};
 pub use program::{KernelId, Program};
 use scope::{Binding, Scopes, Symbol};
 use signature::KernelSignature;
-use types::{Type, Types};
+use types::{Scalar, Type, Types};
 
 /// Checks the source files of one program.
 pub fn check(
@@ -135,6 +136,9 @@ impl<'a> Checker<'a> {
             let (ty, value) = match binding.symbol {
                 _ if self.sources.is_built_in(binding.span) => return None,
                 Symbol::Enumerator(_, value) => (Type::INT, Constant::Int(value.into())),
+                Symbol::Global(id) if self.host[id].ty == Type::Scalar(Scalar::Enum) => {
+                    (Type::INT, self.host[id].value.as_ref()?.converted(Scalar::Int))
+                }
                 Symbol::Global(id) => (self.host[id].ty.clone(), self.host[id].value.clone()?),
                 _ => return None,
             };

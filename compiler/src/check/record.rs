@@ -1,4 +1,4 @@
-//! Struct, union and enum declarations.
+//! Struct and union declarations.
 //!
 //! Source files that include one header each define its records. So that their functions can
 //! call each other, a definition that repeats one of an earlier file names the same record.
@@ -6,8 +6,6 @@
 use std::collections::HashSet;
 
 use super::Checker;
-use super::host::tree::Enumerator;
-use super::scope::Symbol;
 use super::types::{Length, Member, Record, RecordId, Type};
 use crate::diagnostics::{Diagnostic, codes::host as codes};
 use crate::syntax::{self, Ident, MemberDeclaration, MemberDeclarator};
@@ -215,30 +213,5 @@ impl Checker<'_> {
             self.error(codes::INVALID_TYPE, width.span, title);
         }
         checked
-    }
-
-    pub(super) fn enum_type(&mut self, enumeration: &syntax::Enum) -> Type {
-        let Some(enumerators) = &enumeration.enumerators else { return Type::INT };
-        if let Some(tag) = &enumeration.tag {
-            self.scopes.bind_tag(&tag.name, Type::INT);
-        }
-        let mut next = 0;
-        for syntax::Enumerator { name, value } in enumerators {
-            let wide =
-                value.as_ref().and_then(|value| self.constant_integer(value)).unwrap_or(next);
-            // As compilers do, let a flag such as 0x80000000 keep its bits.
-            if !(i128::from(i32::MIN)..=i128::from(u32::MAX)).contains(&wide) {
-                let title = format!("`{}` is {wide}, which does not fit in an `int`", name.name);
-                self.error(codes::TOO_LARGE, name.span, title);
-            }
-            let value = wide as i32;
-            let id =
-                *self.linker.enumerators.entry((name.name.clone(), value)).or_insert_with(|| {
-                    self.host.add_enumerator(Enumerator { name: name.name.clone(), value })
-                });
-            self.declare(name, Symbol::Enumerator(id, value));
-            next = i128::from(value) + 1;
-        }
-        Type::INT
     }
 }

@@ -12,7 +12,7 @@ use crate::source::Span;
 #[derive(Clone, Debug)]
 pub enum Symbol {
     Typedef(Type),
-    /// An `int` of this value.
+    /// With the `int` that a kernel takes it for.
     Enumerator(EnumeratorId, i32),
     /// A host variable that lasts as long as the program. Kernels see those with a constant value.
     Global(GlobalId),
@@ -42,7 +42,7 @@ pub struct Binding {
 #[derive(Debug, Default)]
 struct Scope {
     names: HashMap<String, Binding>,
-    /// A record, or `int` for an enum.
+    /// A record, or the integer type of an enum.
     tags: HashMap<String, Type>,
 }
 

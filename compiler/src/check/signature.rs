@@ -102,7 +102,7 @@ impl Checker<'_> {
     ) -> Option<KernelSignature> {
         let (name, list) = (declarator.name.as_ref()?, declarator.signature()?);
         let errors_before = self.diagnostics.error_count();
-        let base = self.base_type(specifiers);
+        let base = self.base_type(specifiers).outside_host();
         let mut result = self.derive(base, &declarator.derived[..declarator.derived.len() - 1]);
         if result != Type::Void {
             result = self.kernel_value_type(result, specifiers.span, true);
@@ -171,7 +171,7 @@ impl Checker<'_> {
 
     /// Splits a parameter's type into its element, whether it has `<>`, and its `[]` extents.
     fn element_and_extents(&mut self, p: &syntax::Parameter) -> (Type, bool, Vec<Option<u64>>) {
-        let mut element = self.base_type(&p.specifiers);
+        let mut element = self.base_type(&p.specifiers).outside_host();
         let (mut is_stream, mut extents) = (false, Vec::new());
         for step in p.declarator.derived.iter().rev() {
             match step {

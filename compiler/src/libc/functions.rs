@@ -7,6 +7,8 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use brook_kernel::printf::Family;
+
 /// A signature, and the functions that have it.
 type Group = (&'static str, &'static str);
 
@@ -210,6 +212,18 @@ pub fn function(name: &str) -> Option<Function> {
     Some(match name.ends_with('f') {
         true => entry(name, &signature.replace("double", "float")),
         false => entry(base, signature),
+    })
+}
+
+/// The family of a function that takes a format and then its arguments, and the format's index.
+pub fn format_parameter(name: &str) -> Option<(Family, usize)> {
+    Some(match name {
+        "printf" => (Family::Print, 0),
+        "fprintf" | "sprintf" | "asprintf" => (Family::Print, 1),
+        "snprintf" => (Family::Print, 2),
+        "scanf" => (Family::Scan, 0),
+        "fscanf" | "sscanf" => (Family::Scan, 1),
+        _ => return None,
     })
 }
 

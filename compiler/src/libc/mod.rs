@@ -7,7 +7,7 @@
 mod functions;
 mod headers;
 
-pub use functions::{constant, function, function_names, is_variable, variable};
+pub use functions::{constant, format_parameter, function, function_names, is_variable, variable};
 pub use headers::{PRELUDE, header, header_of};
 
 #[cfg(test)]

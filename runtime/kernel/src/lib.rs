@@ -7,6 +7,7 @@ pub mod analysis;
 pub mod interpret;
 pub mod ir;
 mod optimise;
+pub mod printf;
 #[cfg(feature = "shader")]
 pub mod shader;
 

@@ -4,18 +4,14 @@ use super::Engine;
 use crate::Result;
 use crate::backend::Storage;
 use crate::error::fail;
+use crate::printf::{Argument, append};
 use brook_kernel::ir::{Kernel, Message};
-use std::ffi::{CString, c_char, c_int};
+use brook_kernel::printf::{Class, Conversion, Family, Piece, pieces};
 use std::io::Write;
 use std::sync::Arc;
 
 /// The most messages that one call prints.
 const MOST_PRINTED: u32 = 10_000;
-
-#[cfg_attr(all(windows, target_env = "msvc"), link(name = "legacy_stdio_definitions"))]
-unsafe extern "C" {
-    fn snprintf(buffer: *mut c_char, size: usize, format: *const c_char, ...) -> c_int;
-}
 
 /// How much of a call's log can matter.
 pub(super) fn words_to_keep(kernel: &Kernel) -> u32 {
@@ -70,57 +66,39 @@ impl Engine {
 }
 
 /// Appends a message with its conversions filled in.
-fn format(message: &Message, arguments: &[u32], text: &mut Vec<u8>) {
-    let mut arguments = arguments.iter().copied();
-    let mut rest = &message.text[..];
-    while let Some(at) = rest.iter().position(|&byte| byte == b'%') {
-        text.extend(&rest[..at]);
-        rest = &rest[at + 1..];
-        let (options, after) =
-            rest.split_at(rest.iter().take_while(|byte| b"-+ #.0123456789".contains(byte)).count());
-        let (sizes, after) =
-            after.split_at(after.iter().take_while(|byte| b"hlL".contains(byte)).count());
-        let Some((&conversion, after)) = after.split_first() else { break };
-        rest = after;
-        let narrowing =
-            if sizes.iter().all(|&size| size == b'h') && sizes.len() <= 2 { sizes } else { b"" };
-        let spec = |size: &[u8]| {
-            CString::new([b"%", options, size, &[conversion]].concat()).unwrap_or_default()
-        };
-        match conversion {
-            b'd' | b'i' | b'u' | b'o' | b'x' | b'X' | b'c' => {
-                let spec = spec(if conversion == b'c' { b"" } else { narrowing });
-                let value = arguments.next().unwrap_or(0) as c_int;
-                // SAFETY: the format is one conversion that takes an `int`, and the size is the buffer's.
-                append(text, |buffer| unsafe {
-                    snprintf(buffer.as_mut_ptr().cast(), buffer.len(), spec.as_ptr(), value)
-                });
-            }
-            b'f' | b'F' | b'e' | b'E' | b'g' | b'G' | b'a' | b'A' => {
-                let parts = arguments.by_ref().take(if sizes.contains(&b'l') { 3 } else { 1 });
-                let parts = parts.map(|bits| f64::from(f32::from_bits(bits)));
-                let value =
-                    parts.reduce(
-                        |sum, part| if sum.is_finite() && part != 0.0 { sum + part } else { sum },
-                    );
-                // Back ends differ in the sign that they give a NaN.
-                let value = value.filter(|value| !value.is_nan()).unwrap_or(f64::NAN);
-                let spec = spec(b"");
-                // SAFETY: the format is one conversion that takes a `double`, and the size is the buffer's.
-                append(text, |buffer| unsafe {
-                    snprintf(buffer.as_mut_ptr().cast(), buffer.len(), spec.as_ptr(), value)
-                });
-            }
-            other => text.push(other),
+fn format(message: &Message, words: &[u32], text: &mut Vec<u8>) {
+    let mut words = words.iter().copied();
+    for piece in pieces(&message.text, Family::Print) {
+        match piece {
+            Piece::Text(plain) => text.extend(plain),
+            Piece::Conversion(conversion) => match argument(&conversion, &mut words) {
+                // SAFETY: with no length and no `*`, the conversion takes one `int` or `double`,
+                // and `argument` has chosen by its letter.
+                Some(value) => unsafe { append(text, &conversion.spelled(b"", |_| 0), value) },
+                None => text.extend(conversion.text),
+            },
         }
     }
-    text.extend(rest);
 }
 
-fn append(text: &mut Vec<u8>, print: impl Fn(&mut [u8]) -> c_int) {
-    let start = text.len();
-    let len = usize::try_from(print(&mut [0])).unwrap_or(0);
-    text.resize(start + len + 1, 0);
-    print(&mut text[start..]);
-    text.pop();
+/// Takes the number that `conversion` prints from the log.
+fn argument(conversion: &Conversion, words: &mut impl Iterator<Item = u32>) -> Option<Argument> {
+    match conversion.class()? {
+        Class::Signed | Class::Unsigned | Class::Character => {
+            Some(Argument::Int(words.next()?.cast_signed()))
+        }
+        Class::Floating => {
+            let count = if conversion.length.is_empty() { 1 } else { 3 };
+            Some(Argument::Double(sum_of_floats(words.take(count))))
+        }
+        _ => None,
+    }
+}
+
+fn sum_of_floats(words: impl Iterator<Item = u32>) -> f64 {
+    let parts = words.map(|bits| f64::from(f32::from_bits(bits)));
+    let sum =
+        parts.reduce(|sum, part| if sum.is_finite() && part != 0.0 { sum + part } else { sum });
+    // Back ends differ in the sign that they give a NaN.
+    sum.filter(|sum| !sum.is_nan()).unwrap_or(f64::NAN)
 }

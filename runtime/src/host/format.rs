@@ -1,15 +1,12 @@
 //! Text for standard output: the rows of `streamPrint`, and `printf` over a `va_list`.
 
-use std::ffi::{CStr, c_char, c_int};
+use std::ffi::{CStr, c_int};
 
+use brook_kernel::printf::{Class, Conversion, Family, Piece, pieces};
 use bytemuck::pod_read_unaligned as read;
 
+use crate::printf::{Argument, append};
 use crate::raw::{Format, Layout, Leaf};
-
-#[cfg_attr(all(windows, target_env = "msvc"), link(name = "legacy_stdio_definitions"))]
-unsafe extern "C" {
-    fn snprintf(buffer: *mut c_char, size: usize, format: *const c_char, ...) -> c_int;
-}
 
 /// Writes to C's `stdout`, in step with `printf`.
 pub fn print(text: &[u8]) {
@@ -55,70 +52,45 @@ fn number(value: f64) -> String {
 ///
 /// # Safety
 /// `format` must be a C string, and `list` must have the arguments that it asks for.
-pub unsafe fn formatted(format: *const i8, mut list: *const i64) -> Vec<u8> {
+pub unsafe fn formatted(format: *const i8, list: *const i64) -> Vec<u8> {
     // SAFETY: the caller passes a C string.
-    let mut rest = unsafe { CStr::from_ptr(format.cast()) }.to_bytes();
-    let mut next = || {
-        list = list.wrapping_add(1);
-        // SAFETY: the caller passes an argument for each conversion and each `*`.
-        unsafe { *list.sub(1) }
-    };
+    let format = unsafe { CStr::from_ptr(format.cast()) }.to_bytes();
     let mut text = Vec::new();
-    while let Some(start) = rest.iter().position(|&byte| byte == b'%')
-        && let Some(length) =
-            rest[start + 1..].iter().position(|byte| b"diouxXaAeEfFgGcspn%".contains(byte))
-    {
-        text.extend(&rest[..start]);
-        let (conversion, after) = rest[start..].split_at(length + 2);
-        rest = after;
-        let conversion = with_widths(conversion, &mut next);
-        match conversion.last() {
-            Some(b'%') => text.push(b'%'),
-            // SAFETY: the caller passes a pointer to an `int` for `%n`.
-            Some(b'n') => unsafe { *(next() as *mut c_int) = text.len() as c_int },
-            // SAFETY: the caller passes an argument of the conversion's kind.
-            _ => text.extend(unsafe { convert(conversion, next()) }),
+    for piece in pieces(format, Family::Print) {
+        match piece {
+            Piece::Text(plain) => text.extend(plain),
+            // SAFETY: the caller passes the arguments of each conversion.
+            Piece::Conversion(conversion) => unsafe { convert(&conversion, list, &mut text) },
         }
     }
-    text.extend(rest);
     text
-}
-
-/// `conversion` with a number for each `*`, and no `L`, since a `long double` is a `double`.
-fn with_widths(conversion: &[u8], next: &mut impl FnMut() -> i64) -> Vec<u8> {
-    let mut spelled = Vec::new();
-    for &byte in conversion.iter().filter(|&&byte| byte != b'L') {
-        match (byte == b'*').then(|| next() as c_int) {
-            None => spelled.push(byte),
-            // A negative precision is as if there were none.
-            Some(..0) if spelled.ends_with(b".") => drop(spelled.pop()),
-            Some(width) => spelled.extend(width.to_string().bytes()),
-        }
-    }
-    spelled
 }
 
 /// # Safety
-/// `argument` must be of the kind that `conversion` takes.
-unsafe fn convert(mut conversion: Vec<u8>, argument: i64) -> Vec<u8> {
-    let is_floating = conversion.last().is_some_and(|letter| b"aAeEfFgG".contains(letter));
-    let is_wide = conversion.iter().any(|letter| b"lzjtsp".contains(letter));
-    conversion.push(0);
-    let write = |buffer: &mut [u8]| {
-        let (start, size, format) =
-            (buffer.as_mut_ptr().cast(), buffer.len(), conversion.as_ptr().cast());
-        // SAFETY: the buffer has this size, and the format takes one argument of this type.
-        let length = unsafe {
-            match (is_floating, is_wide) {
-                (true, _) => snprintf(start, size, format, f64::from_bits(argument as u64)),
-                (false, true) => snprintf(start, size, format, argument),
-                (false, false) => snprintf(start, size, format, argument as c_int),
-            }
-        };
-        length.max(0) as usize
+/// `list` must have the arguments that `conversion` takes.
+unsafe fn convert(conversion: &Conversion, list: *const i64, text: &mut Vec<u8>) {
+    let Some(class) = conversion.class() else { return text.extend(conversion.text) };
+    // SAFETY: the index is one that the conversion takes.
+    let slot = |index: usize| unsafe { *list.add(index) };
+    let bits = conversion.argument.map_or(0, slot);
+    let (length, argument) = match class {
+        // SAFETY: `%n` takes a pointer to an integer of this size.
+        Class::Count => {
+            return unsafe { store(bits as *mut u8, conversion.integer_size(), text.len()) };
+        }
+        // A `long double` is a `double`.
+        Class::Floating => (&b""[..], Argument::Double(f64::from_bits(bits as u64))),
+        Class::String | Class::Pointer => (conversion.length, Argument::Long(bits)),
+        _ if conversion.integer_size() == 8 => (conversion.length, Argument::Long(bits)),
+        _ => (conversion.length, Argument::Int(bits as c_int)),
     };
-    let mut text = vec![0; write(&mut []) + 1];
-    let length = write(&mut text);
-    text.truncate(length);
-    text
+    // SAFETY: the argument has the type that the letter and the length ask for.
+    unsafe { append(text, &conversion.spelled(length, |index| slot(index) as c_int), argument) }
+}
+
+/// # Safety
+/// `place` must point to an integer of `size` bytes, on a little-endian machine.
+unsafe fn store(place: *mut u8, size: usize, count: usize) {
+    // SAFETY: no integer has more than these 8 bytes.
+    unsafe { place.copy_from((count as u64).to_le_bytes().as_ptr(), size) }
 }

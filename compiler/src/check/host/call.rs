@@ -105,9 +105,7 @@ impl Checker<'_> {
                 let is_floating = |value: &Expr| value.ty.scalar().is_some_and(Scalar::is_floating);
                 let name =
                     if name == "abs" && values.iter().all(is_floating) { "fabs" } else { name };
-                values
-                    .iter_mut()
-                    .for_each(|value| super::library::respell_long_double(name, value));
+                self.check_format(name, &mut values, span);
                 let function = self.library_function(name, span)?;
                 self.apply(function, values, span)
             }

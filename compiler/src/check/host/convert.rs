@@ -25,11 +25,19 @@ impl Checker<'_> {
                 self.fail_with(fault.hint("point to a function that takes a `va_list`"))
             }
             ty if !self.is_complete(ty) => self.mismatch(&expr, "a value whose size is known"),
-            // A bit-field promotes by its width, not by its declared type.
-            _ if self.bit_field(&expr).is_some_and(|bits| bits.width < 32) => {
-                self.cast(expr, &Type::INT)
+            _ => {
+                let promoted = self.promoted_bit_field(&expr).unwrap_or_else(|| expr.ty.clone());
+                self.cast(expr, &promoted)
             }
-            _ => expr,
+        }
+    }
+
+    /// A bit-field promotes by its width, not by its declared type.
+    pub(super) fn promoted_bit_field(&self, expr: &Expr) -> Option<Type> {
+        match self.bit_field(expr)?.width {
+            32 if !expr.ty.scalar()?.is_signed() => Some(Type::Scalar(Scalar::UInt)),
+            ..=32 => Some(Type::INT),
+            _ => None,
         }
     }
 
@@ -150,7 +158,7 @@ impl Checker<'_> {
 }
 
 /// Whether a pointer to one may be given where a pointer to the other is wanted, with no warning.
-fn may_point_alike(a: &Type, b: &Type) -> bool {
+pub fn may_point_alike(a: &Type, b: &Type) -> bool {
     match (a, b) {
         (Type::Void, _) | (_, Type::Void) => true,
         (Type::Scalar(a), Type::Scalar(b)) => {

@@ -138,7 +138,9 @@ impl Checker<'_> {
                 (ExprKind::Local(id), self.host[id].ty.clone())
             }
             Symbol::Global(id) => (ExprKind::Global(id), self.host[id].ty.clone()),
-            Symbol::Enumerator(id, _) => (ExprKind::Enumerator(id), Type::INT),
+            Symbol::Enumerator(id, _) => {
+                (ExprKind::Enumerator(id), Type::Scalar(self.host[id].scalar))
+            }
             Symbol::Function(id) => {
                 (ExprKind::Function(id), Type::Function(self.host[id].ty.clone()).pointer_to())
             }
@@ -242,6 +244,10 @@ impl Checker<'_> {
             Type::Record(_) => match self.field_path(&whole.ty, &member.name) {
                 Some(path) => path.into_iter().fold(whole, |whole, index| {
                     let ty = self.part_type(&whole.ty, index as u64).unwrap_or(Type::Invalid);
+                    // The members of a union are reached through its address.
+                    if self.types.is_union(&whole.ty) {
+                        self.note_change(&whole);
+                    }
                     whole.wrapped(|whole| ExprKind::Part(whole, index), ty)
                 }),
                 None => self.no_such_member(&whole.ty, member),

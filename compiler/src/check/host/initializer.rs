@@ -175,7 +175,7 @@ impl Checker<'_> {
             *whole = Expr::new(ExprKind::Aggregate(BTreeMap::new()), ty.clone(), value.span);
         }
         let ExprKind::Aggregate(parts) = &mut whole.kind else { return };
-        if self.is_union(ty) {
+        if self.types.is_union(ty) {
             parts.retain(|other, _| other == index);
         }
         self.store(parts.entry(*index).or_insert(Expr::invalid(value.span)), rest, value);
@@ -184,15 +184,11 @@ impl Checker<'_> {
     /// Moves to the next part, out of every aggregate that is full but the outermost.
     fn advance(&self, cursor: &mut Cursor) {
         while let Some((ty, index)) = cursor.pop() {
-            let next = if self.is_union(&ty) { u64::MAX } else { index + 1 };
+            let next = if self.types.is_union(&ty) { u64::MAX } else { index + 1 };
             if cursor.is_empty() || self.part_type(&ty, next).is_some() {
                 return cursor.push((ty, next));
             }
         }
-    }
-
-    fn is_union(&self, ty: &Type) -> bool {
-        matches!(ty, Type::Record(id) if self.types.record(*id).is_union)
     }
 
     /// `value` as literals and addresses, which a global can hold from the start, if it can be.

@@ -203,7 +203,7 @@ impl Checker<'_> {
         let needed = extents.iter().fold(size, |bytes, &extent| bytes.saturating_mul(extent));
         let capacity = self.capacity(&array).map(|capacity| capacity.kind);
         let pointer = self.load(array.clone());
-        let given = pointer.ty.pointee()?.innermost_element();
+        let given = &pointer.ty.pointee()?.innermost_element().outside_host();
         let is_lane =
             parameter.element.lanes().is_some_and(|(lane, _)| *given == Type::Scalar(lane));
         let hint = match capacity {

@@ -99,21 +99,3 @@ impl Checker<'_> {
         })
     }
 }
-
-/// A `long double` is a `double` here, so `%Lf` in a literal format must become `%lf`.
-pub fn respell_long_double(function: &str, argument: &mut Expr) {
-    let ExprKind::Decay(array) = &mut argument.kind else { return };
-    let ExprKind::String(format) = &mut array.kind else { return };
-    if !function.ends_with("printf") && !function.ends_with("scanf") {
-        return;
-    }
-    let mut in_conversion = false;
-    for at in 0..format.len() {
-        let is_floating = format.get(at + 1).is_some_and(|next| b"aAeEfFgG".contains(next));
-        match format[at] {
-            b'%' => in_conversion = !in_conversion,
-            b'L' if in_conversion && is_floating => format[at] = b'l',
-            byte => in_conversion &= b"0123456789.+- #*".contains(&byte),
-        }
-    }
-}

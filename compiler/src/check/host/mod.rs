@@ -3,6 +3,7 @@
 mod call;
 mod convert;
 mod expression;
+mod format;
 mod initializer;
 mod kernel_call;
 mod library;

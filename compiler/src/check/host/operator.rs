@@ -227,8 +227,8 @@ impl Checker<'_> {
     ) -> Expr {
         let ty = target.ty.clone();
         let mut current = Expr::new(ExprKind::Target, ty.clone(), target.span);
-        if self.bit_field(&target).is_some_and(|bits| bits.width < 32) {
-            current = self.cast(current, &Type::INT);
+        if let Some(promoted) = self.promoted_bit_field(&target) {
+            current = self.cast(current, &promoted);
         }
         let combined = self.binary(op, current, operand);
         let value = Box::new(self.convert(combined, &ty));

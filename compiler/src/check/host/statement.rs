@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::tree::{Expr, ExprKind, Label, LabelId, Loop, Stmt, Switch};
 use crate::check::Checker;
-use crate::check::types::Type;
+use crate::check::types::{Scalar, Type};
 use crate::diagnostics::{Diagnostic, codes::host as codes};
 use crate::source::Span;
 use crate::syntax::{self, Ident, StmtKind};
@@ -120,7 +120,15 @@ impl Checker<'_> {
     }
 
     fn switch(&mut self, value: &syntax::Expr, body: &syntax::Stmt) -> Stmt {
-        let value = self.integer_value(value);
+        let value = match self.integer_value(value) {
+            // As an `int` it has the same bits, and its cases can keep their enumerators' names.
+            Expr { kind: ExprKind::Convert(inner), ty: Type::Scalar(Scalar::UInt), .. }
+                if inner.ty == Type::Scalar(Scalar::Enum) =>
+            {
+                self.cast(*inner, &Type::INT)
+            }
+            value => value,
+        };
         let open = OpenSwitch { ty: value.ty.clone(), cases: Vec::new(), seen: HashMap::new() };
         self.body.switches.push(open);
         let body = self.nested(body);
@@ -153,7 +161,7 @@ impl Checker<'_> {
             Some(written) => {
                 let typed = self.integer_value(written);
                 let value = ty.scalar()?.wrap(self.require_constant(&typed)?.integer());
-                let keeps_name = matches!(typed.kind, ExprKind::Enumerator(_)) && ty == Type::INT;
+                let keeps_name = matches!(typed.kind, ExprKind::Enumerator(_)) && ty == typed.ty;
                 (Some(value), Some(if keeps_name { typed } else { Expr::integer(value, ty, span) }))
             }
         };

@@ -160,3 +160,23 @@ fn a_kernel_of_another_file_is_needed_only_to_write_rust() {
         [""; 0]
     );
 }
+
+#[test]
+fn a_literal_format_is_checked_against_its_arguments() {
+    check(&[
+        (r#"printf("%d", 1.5);"#, "`%d` takes an `int`, but `1.5` has type `double`"),
+        (r#"printf("%f", 1);"#, "takes a `float` or a `double`"),
+        (r#"printf("%d", sizeof(int));"#, "has type `unsigned long`"),
+        (r#"fprintf(stderr, "%lld", 1);"#, "a 64-bit integer"),
+        (r#"char s[9]; snprintf(s, 9, "%s", 'a');"#, "a pointer to `char`"),
+        (r#"printf("%*d", 1.0, 2);"#, "takes an `int`"),
+        (r#"printf("%d %d", 1);"#, "no argument left"),
+        (r#"printf("%d", 1, 2);"#, "no `%` for this argument"),
+        (r#"printf("100%");"#, "`%%`"),
+        (r#"double d; scanf("%f", &d);"#, "a pointer to `float`"),
+        (r#"int n; sscanf("1", "%d", n);"#, "a pointer to `int`"),
+        (r#"printf("%zu %c %hhx %5.*Lf%% %p %m", sizeof(int), 'a', 1 < 2, 2, 1.0f, "");"#, ""),
+        (r#"printf("%2$s %1$d", 1, "a");"#, ""),
+        (r#"char s[9]; short h; double d; scanf("%*d %8[^]%] %hu %lf", s, &h, &d);"#, ""),
+    ]);
+}

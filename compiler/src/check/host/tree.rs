@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::check::KernelId;
 use crate::check::constant::Constant;
-use crate::check::types::{FunctionType, Type};
+use crate::check::types::{FunctionType, Scalar, Type};
 use crate::source::Span;
 use crate::syntax::BinaryOp;
 
@@ -62,7 +62,9 @@ pub struct Host {
 #[derive(Debug)]
 pub struct Enumerator {
     pub name: String,
-    pub value: i32,
+    /// `Int` if that holds the value, else `UInt`.
+    pub scalar: Scalar,
+    pub value: i128,
 }
 
 /// Where a global or a function is defined.
@@ -90,6 +92,8 @@ pub struct Global {
     pub initializer: Option<Expr>,
     /// Known only for a `const`.
     pub value: Option<Constant>,
+    /// Whether its initialiser has a literal that ends in `ll` or `ull`.
+    pub has_wide_literal: bool,
 }
 
 #[derive(Debug)]

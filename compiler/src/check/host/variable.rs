@@ -8,7 +8,7 @@ use crate::check::scope::{Binding, Symbol};
 use crate::check::types::{Length, Type};
 use crate::diagnostics::{Diagnostic, codes::host as codes};
 use crate::libc;
-use crate::syntax::{self, Declaration, Derived, Ident, InitDeclarator, Specifiers, Storage};
+use crate::syntax::{self, Declaration, Derived, Ident, InitDeclarator, Node, Specifiers, Storage};
 
 /// One name of a declaration that declares variables.
 #[derive(Clone, Copy)]
@@ -189,6 +189,8 @@ impl Checker<'_> {
         self.note_stream(StreamVariable::Global(id), Some(&value));
         if variable.is_const() {
             self.host[id].value = self.evaluate(&value);
+            self.host[id].has_wide_literal =
+                variable.written.initializer.iter().map(Node::Initializer).any(has_wide_literal);
         }
         self.host[id].initializer = self.link_time_value(&value);
         let target = Expr::new(ExprKind::Global(id), ty, value.span);
@@ -330,9 +332,15 @@ impl Checker<'_> {
             is_static: true,
             is_const: false,
             initializer: None,
+            has_wide_literal: false,
             value: None,
         })
     }
+}
+
+fn has_wide_literal(node: Node) -> bool {
+    matches!(node, Node::Expr(syntax::Expr { kind: syntax::ExprKind::Int(it), .. }) if it.longs == 2)
+        || node.children().into_iter().any(has_wide_literal)
 }
 
 /// The extents of the stream that is declared, if one is.

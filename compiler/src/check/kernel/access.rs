@@ -21,6 +21,7 @@ pub struct Place {
     pub local: Option<usize>,
     /// A swizzle on the way to it that names a lane twice.
     repeating: Option<Ident>,
+    wide: Option<super::wide::Wide>,
     pub span: Span,
 }
 
@@ -28,7 +29,9 @@ impl Lowering<'_, '_> {
     /// Finds where any expression's value is, without reading a variable that it names.
     pub fn place(&mut self, expr: &Expr) -> Option<Place> {
         let place = match &expr.kind {
-            ExprKind::Name(name) => self.named(name),
+            ExprKind::Name(name) => {
+                self.named(name).map(|place| Place { wide: self.wide_constant(name), ..place })
+            }
             ExprKind::Member { is_arrow: true, .. } => self.pointer(expr.span),
             ExprKind::Member { base, member, .. } => {
                 let base = self.place(base)?;
@@ -49,13 +52,13 @@ impl Lowering<'_, '_> {
 
     fn temporary(&self, value: Typed) -> Place {
         let storage = Storage::of_values(&self.checker.types, &value.ty, &value.leaves);
-        Place { storage, local: None, repeating: None, span: value.span }
+        Place { storage, local: None, repeating: None, wide: value.wide, span: value.span }
     }
 
     /// Reads a place, which must not be a whole array.
     pub fn read(&mut self, place: &Place) -> Option<Typed> {
         self.require_element(place)?;
-        Some(self.load(&place.storage, place.span))
+        Some(Typed { wide: place.wide, ..self.load(&place.storage, place.span) })
     }
 
     fn require_element(&mut self, place: &Place) -> Option<()> {
@@ -168,7 +171,7 @@ impl Lowering<'_, '_> {
     fn local_place(&mut self, index: usize, span: Span) -> Option<Place> {
         self.locals[index].is_used = true;
         let storage = self.locals[index].storage.clone().or_else(|| self.give_up())?;
-        Some(Place { storage, local: Some(index), repeating: None, span })
+        Some(Place { storage, local: Some(index), repeating: None, wide: None, span })
     }
 
     /// Reports a name that means nothing, once in each kernel.

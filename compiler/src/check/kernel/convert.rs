@@ -53,6 +53,7 @@ impl Lowering<'_, '_> {
 
     /// A value as it is assigned to, passed as or cast to `to`.
     pub fn convert(&mut self, value: Typed, to: &Type, how: Conversion) -> Option<Typed> {
+        let value = value.narrowed_to(to);
         let leaves = match (value.ty.lanes(), to.lanes()) {
             (Some(_), Some((lane, width))) => self.adapt(&value, lane, width, how),
             _ if value.ty == *to => value.leaves,
@@ -69,11 +70,12 @@ impl Lowering<'_, '_> {
             }
         };
         leaves.iter().for_each(|&leaf| self.code.round_off(leaf));
-        Some(Typed { ty: to.clone(), leaves, span: value.span })
+        Some(Typed { ty: to.clone(), leaves, span: value.span, wide: None })
     }
 
     /// The lanes of a scalar or vector as `width` lanes of type `to`.
     pub fn adapt(&mut self, value: &Typed, to: Scalar, width: u8, how: Conversion) -> Vec<Value> {
+        self.require_whole(value);
         let (from, had) = value.ty.lanes().unwrap_or((to, width));
         if had > 1 && had != width {
             self.warn_of_width(value, Type::with_lanes(from, width), how);

@@ -34,7 +34,7 @@ impl Lowering<'_, '_> {
         if specifiers.storage == Some(syntax::Storage::Typedef) {
             return self.typedef(declaration);
         }
-        let base = self.checker.base_type(specifiers);
+        let base = self.checker.base_type(specifiers).outside_host();
         for item in &declaration.declarators {
             let Some(name) = &item.declarator.name else { continue };
             let ty = self.checker.declarator(base.clone(), &item.declarator);

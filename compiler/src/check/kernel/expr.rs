@@ -5,6 +5,7 @@ use brook_kernel::ir::{Const, Frame, Op, Ty};
 use super::convert::{Conversion, common, common_width, promoted};
 use super::leaves;
 use super::lowering::{Lowering, Typed};
+use super::wide::Wide;
 use crate::check::types::{Scalar, Type};
 use crate::diagnostics::{Diagnostic, codes::kernel as codes};
 use crate::source::Span;
@@ -99,11 +100,12 @@ impl Lowering<'_, '_> {
     }
 
     fn integer(&mut self, literal: IntLiteral, span: Span) -> Option<Typed> {
-        match (i32::try_from(literal.value), u32::try_from(literal.value)) {
-            (Ok(value), _) if !literal.is_unsigned => Some(self.literal(value, span)),
-            (_, Ok(value)) => Some(self.literal(value, span)),
-            _ => self.too_wide(span),
-        }
+        let value = match (i32::try_from(literal.value), u32::try_from(literal.value)) {
+            (Ok(value), _) if !literal.is_unsigned => self.literal(value, span),
+            (_, Ok(value)) => self.literal(value, span),
+            _ => return self.too_wide(span),
+        };
+        Some(Typed { wide: Wide::of_literal(literal, span), ..value })
     }
 
     /// Refuses an integer that needs more than 32 bits.
@@ -136,9 +138,11 @@ impl Lowering<'_, '_> {
         {
             let value = i32::try_from(-i128::from(literal.value)).ok();
             let value = value.or_else(|| self.too_wide(span))?;
-            return Some(self.literal(value, span));
+            let wide = Wide::of_literal(*literal, span).and_then(|wide| wide.after_unary(op));
+            return Some(Typed { wide, ..self.literal(value, span) });
         }
-        let value = self.expr(operand)?;
+        let mut value = self.expr(operand)?;
+        let wide = value.wide.take_if(|_| op != UnaryOp::Not).and_then(|wide| wide.after_unary(op));
         let (lane, width) = self.numeric(&value, &format!("`{}`", op.symbol()))?;
         let (lane, operation) = match op {
             UnaryOp::Not => (Scalar::Bool, Some(Op::Not)),
@@ -150,7 +154,7 @@ impl Lowering<'_, '_> {
         if let Some(operation) = operation {
             lanes.iter_mut().for_each(|lane| *lane = self.code.apply(operation, &[*lane]));
         }
-        Some(Typed::of_lanes(lane, lanes, span))
+        Some(Typed { wide, ..Typed::of_lanes(lane, lanes, span) })
     }
 
     /// The promoted lane type of a value that `user` needs to hold integers.
@@ -169,6 +173,9 @@ impl Lowering<'_, '_> {
     /// A binary operator, lane by lane.
     pub fn binary(&mut self, op: BinaryOp, a: &Typed, b: &Typed, span: Span) -> Option<Typed> {
         use BinaryOp::*;
+        if a.wide.is_some() || b.wide.is_some() {
+            return self.wide_binary(op, a, b, span);
+        }
         let user = format!("`{}`", op.symbol());
         let ((a_lane, a_width), (b_lane, b_width)) =
             (self.numeric(a, &user)?, self.numeric(b, &user)?);

@@ -33,7 +33,7 @@ pub fn format(scalar: Scalar) -> Option<Format> {
         Scalar::Short => Format::I16,
         Scalar::UShort => Format::U16,
         // No kernel is admitted to hold a 64-bit integer.
-        Scalar::Int | Scalar::Long => Format::I32,
+        Scalar::Int | Scalar::Enum | Scalar::Long => Format::I32,
         Scalar::UInt | Scalar::ULong => Format::U32,
         Scalar::Float => Format::F32,
         Scalar::Double => Format::F64,
@@ -56,7 +56,7 @@ pub fn part_count(types: &Types, ty: &Type) -> usize {
 pub fn part_type(types: &Types, ty: &Type, nth: usize) -> Type {
     match ty {
         Type::Vector(lane, _) => Type::Scalar(*lane),
-        Type::Record(id) => types.record(*id).fields[nth].ty.clone(),
+        Type::Record(id) => types.record(*id).fields[nth].ty.outside_host(),
         Type::Array(item, _) => Type::clone(item),
         _ => Type::Invalid,
     }
@@ -145,6 +145,8 @@ pub fn constants(types: &Types, ty: &Type, value: &Constant) -> Vec<Const> {
         Scalar::ShortFixed => u16::MAX.into(),
         _ => 1.0,
     };
+    // An enum of host code may have its top bit set.
+    let value = if scalar == Scalar::Int { &value.converted(scalar) } else { value };
     vec![Const::of(computed(scalar), value.float() / scale)]
 }
 

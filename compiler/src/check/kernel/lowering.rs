@@ -24,16 +24,18 @@ pub struct Typed {
     pub ty: Type,
     pub leaves: Vec<Value>,
     pub span: Span,
+    /// Set if C would compute it in 64 bits.
+    pub wide: Option<super::wide::Wide>,
 }
 
 impl Typed {
     pub fn void(span: Span) -> Self {
-        Self { ty: Type::Void, leaves: Vec::new(), span }
+        Self { ty: Type::Void, leaves: Vec::new(), span, wide: None }
     }
 
     /// A scalar or a vector.
     pub fn of_lanes(lane: Scalar, leaves: Vec<Value>, span: Span) -> Self {
-        Self { ty: Type::with_lanes(lane, leaves.len() as u8), leaves, span }
+        Self { ty: Type::with_lanes(lane, leaves.len() as u8), leaves, span, wide: None }
     }
 }
 
@@ -221,7 +223,7 @@ impl<'l, 'a> Lowering<'l, 'a> {
 
     pub fn load(&mut self, storage: &Storage, span: Span) -> Typed {
         let leaves = storage.load(&mut self.code, &self.checker.types);
-        Typed { ty: storage.ty.clone(), leaves, span }
+        Typed { ty: storage.ty.clone(), leaves, span, wide: None }
     }
 
     pub fn store(&mut self, storage: &Storage, leaves: &[Value]) {

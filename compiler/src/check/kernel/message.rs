@@ -1,6 +1,7 @@
 //! `printf` and `assert`, which push to a hidden variable output: see [`Message`].
 
 use brook_kernel::ir::{Block, Message, Op, ParamId, Stmt, Ty, Value};
+use brook_kernel::printf::{Class, Conversion, Family, Piece, pieces};
 
 use super::lowering::Lowering;
 use crate::check::types::Scalar;
@@ -10,41 +11,30 @@ use crate::syntax::{Expr, ExprKind};
 
 const NOT_IN_ORDER: &str = "it combines partial results, in a grouping that depends on the device";
 
-/// One `%` of a format.
-struct Conversion<'f> {
-    /// The flags, width and precision.
-    options: &'f [u8],
-    /// Such as `l` or `hh`.
-    length: &'f [u8],
-    letter: u8,
+/// A string literal as `%s` shows it.
+fn lay_out(conversion: &Conversion, string: &[u8]) -> Vec<u8> {
+    let amounts = conversion.amounts(|_| 0);
+    let [width, precision] = amounts.map(|amount| Some(usize::from(u16::try_from(amount?).ok()?)));
+    let string = string.split(|&byte| byte == 0).next().unwrap_or_default();
+    let string = &string[..precision.unwrap_or(usize::MAX).min(string.len())];
+    let padding = vec![b' '; width.unwrap_or(0).saturating_sub(string.len())];
+    if conversion.flags.contains(&b'-') { [string, &padding] } else { [&padding, string] }.concat()
 }
 
-impl<'f> Conversion<'f> {
-    /// Takes what follows a `%` off the front of `format`.
-    fn take(format: &mut &'f [u8]) -> Self {
-        let mut take_any = |of: &[u8]| {
-            let (taken, rest) =
-                format.split_at(format.iter().take_while(|it| of.contains(it)).count());
-            *format = rest;
-            taken
-        };
-        let (options, length) = (take_any(b"-+ #.0123456789"), take_any(b"hlLjzt"));
-        Self { options, length, letter: format.split_off_first().copied().unwrap_or(0) }
-    }
+/// The format that prints `text`.
+fn escaped(text: &[u8]) -> impl Iterator<Item = u8> {
+    text.iter().flat_map(|&byte| std::iter::repeat_n(byte, if byte == b'%' { 2 } else { 1 }))
+}
 
-    /// A string literal as `%s` shows it, and as a format again.
-    fn lay_out(&self, string: &[u8]) -> Vec<u8> {
-        let options = String::from_utf8_lossy(self.options);
-        let (width, precision) =
-            options.split_once('.').map_or((&*options, None), |(a, b)| (a, Some(b)));
-        let number = |digits: &str| {
-            usize::from(digits.trim_start_matches(['-', '+', ' ', '#']).parse().unwrap_or(0u16))
-        };
-        let string = &string[..precision.map_or(usize::MAX, number).min(string.len())];
-        let padding = vec![b' '; number(width).saturating_sub(string.len())];
-        let parts = if width.contains('-') { [string, &padding] } else { [&padding, string] };
-        let escape = |byte| std::iter::repeat_n(byte, if byte == b'%' { 2 } else { 1 });
-        parts.concat().into_iter().flat_map(escape).collect()
+/// Why a kernel cannot carry out `conversion`, if it cannot.
+fn refusal(conversion: &Conversion) -> Option<String> {
+    let is_plain = !conversion.is_numbered && conversion.amount_arguments().next().is_none();
+    let is_known =
+        !matches!(conversion.class(), None | Some(Class::Pointer | Class::Count | Class::Error));
+    match conversion.letter {
+        0 => Some("the format ends in the middle of a `%`".to_owned()),
+        _ if is_plain && is_known => None,
+        _ => Some(format!("a kernel's `printf` has no `{}`", conversion.text.escape_ascii())),
     }
 }
 
@@ -57,27 +47,23 @@ impl Lowering<'_, '_> {
             return self
                 .bad_format(span, "in a kernel, `printf` starts with a string literal".to_owned());
         };
-        let mut format = format.split(|&byte| byte == 0).next().unwrap_or_default();
         let (mut text, mut words, mut arguments) = (Vec::new(), Vec::new(), arguments.iter());
-        while let Some(&byte) = format.split_off_first() {
-            if byte != b'%' {
-                text.push(byte);
-                continue;
-            }
-            let conversion = Conversion::take(&mut format);
-            let letter = char::from(conversion.letter).escape_default();
-            if conversion.letter == b'%' {
-                text.extend(b"%%");
-            } else if !b"diuoxXcfFeEgGaAs".contains(&conversion.letter) {
-                let title = match conversion.letter {
-                    0 => "the format ends in the middle of a `%`".to_owned(),
-                    _ => format!("a kernel's `printf` has no `%{letter}`"),
-                };
-                return self.bad_format(*format_span, title);
-            } else if let Some(argument) = arguments.next() {
-                self.format_argument(&conversion, argument, &mut text, &mut words)?;
-            } else {
-                return self.bad_format(span, format!("there is no argument left for `%{letter}`"));
+        for piece in pieces(format, Family::Print) {
+            match piece {
+                Piece::Text(plain) => text.extend(escaped(plain)),
+                Piece::Conversion(conversion) => {
+                    if let Some(title) = refusal(&conversion) {
+                        return self.bad_format(*format_span, title);
+                    }
+                    let Some(argument) = arguments.next() else {
+                        let letter = char::from(conversion.letter);
+                        return self.bad_format(
+                            span,
+                            format!("there is no argument left for `%{letter}`"),
+                        );
+                    };
+                    self.format_argument(&conversion, argument, &mut text, &mut words)?;
+                }
             }
         }
         if let Some(extra) = arguments.next() {
@@ -109,7 +95,7 @@ impl Lowering<'_, '_> {
                     "in a kernel, `%s` needs a string literal".to_owned(),
                 );
             };
-            text.extend(conversion.lay_out(string));
+            text.extend(escaped(&lay_out(conversion, string)));
             return Some(());
         }
         let value = self.expr(argument)?;
@@ -122,26 +108,25 @@ impl Lowering<'_, '_> {
             return self
                 .fail(error.hint("print its lanes, as in `printf(\"%g %g\\n\", v.x, v.y)`"));
         };
-        let to = match (conversion.letter, conversion.length) {
-            (b'd' | b'i', b"hh") => Scalar::Char,
-            (b'd' | b'i', b"h") => Scalar::Short,
-            (b'd' | b'i' | b'c', _) => Scalar::Int,
-            (b'u' | b'o' | b'x' | b'X', b"hh") => Scalar::UChar,
-            (b'u' | b'o' | b'x' | b'X', b"h") => Scalar::UShort,
-            (b'u' | b'o' | b'x' | b'X', _) => Scalar::UInt,
+        let to = match (conversion.class()?, conversion.integer_size()) {
+            (Class::Signed, 1) => Scalar::Char,
+            (Class::Signed, 2) => Scalar::Short,
+            (Class::Signed | Class::Character, _) => Scalar::Int,
+            (Class::Unsigned, 1) => Scalar::UChar,
+            (Class::Unsigned, 2) => Scalar::UShort,
+            (Class::Unsigned, _) => Scalar::UInt,
             _ if from == Scalar::Double => Scalar::Double,
             _ => Scalar::Float,
         };
+        self.require_whole(&value);
         let number = self.code.cast_scalar(value.leaves[0], from, to);
-        text.push(b'%');
-        text.extend(conversion.options);
         if to == Scalar::Double {
-            text.push(b'l');
+            text.extend(conversion.spelled(b"l", |_| 0));
             words.extend(self.three_floats(number));
         } else {
+            text.extend(conversion.spelled(b"", |_| 0));
             words.push(number);
         }
-        text.push(conversion.letter);
         Some(())
     }
 

@@ -27,6 +27,7 @@ mod storage;
 #[cfg(test)]
 mod tests;
 mod uniformity;
+mod wide;
 
 use std::rc::Rc;
 

@@ -174,7 +174,7 @@ impl Lowering<'_, '_> {
     }
 
     pub fn written_type(&mut self, written: &TypeName) -> Option<Type> {
-        let ty = self.checker.type_name(written);
+        let ty = self.checker.type_name(written).outside_host();
         if ty.is_invalid() { self.give_up() } else { Some(ty) }
     }
 
@@ -215,7 +215,7 @@ impl Lowering<'_, '_> {
             {
                 Type::INT
             }
-            _ => ty.clone(),
+            _ => ty.outside_host(),
         };
         self.admit(&ty, name.span)?;
         let types = &self.checker.types;

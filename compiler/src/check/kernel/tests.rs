@@ -195,3 +195,60 @@ fn legacy_multiply_reaches_every_product() {
         assert!(times_infinity(product, false).is_nan(), "{product}");
     }
 }
+
+fn with_wide_constants(body: &str) -> Vec<&'static str> {
+    codes(&format!(
+        "#define MULTIPLIER 0xD2511F53ull
+         const unsigned long long FACTOR = 48271ull; const size_t COUNT = 100;
+         enum {{ SMALL = 5ull }}; const uint TABLE[] = {{3ull, 4ull}};
+         kernel float half(float x) {{ return x / 2; }} kernel uint same(uint x) {{ return x; }}
+         kernel void k(uint a<>, int i<>, uchar c<>, float x<>, out uint r<>, out float f<>) {{
+             r = a + i + c; f = x; {body} }}"
+    ))
+}
+
+#[test]
+fn a_64_bit_literal_is_refused_where_its_upper_half_may_matter() {
+    for body in [
+        "r = a * MULTIPLIER >> 32;",
+        "r = a * FACTOR % 2147483647u;",
+        "r = (a + 1ull) / 2;",
+        "r = 0x100000000 + a;",
+        "f = a * 3ll;",
+        "f = x * (1ull << 40);",
+        "f = half(a * 3ull);",
+        "r = a * 3ull > 7;",
+        "r = i < 0xFFFFFFFFll;",
+        "r = i % 10ull;",
+        "r = !(a << 1ull | 2ull << 31);",
+        "if (a * 2ull) r = 1;",
+        "r = (i ? a * 3ull : 0) >> 1;",
+        "r = min(a * 3ull, 7u);",
+        "r = abs(i * 3ll);",
+        "r = ~0ull >> 1;",
+        "r %= a * 3ull;",
+        "switch (a * 3ull) { case 0: r = 1; }",
+        "printf(\"%llu\", a * 3ull);",
+    ] {
+        assert_eq!(with_wide_constants(body), ["E0409"], "{body}");
+    }
+    assert_eq!(with_wide_constants("r = i * COUNT / 7;"), ["W0420"]);
+}
+
+#[test]
+fn a_64_bit_literal_is_accepted_where_the_result_is_that_of_c() {
+    for body in [
+        "r = a * MULTIPLIER + FACTOR;",
+        "r *= 3ull; r ^= 1ull << i;",
+        "r = (uint)(a * 3ull) >> 1;",
+        "r = (a * 3ull & 0xFFFFFFFFull) >> 1;",
+        "r = same(a * 3ull);",
+        "r = a % 1000ull + a / (1000ll * 1000);",
+        "r = i < 5ll && i < COUNT && i % COUNT > -3ll;",
+        "f = c * 1000ll + x * 3ull;",
+        "r = a * 2654435761 >> 3; r = a * 69069L >> 16;",
+        "r = a * SMALL / TABLE[i];",
+    ] {
+        assert_eq!(with_wide_constants(body), [""; 0], "{body}");
+    }
+}

@@ -17,7 +17,6 @@ pub enum Type {
     /// Stands where an error was reported, and raises no further ones.
     Invalid,
     Void,
-    /// An enum is an `int`.
     Scalar(Scalar),
     /// Two to four lanes.
     Vector(Scalar, u8),
@@ -146,6 +145,8 @@ impl Type {
     pub fn is_compatible(&self, other: &Type) -> bool {
         match (self, other) {
             (Type::Invalid, _) | (_, Type::Invalid) => true,
+            (Type::Scalar(Scalar::Enum), Type::Scalar(Scalar::Int | Scalar::UInt))
+            | (Type::Scalar(Scalar::Int | Scalar::UInt), Type::Scalar(Scalar::Enum)) => true,
             (Type::Pointer(a), Type::Pointer(b)) => a.is_compatible(b),
             (Type::Array(_, Length::Fixed(m)), Type::Array(_, Length::Fixed(n))) if m != n => false,
             (Type::Array(a, _), Type::Array(b, _)) => a.is_compatible(b),
@@ -157,6 +158,15 @@ impl Type {
                     && (a.is_unspecified || b.is_unspecified || pairs_agree)
             }
             _ => self == other,
+        }
+    }
+
+    /// The type as kernels, streams and Rust see it: an enum is an `int` to them.
+    pub fn outside_host(&self) -> Type {
+        match self {
+            Type::Scalar(Scalar::Enum) => Type::INT,
+            Type::Array(element, length) => Type::Array(element.outside_host().into(), *length),
+            _ => self.clone(),
         }
     }
 
@@ -203,6 +213,10 @@ impl Types {
 
     pub fn record_mut(&mut self, id: RecordId) -> &mut Record {
         &mut self.records[id.0 as usize]
+    }
+
+    pub fn is_union(&self, ty: &Type) -> bool {
+        matches!(ty, Type::Record(id) if self.record(*id).is_union)
     }
 
     /// Every record, in the order of first mention.

@@ -13,6 +13,9 @@ pub enum Scalar {
     UShort,
     Int,
     UInt,
+    /// An enum without negative values. As in gcc it is a `uint` to host code; to a kernel, a
+    /// stream and Rust it is an `int`.
+    Enum,
     /// 64 bits; host code only.
     Long,
     ULong,
@@ -59,6 +62,7 @@ impl Scalar {
             Self::UShort => "ushort",
             Self::Int => "int",
             Self::UInt => "uint",
+            Self::Enum => "enum",
             Self::Long => "long",
             Self::ULong => "unsigned long",
             Self::Float => "float",
@@ -73,7 +77,7 @@ impl Scalar {
         match self {
             Self::Bool | Self::Char | Self::UChar | Self::Fixed => 1,
             Self::Short | Self::UShort | Self::ShortFixed => 2,
-            Self::Int | Self::UInt | Self::Float => 4,
+            Self::Int | Self::UInt | Self::Enum | Self::Float => 4,
             Self::Long | Self::ULong | Self::Double => 8,
         }
     }
@@ -95,14 +99,18 @@ impl Scalar {
 
     /// The type after C's integer promotions, as host code sees it.
     pub fn promoted(self) -> Scalar {
-        if self.size() < 4 { Self::Int } else { self }
+        match self {
+            Self::Enum => Self::UInt,
+            _ if self.size() < 4 => Self::Int,
+            _ => self,
+        }
     }
 
     /// The type in which host code combines two values: C's usual arithmetic conversions.
     pub fn common(self, other: Scalar) -> Scalar {
         [Self::Double, Self::Float, Self::ULong, Self::Long, Self::UInt]
             .into_iter()
-            .find(|&wider| self == wider || other == wider)
+            .find(|&wider| self.promoted() == wider || other.promoted() == wider)
             .unwrap_or(Self::Int)
     }
 

@@ -384,4 +384,18 @@ codes! {
     /// int main() { float4 v = {1, 2, 3, 4}; float2 w = v.xy; }
     /// ```
     HOST_LANES = "W0305";
+
+    /// The literal format of a `printf`, a `scanf` or one of their kin does not match its arguments.
+    ///
+    /// ```brook
+    /// int main() { float x = 1.5f; printf("%d\n", x); }
+    /// ```
+    ///
+    /// Host code does not convert an argument to suit its conversion, so what is printed or stored
+    /// is garbage. Change the conversion, or cast the argument.
+    ///
+    /// ```brook
+    /// int main() { float x = 1.5f; printf("%g %d\n", x, (int)x); }
+    /// ```
+    FORMAT_MISMATCH = "W0306";
 }

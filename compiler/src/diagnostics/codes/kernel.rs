@@ -149,7 +149,8 @@ codes! {
     KERNEL_POINTER = "E0408";
 
     /// A kernel uses a type that only host code has: a 64-bit integer, a union, a bit-field, a
-    /// string, a stream of its own, or an array without a length.
+    /// string, a stream of its own, or an array without a length. A literal that ends in `ll` or
+    /// `ull` is refused where the upper half of a result may matter, as in `a * 3ull >> 32`.
     ///
     /// ```brook
     /// kernel void f(float a<>, out float r<>) {
@@ -572,4 +573,20 @@ codes! {
     /// }
     /// ```
     MISSING_RESULT = "W0505";
+
+    /// A kernel computes with a `long` or `size_t` constant, and the result may not fit 32 bits.
+    ///
+    /// ```brook
+    /// const size_t FACTOR = 48271;
+    /// kernel void f(int a<>, out int r<>) { r = a * FACTOR % 1000; }
+    /// ```
+    ///
+    /// A kernel takes such a constant as an `int`, so the product wraps where C's would not. If it
+    /// is never that large, say so with a 32-bit type.
+    ///
+    /// ```brook
+    /// const int FACTOR = 48271;
+    /// kernel void f(int a<>, out int r<>) { r = a * FACTOR % 1000; }
+    /// ```
+    NARROWED_CONSTANT = "W0420";
 }

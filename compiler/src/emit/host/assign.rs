@@ -59,11 +59,7 @@ impl Emitter<'_> {
             }
             ExprKind::Part(whole, index) => {
                 let memory = self.place(whole).memory().clone();
-                let mut place = self.part_place(memory, &whole.ty, *index);
-                if let Place::Bits { is_temporary, .. } = &mut place {
-                    *is_temporary = !whole.is_place();
-                }
-                return place;
+                return self.part_place(memory, &whole.ty, *index, !whole.is_place());
             }
             ExprKind::Deref(pointer) => match constant_element(expr) {
                 Some((array, index)) => {
@@ -72,7 +68,7 @@ impl Emitter<'_> {
                 }
                 None => {
                     let pointer = self.typed(pointer);
-                    operand(quote!(*#pointer))
+                    self.dereference(pointer, &expr.ty)
                 }
             },
             _ => self.typed(expr),
@@ -80,19 +76,35 @@ impl Emitter<'_> {
     }
 
     /// A field or lane of `whole`, which has type `ty`.
-    pub(super) fn part_place(&mut self, whole: TokenStream, ty: &Type, index: usize) -> Place {
+    pub(super) fn part_place(
+        &mut self,
+        whole: TokenStream,
+        ty: &Type,
+        index: usize,
+        is_temporary: bool,
+    ) -> Place {
         let Type::Record(id) = *ty else {
             let lane = format_ident!("{}", ["x", "y", "z", "w"][index]);
             return Place::Memory(quote!(#whole.#lane));
         };
         let record = self.ty(ty);
         let name = &self.items.records[id.0 as usize].fields[index];
-        match self.types.record(id).fields[index].bits {
-            Some(_) => {
-                Place::Bits { field: quote!(#record::#name), record: whole, is_temporary: false }
-            }
-            None => Place::Memory(quote!(#whole.#name)),
+        let field = &self.types.record(id).fields[index];
+        if field.bits.is_some() {
+            return Place::Bits { field: quote!(#record::#name), record: whole, is_temporary };
         }
+        if !self.types.is_union(ty) || is_temporary {
+            return Place::Memory(quote!(#whole.#name));
+        }
+        // rustc's jump threading takes the fields of a union to be apart, and so loses a store to
+        // one that is read through another (rust-lang/rust#161898). A cast pointer names no field.
+        let member = self.ty(&field.ty);
+        Place::Memory(self.dereference(quote!((&raw mut #whole).cast::<#member>()), &field.ty))
+    }
+
+    /// The place of type `ty` that `pointer` points to.
+    fn dereference(&mut self, pointer: TokenStream, _ty: &Type) -> TokenStream {
+        operand(quote!(*#pointer))
     }
 
     /// A `*mut` to a place.

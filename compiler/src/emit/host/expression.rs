@@ -305,7 +305,7 @@ fn is_rust_array(array: &Expr) -> bool {
 fn stepping_stone(from: Scalar, to: Scalar) -> Option<Scalar> {
     match to {
         _ if from == Scalar::Bool && to.is_floating() => Some(Scalar::Int),
-        Scalar::UInt if from.is_floating() => Some(Scalar::Long),
+        Scalar::UInt | Scalar::Enum if from.is_floating() => Some(Scalar::Long),
         _ if from.is_floating() && to.size() < 4 => Some(Scalar::Int),
         _ => None,
     }

@@ -4,6 +4,7 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 use super::Emitter;
+use super::types::scalar;
 use crate::check::KernelId;
 use crate::check::host::tree::{
     ExprKind, Function, FunctionBody, FunctionId, Global, GlobalId, Origin, Stmt,
@@ -27,8 +28,9 @@ impl Emitter<'_> {
         let records = self.records();
         let enumerators =
             host.enumerators.iter().zip(&self.items.enumerators).map(|(enumerator, name)| {
-                let value = Literal::i32_unsuffixed(enumerator.value);
-                quote!(pub const #name: i32 = #value;)
+                let (ty, value) =
+                    (scalar(enumerator.scalar), Literal::i128_unsuffixed(enumerator.value));
+                quote!(pub const #name: #ty = #value;)
             });
         quote!(#foreign #(#enumerators)* #records #kernels #globals #startup #functions)
     }

@@ -169,7 +169,7 @@ impl Emitter<'_> {
         let assignments =
             parts.iter().filter(|(_, value)| !is_zero(value)).map(|(&index, value)| {
                 let place = match ty {
-                    Type::Record(_) => self.part_place(quote!(#whole), ty, index as usize),
+                    Type::Record(_) => self.part_place(quote!(#whole), ty, index as usize, false),
                     _ => {
                         let index = number(index);
                         Place::Memory(quote!(#whole[#index]))

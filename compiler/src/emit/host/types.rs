@@ -16,7 +16,7 @@ pub fn scalar_name(scalar: Scalar) -> &'static str {
         Scalar::Short => "i16",
         Scalar::UShort | Scalar::ShortFixed => "u16",
         Scalar::Int => "i32",
-        Scalar::UInt => "u32",
+        Scalar::UInt | Scalar::Enum => "u32",
         Scalar::Long => "i64",
         Scalar::ULong => "u64",
         Scalar::Float => "f32",
@@ -36,7 +36,7 @@ fn vector(lane: Scalar, count: u8) -> TokenStream {
         Scalar::Short => "Short",
         Scalar::UShort | Scalar::ShortFixed => "Ushort",
         Scalar::Int => "Int",
-        Scalar::UInt => "Uint",
+        Scalar::UInt | Scalar::Enum => "Uint",
         Scalar::Float => "Float",
         Scalar::Double => "Double",
         Scalar::Bool | Scalar::Long | Scalar::ULong => {
@@ -232,6 +232,7 @@ impl Emitter<'_> {
 
 fn stored_format(lane: Scalar) -> TokenStream {
     let name = match lane {
+        Scalar::Enum => format_ident!("I32"),
         Scalar::Fixed => format_ident!("Unorm8"),
         Scalar::ShortFixed => format_ident!("Unorm16"),
         _ => format_ident!("{}", scalar_name(lane).to_uppercase()),

@@ -25,7 +25,6 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use crate::check::{KernelId, Program};
-use crate::diagnostics::{Diagnostic, Diagnostics, codes::emit as codes};
 use crate::source::Sources;
 use calls::Callable;
 use elements::Elements;
@@ -42,28 +41,6 @@ const HEADER: &str = "// Written by brcc-rs. Change the .br source, not this fil
 
 /// The modules that every file may have.
 const MODULES: [&str; 5] = ["constants", "on_domain", "reducers", "shaders", "host"];
-
-/// Reports each kernel whose name is one that the Rust for another kernel needs.
-pub fn check(program: &Program, diagnostics: &mut Diagnostics) {
-    let signatures = || launchable(program).map(|(id, _)| &program.kernel(id).signature);
-    let reductions: std::collections::HashMap<_, _> =
-        signatures().filter(|it| it.is_reduce).map(|it| (it.name.as_str(), it.span)).collect();
-    for signature in signatures() {
-        let name = &signature.name;
-        if let Some((stem, &span)) =
-            name.strip_suffix("_into").and_then(|stem| reductions.get_key_value(stem))
-        {
-            let title = format!(
-                "the name `{name}` is taken by the Rust function that reduces into a stream with `{stem}`"
-            );
-            diagnostics.report(
-                Diagnostic::new(codes::GENERATED_NAME, signature.span, title)
-                    .also(span, format!("this becomes both `{stem}` and `{name}`"))
-                    .hint("rename one of the two"),
-            );
-        }
-    }
-}
 
 /// The path of a kernel's `brook::raw::Kernel`, from the root of the file.
 pub fn descriptor_path(program: &Program, id: KernelId) -> TokenStream {

@@ -1,0 +1,136 @@
+//! Checks a literal format of the `printf` and `scanf` families against its arguments.
+
+use brook_kernel::printf::{Class, Conversion, Family, Piece, conversions, pieces};
+
+use super::tree::{Expr, ExprKind};
+use crate::check::Checker;
+use crate::check::types::{Scalar, Type};
+use crate::diagnostics::{Diagnostic, codes::host as codes};
+use crate::libc;
+use crate::source::Span;
+
+/// What a conversion takes.
+#[derive(Clone, Copy)]
+enum Wanted {
+    /// An integer of this many bytes after its promotion.
+    Integer(u64),
+    Floating,
+    Pointer,
+    /// A pointer to this, or to the type that differs from it in sign.
+    PointerTo(Scalar),
+    PointerToPointer,
+}
+
+impl Wanted {
+    fn by(conversion: &Conversion, family: Family) -> Option<Self> {
+        let (size, is_plain) = (conversion.integer_size() as u64, conversion.length.is_empty());
+        let integers = [Scalar::Char, Scalar::Short, Scalar::Int, Scalar::Long];
+        let integer = integers.into_iter().find(|integer| integer.size() == size)?;
+        Some(match (conversion.class()?, family) {
+            (Class::Signed | Class::Unsigned, Family::Print) => Self::Integer(size.max(4)),
+            (Class::Character, Family::Print) => Self::Integer(4),
+            (Class::Floating, Family::Print) => Self::Floating,
+            (Class::Pointer, Family::Print) | (Class::Error, _) => Self::Pointer,
+            (Class::Signed | Class::Unsigned | Class::Count, _) => Self::PointerTo(integer),
+            (Class::Floating, _) if is_plain => Self::PointerTo(Scalar::Float),
+            (Class::Floating, _) => Self::PointerTo(Scalar::Double),
+            (Class::String | Class::Character, _) if is_plain => Self::PointerTo(Scalar::Char),
+            (Class::String | Class::Character, _) => Self::Pointer,
+            (Class::Pointer, _) => Self::PointerToPointer,
+        })
+    }
+
+    fn accepts(self, ty: &Type) -> bool {
+        let pointee = ty.pointee().map(Type::innermost_element);
+        match self {
+            Self::Integer(size) => {
+                ty.is_integer() && ty.scalar().is_some_and(|it| it.promoted().size() == size)
+            }
+            Self::Floating => ty.scalar().is_some_and(Scalar::is_floating),
+            Self::Pointer => pointee.is_some(),
+            Self::PointerTo(scalar) => {
+                pointee.is_some_and(|it| super::convert::may_point_alike(it, &Type::Scalar(scalar)))
+            }
+            Self::PointerToPointer => pointee.and_then(Type::pointee).is_some(),
+        }
+    }
+
+    fn description(self) -> String {
+        match self {
+            Self::Integer(8) => "a 64-bit integer".to_owned(),
+            Self::Integer(_) => "an `int`".to_owned(),
+            Self::Floating => "a `float` or a `double`".to_owned(),
+            Self::Pointer => "a pointer".to_owned(),
+            Self::PointerTo(scalar) => format!("a pointer to `{}`", scalar.name()),
+            Self::PointerToPointer => "a pointer to a pointer".to_owned(),
+        }
+    }
+}
+
+impl Checker<'_> {
+    /// Warns of what is amiss in a call of the library's `function`, and adapts its format.
+    pub(super) fn check_format(&mut self, function: &str, values: &mut [Expr], call: Span) {
+        let Some((family, position)) = libc::format_parameter(function) else { return };
+        let Some([format, arguments @ ..]) = values.get_mut(position..) else { return };
+        let ExprKind::Decay(array) = &mut format.kind else { return };
+        let ExprKind::String(text) = &mut array.kind else { return };
+        let mut used = 0;
+        for conversion in conversions(text, family) {
+            let Some(wanted) = Wanted::by(&conversion, family) else {
+                let title = format!("`{}` is not a conversion", conversion.text.escape_ascii());
+                let warning = Diagnostic::new(codes::FORMAT_MISMATCH, format.span, title);
+                return self.report(warning.hint("a percent sign is written `%%`"));
+            };
+            let amounts = conversion.amount_arguments().map(|index| (index, Wanted::Integer(4)));
+            for (index, wanted) in amounts.chain(conversion.argument.map(|index| (index, wanted))) {
+                self.check_format_argument(&conversion, wanted, arguments.get(index), call);
+                used = used.max(index + 1);
+            }
+        }
+        if let Some(extra) = arguments.get(used) {
+            self.error(
+                codes::FORMAT_MISMATCH,
+                extra.span,
+                "the format has no `%` for this argument",
+            );
+        }
+        respell_long_doubles(text, family);
+    }
+
+    fn check_format_argument(
+        &mut self,
+        conversion: &Conversion,
+        wanted: Wanted,
+        argument: Option<&Expr>,
+        call: Span,
+    ) {
+        let written = conversion.text.escape_ascii();
+        let Some(Expr { ty, span, .. }) = argument else {
+            let title = format!("there is no argument left for `{written}`");
+            return self.error(codes::FORMAT_MISMATCH, call, title);
+        };
+        // Any other argument is an error already.
+        if matches!(ty, Type::Scalar(_) | Type::Pointer(_)) && !wanted.accepts(ty) {
+            let (wanted, text, ty) = (wanted.description(), self.quote(*span), self.types.name(ty));
+            let title = format!("`{written}` takes {wanted}, but `{text}` has type `{ty}`");
+            self.error(codes::FORMAT_MISMATCH, *span, title);
+        }
+    }
+}
+
+/// A `long double` is a `double` here, so `%Lf` must become `%lf`.
+fn respell_long_doubles(format: &mut Vec<u8>, family: Family) {
+    let is_long_double = |it: &Conversion| it.length == b"L" && it.class() == Some(Class::Floating);
+    if !conversions(format, family).any(|it| is_long_double(&it)) {
+        return;
+    }
+    let respelled = pieces(format, family).flat_map(|piece| match piece {
+        Piece::Text(b"%") => b"%%".to_vec(),
+        Piece::Text(text) => text.to_vec(),
+        Piece::Conversion(it) if is_long_double(&it) => {
+            [&it.text[..it.text.len() - 2], &[b'l', it.letter]].concat()
+        }
+        Piece::Conversion(it) => it.text.to_vec(),
+    });
+    *format = respelled.collect();
+}

@@ -1,4 +1,5 @@
-//! Every conformance program prints its gold on every back end.
+//! Every conformance program prints its gold on every back end. Those of `faults` do so with
+//! optimisation off too.
 //!
 //! `CONFORMANCE=text` keeps only the programs whose `folder/name` contains that text.
 
@@ -39,8 +40,13 @@ fn on_fragment_with_gl_es_3() {
 
 /// Runs the binary that holds all the programs.
 pub fn run(setting: Setting, arguments: &[&str]) -> Output {
+    command(setting, arguments).output().unwrap()
+}
+
+fn command(setting: Setting, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_conformance"));
-    command.args(arguments).envs(setting.iter().copied()).output().unwrap()
+    command.args(arguments).envs(setting.iter().copied());
+    command
 }
 
 /// Whether a back end can start here. One that cannot is named, and under CI is a failure.
@@ -64,8 +70,7 @@ fn check_all(back_end: &str, setting: Setting) {
     let list = String::from_utf8(run(setting, &["--list"]).stdout).unwrap();
     let programs: Vec<_> = list.lines().filter(|name| name.contains(&wanted)).collect();
     assert!(!programs.is_empty(), "no program's name contains `{wanted}`");
-    let failures: Vec<_> =
-        programs.iter().filter_map(|name| fault(name, &run(setting, &[name]))).collect();
+    let failures: Vec<_> = programs.iter().filter_map(|name| failure(name, setting)).collect();
     assert!(
         failures.is_empty(),
         "{} of {} fail on {back_end}:\n{}",
@@ -73,6 +78,16 @@ fn check_all(back_end: &str, setting: Setting) {
         programs.len(),
         failures.join("\n")
     );
+}
+
+fn failure(name: &str, setting: Setting) -> Option<String> {
+    if !name.starts_with("faults/") {
+        return fault(name, &run(setting, &[name]));
+    }
+    ["1", "0"].iter().find_map(|level| {
+        let output = command(setting, &[name]).env("BRT_OPT", level).output().unwrap();
+        fault(name, &output).map(|fault| format!("BRT_OPT={level} {fault}"))
+    })
 }
 
 /// How `output` falls short of the program's gold, if it does.

@@ -38,3 +38,12 @@ pub const MAX_DIAGNOSTICS: usize = 100;
 /// towards a cap on address space. Unoptimised code, as in a build script, has far larger frames.
 pub const STACK_BYTES: usize =
     if cfg!(optimised) || usize::BITS < 64 { 256 << 20 } else { 1 << 30 };
+
+/// The greatest alignment that an attribute may ask for, in bytes.
+pub const MAX_ALIGNMENT: u64 = 65536;
+
+/// The most values in one `case first ... last`.
+pub const MAX_CASE_RANGE: i128 = 1024;
+
+/// The most bytes that one `[first ... last] = value` fills.
+pub const MAX_RANGE_BYTES: u64 = 65536;

@@ -8,7 +8,9 @@ use super::{Checker, suggest};
 use crate::diagnostics::{Diagnostic, codes::host as codes};
 use crate::limits::{MAX_ELEMENT_SIZE, MAX_OBJECT_SIZE, MAX_TYPE_DEPTH};
 use crate::source::Span;
-use crate::syntax::{self, BaseType, Declarator, Derived, Ident, Specifiers, TypeName};
+use crate::syntax::{
+    self, BaseType, Declarator, Derived, Ident, Specifiers, TypeName, TypeOperand,
+};
 
 /// The built-in types that a misspelt one is compared with.
 const COMMON_TYPES: &str = "void bool char short int uint long float double \
@@ -18,6 +20,9 @@ impl Checker<'_> {
     /// The type that `specifiers` name. Defines the struct, union or enum that they hold, so
     /// call it once for a declaration.
     pub fn base_type(&mut self, specifiers: &Specifiers) -> Type {
+        if !self.check_annotations(&specifiers.annotations) {
+            return Type::Invalid;
+        }
         match &specifiers.base {
             BaseType::Void => Type::Void,
             BaseType::Scalar(scalar) => Type::Scalar((*scalar).into()),
@@ -25,13 +30,16 @@ impl Checker<'_> {
             BaseType::Named(name) => self.named_type(name),
             BaseType::Record(record) => self.record_type(record),
             BaseType::Enum(enumeration) => self.enum_type(enumeration),
+            BaseType::TypeOf(TypeOperand::Type(name)) => self.type_name(name),
+            BaseType::TypeOf(TypeOperand::Value(value)) => self.type_of(value),
             BaseType::Invalid => Type::Invalid,
         }
     }
 
     /// The type of the name that `declarator` declares. A stream's extents are not looked at.
     pub fn declarator(&mut self, base: Type, declarator: &Declarator) -> Type {
-        self.derive(base, &declarator.derived)
+        let is_supported = self.check_annotations(&declarator.annotations);
+        self.derive(if is_supported { base } else { Type::Invalid }, &declarator.derived)
     }
 
     pub fn type_name(&mut self, name: &TypeName) -> Type {
@@ -53,6 +61,9 @@ impl Checker<'_> {
             }
             Type::Scalar(Scalar::Bool) | Type::Vector(Scalar::Bool, _) => {
                 "`bool` is for a kernel's locals and results; store an `int` or a `uchar`"
+            }
+            Type::Record(id) if self.types.has_misaligned_member(*id) => {
+                "it is packed, and kernels read each member at its natural alignment; copy it to a plain struct"
             }
             Type::Scalar(_) => "kernels have no 64-bit integers; use `int` or `uint`",
             _ => "elements are numbers, vectors, and plain structs of these and of arrays",

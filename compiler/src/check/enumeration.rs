@@ -9,6 +9,8 @@ use crate::syntax::{self, Ident};
 
 /// An enum has the first of these that holds all its values.
 const TYPES: [Scalar; 3] = [Scalar::Enum, Scalar::Int, Scalar::Long];
+const PACKED_TYPES: [Scalar; 6] =
+    [Scalar::UChar, Scalar::Char, Scalar::UShort, Scalar::Short, Scalar::Enum, Scalar::Int];
 
 impl Checker<'_> {
     pub(super) fn enum_type(&mut self, enumeration: &syntax::Enum) -> Type {
@@ -20,7 +22,19 @@ impl Checker<'_> {
                 .unwrap_or(Type::Scalar(Scalar::Enum));
         };
         let values = self.enumerators(enumerators);
-        let ty = Type::Scalar(first_to_hold(&TYPES, &values));
+        self.check_annotations(&enumeration.annotations);
+        let placement = self.placement(&enumeration.annotations);
+        if placement.align.is_some() {
+            self.error(
+                codes::UNSUPPORTED_C,
+                enumeration.span,
+                "an enum cannot be given an alignment",
+            );
+        }
+        let ty = Type::Scalar(first_to_hold(
+            if placement.is_packed { &PACKED_TYPES } else { &TYPES },
+            &values,
+        ));
         if let Some(tag) = &enumeration.tag {
             self.scopes.bind_tag(&tag.name, ty.clone());
         }

@@ -6,6 +6,7 @@
 //!
 //! A fault is reported once, and leaves an `Invalid` type or node that raises no further ones.
 
+mod annotation;
 pub mod constant;
 mod declarator;
 mod enumeration;
@@ -19,6 +20,8 @@ pub mod scope;
 pub mod signature;
 pub mod suggest;
 pub mod types;
+
+use std::collections::HashMap;
 
 use crate::Options;
 use crate::diagnostics::{Code, Diagnostic, Diagnostics};
@@ -51,6 +54,7 @@ pub fn check(
         linker: file::Linker::new(units),
         body: host::Body::default(),
         shapes: host::Shapes::default(),
+        typedef_alignments: HashMap::new(),
     };
     for (index, unit) in units.iter().enumerate() {
         checker.scopes.enter_unit(index);
@@ -80,6 +84,8 @@ pub struct Checker<'a> {
     linker: file::Linker<'a>,
     body: host::Body,
     shapes: host::Shapes,
+    /// The typedefs that raise an alignment, by where their names are declared.
+    typedef_alignments: HashMap<Span, u64>,
 }
 
 /// The text of a function, and the source file whose names it sees.

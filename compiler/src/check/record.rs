@@ -6,12 +6,13 @@
 use std::collections::HashSet;
 
 use super::Checker;
-use super::types::{Length, Member, Record, RecordId, Type};
+use super::types::{Length, Member, Packing, Record, RecordId, Type};
 use crate::diagnostics::{Diagnostic, codes::host as codes};
 use crate::syntax::{self, Ident, MemberDeclaration, MemberDeclarator};
 
 impl Checker<'_> {
     pub(super) fn record_type(&mut self, record: &syntax::Record) -> Type {
+        self.check_annotations(&record.annotations);
         let Some(declarations) = &record.members else { return self.mentioned_record(record) };
         let id = self.record_to_define(record);
         if let Some(tag) = &record.tag {
@@ -86,6 +87,8 @@ impl Checker<'_> {
             is_union: record.is_union,
             fields: Vec::new(),
             layout: None,
+            is_packed: false,
+            natural_align: 1,
             depth: 1,
             span: record.span,
         })
@@ -102,7 +105,12 @@ impl Checker<'_> {
         let fresh = if is_repeat { self.new_record(written) } else { id };
         let record = self.types.record_mut(fresh);
         (record.is_union, record.span) = (written.is_union, written.span);
-        self.types.complete(fresh, members);
+        let placement = self.placement(&written.annotations);
+        self.types.complete(
+            fresh,
+            members,
+            Packing { placement, limit: written.packing.map(u64::from) },
+        );
         let twin = match &written.tag {
             None => self.untagged_twin(fresh),
             Some(_) if !is_repeat => None,
@@ -160,10 +168,19 @@ impl Checker<'_> {
                 matches!(&specifiers.base, syntax::BaseType::Record(r) if r.tag.is_none());
             if declarators.is_empty() && is_untagged {
                 let (name, doc, span) = (String::new(), doc.clone(), *span);
-                members.push(Member { name, doc, ty: base.clone(), bit_width: None, span });
+                let placement = self.placement(&specifiers.annotations);
+                members.push(Member {
+                    name,
+                    doc,
+                    ty: base.clone(),
+                    bit_width: None,
+                    placement,
+                    span,
+                });
             }
             for declarator in declarators {
-                let member = self.member_declaration(base.clone(), declarator, doc.clone());
+                let member =
+                    self.member_declaration(base.clone(), specifiers, declarator, doc.clone());
                 if member.name.is_empty() || names.insert(member.name.clone()) {
                     members.push(member);
                 } else {
@@ -179,6 +196,7 @@ impl Checker<'_> {
     fn member_declaration(
         &mut self,
         base: Type,
+        specifiers: &syntax::Specifiers,
         member: &MemberDeclarator,
         doc: Option<String>,
     ) -> Member {
@@ -196,7 +214,8 @@ impl Checker<'_> {
             }
         };
         let bit_width = bit_width.as_ref().and_then(|width| self.bit_width(width, &ty, &name));
-        Member { name, doc, ty, bit_width, span }
+        let placement = self.member_placement(specifiers, declarator);
+        Member { name, doc, ty, bit_width, placement, span }
     }
 
     fn bit_width(&mut self, width: &syntax::Expr, ty: &Type, name: &str) -> Option<u8> {

@@ -17,6 +17,7 @@ pub fn number(text: &str, span: Span, diagnostics: &mut Diagnostics) -> Option<N
     let value = match lower.strip_prefix("0x") {
         Some(digits) if digits.contains(['.', 'p']) => hex_float(digits).map(Number::Float),
         Some(digits) => integer(digits, 16).map(Number::Int),
+        None if lower.starts_with("0b") => integer(&lower[2..], 2).map(Number::Int),
         None if lower.contains(['.', 'e']) => decimal_float(&lower).map(Number::Float),
         None if lower.starts_with('0') => octal(&lower, span, diagnostics).map(Number::Int),
         None => integer(&lower, 10).map(Number::Int),
@@ -183,6 +184,7 @@ mod tests {
         let valid = [
             ("0", 0.0),
             ("017", 15.0),
+            ("0b101u", 5.0),
             ("0179", 15.0),
             ("0x1eUL", 30.0),
             ("1.f", 1.0),

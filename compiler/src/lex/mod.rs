@@ -47,7 +47,16 @@ pub fn lex(text: &str, file: FileId, symbols: &mut Symbols) -> Result<Vec<Token>
                 let doc = comment::prose(&comments).map(|prose| symbols.intern(&prose));
                 let text = symbols.intern(piece);
                 let is_spent = false;
-                tokens.push(Token { kind, text, span, starts_line, follows_space, is_spent, doc });
+                tokens.push(Token {
+                    kind,
+                    text,
+                    span,
+                    starts_line,
+                    follows_space,
+                    is_spent,
+                    packing: None,
+                    doc,
+                });
                 comments.clear();
                 (starts_line, follows_space, is_line_blank) = (false, false, false);
             }

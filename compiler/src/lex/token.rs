@@ -109,6 +109,8 @@ pub enum Kind {
     #[token("^=", |_| BinaryOp::BitXor)]
     OpEquals(BinaryOp),
 
+    /// An attribute that has a meaning, or the like. The parser makes these, each before a `(`.
+    Annotation,
     /// Text that is no token: an error only if it reaches the parser.
     Stray,
     /// Stands where the parser cut out a faulty statement.
@@ -145,6 +147,8 @@ pub struct Token {
     pub follows_space: bool,
     /// Whether it names a macro but was met inside that macro, and so never expands.
     pub is_spent: bool,
+    /// The greatest alignment that `#pragma pack` allows where it stands.
+    pub packing: Option<u8>,
     /// The comment just above it.
     pub doc: Option<Symbol>,
 }

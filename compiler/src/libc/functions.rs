@@ -164,6 +164,12 @@ const RUNTIME: &[Group] = &[
     ("void*", "stdin_address stdout_address stderr_address"),
     ("int*", "errno_address"),
     ("uint double", "saturate_to_uint saturate_to_fixed saturate_to_shortfixed"),
+    ("int uint", "__builtin_popcount __builtin_parity __builtin_clz __builtin_ctz"),
+    ("int size", "__builtin_popcountll __builtin_parityll __builtin_clzll __builtin_ctzll"),
+    ("int int64", "__builtin_ffsll"),
+    ("ushort ushort", "__builtin_bswap16"),
+    ("uint uint", "__builtin_bswap32"),
+    ("size size", "__builtin_bswap64"),
 ];
 
 const VARIABLES: &[(&str, &str)] =
@@ -207,6 +213,15 @@ pub fn function(name: &str) -> Option<Function> {
     {
         return Some(entry(name, signature));
     }
+    if let Some(stem) = name.strip_prefix("__builtin_") {
+        return match stem {
+            "trap" | "unreachable" => function("abort"),
+            "ffs" | "ffsl" => function("__builtin_ffsll"),
+            "popcountl" | "parityl" | "clzl" | "ctzl" => function(&format!("{name}l")),
+            _ if stem.starts_with('_') => None,
+            _ => function(stem),
+        };
+    }
     let base = name.strip_suffix(['f', 'l'])?;
     let signature = math.get(base)?;
     Some(match name.ends_with('f') {
@@ -217,7 +232,7 @@ pub fn function(name: &str) -> Option<Function> {
 
 /// The family of a function that takes a format and then its arguments, and the format's index.
 pub fn format_parameter(name: &str) -> Option<(Family, usize)> {
-    Some(match name {
+    Some(match name.strip_prefix("__builtin_").unwrap_or(name) {
         "printf" => (Family::Print, 0),
         "fprintf" | "sprintf" | "asprintf" => (Family::Print, 1),
         "snprintf" => (Family::Print, 2),

@@ -30,6 +30,8 @@ pub fn header(name: &str) -> Option<&'static str> {
         "unistd" | "getopt" | "fcntl" | "sys/types" => include_str!("include/unistd.h"),
         "locale" => include_str!("include/locale.h"),
         "stddef" | "string" | "strings" | "memory" | "ctype" => include_str!("include/stddef.h"),
+        "stdalign" => "#define alignas _Alignas\n#define alignof _Alignof\n",
+        "stdnoreturn" => "#define noreturn _Noreturn\n",
         "stdbool" => "#define __bool_true_false_are_defined 1\n",
         _ => return None,
     })

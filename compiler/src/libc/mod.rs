@@ -17,7 +17,7 @@ mod tests {
     #[test]
     fn every_header_compiles_alone_and_twice() {
         let headers = "assert.h ctype.h errno.h fcntl.h float.h getopt.h inttypes.h iso646.h limits.h \
-            locale.h malloc.h math.h signal.h stdarg.h stdbool.h stddef.h stdint.h stdio.h stdlib.h \
+            locale.h malloc.h math.h signal.h stdalign.h stdarg.h stdbool.h stddef.h stdint.h stdio.h stdlib.h \
             string.h sys/time.h time.h unistd.h cctype cstdio brook/brook.hpp";
         for header in headers.split(' ') {
             assert_eq!(Report::of(&format!("#include <{header}>\n").repeat(2)).text, "");

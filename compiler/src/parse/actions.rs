@@ -138,13 +138,22 @@ impl<'a> Context<'a> {
     pub fn record(
         &self,
         word: &Token,
+        annotations: Vec<Annotation>,
         tag: Option<Ident>,
         body: Option<(Vec<MemberDeclaration>, &Token)>,
     ) -> Specifier<'a> {
         let span = tagged_span(word, &tag, body.as_ref().map(|(_, end)| *end));
+        let packing = body.as_ref().and_then(|(_, end)| end.packing);
         let (is_union, members) = (self.text(word) == "union", body.map(|(members, _)| members));
         Specifier::Tagged(
-            BaseType::Record(Box::new(Record { is_union, tag, members, span })),
+            BaseType::Record(Box::new(Record {
+                is_union,
+                tag,
+                members,
+                annotations,
+                packing,
+                span,
+            })),
             span,
             word.doc,
         )
@@ -158,12 +167,17 @@ impl<'a> Context<'a> {
 
 pub fn enumeration<'a>(
     word: &Token,
+    annotations: Vec<Annotation>,
     tag: Option<Ident>,
     body: Option<(Vec<Enumerator>, &Token)>,
 ) -> Specifier<'a> {
     let span = tagged_span(word, &tag, body.as_ref().map(|(_, end)| *end));
     let enumerators = body.map(|(enumerators, _)| enumerators);
-    Specifier::Tagged(BaseType::Enum(Box::new(Enum { tag, enumerators, span })), span, word.doc)
+    Specifier::Tagged(
+        BaseType::Enum(Box::new(Enum { tag, enumerators, annotations, span })),
+        span,
+        word.doc,
+    )
 }
 
 fn tagged_span(word: &Token, tag: &Option<Ident>, end: Option<&Token>) -> Span {

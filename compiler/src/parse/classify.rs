@@ -100,6 +100,9 @@ impl Feed<'_> {
             "Attribute" if is_before_brackets_and_word() && may_specify() => {
                 Some(Terminal::Attribute)
             }
+            "typeof" if self.kind(after) == Some(Kind::OpenParen) && !self.has_type => {
+                self.cx.meaning(word).is_none().then_some(Terminal::TypeOf)
+            }
             "discard"
                 if self.kind(after) == Some(Kind::Semicolon) && self.cx.meaning(word).is_none() =>
             {

@@ -11,6 +11,7 @@ use crate::syntax::*;
 pub struct Draft {
     name: Option<Ident>,
     steps: Vec<Derived>,
+    annotations: Vec<Annotation>,
     /// Expressions in parentheses right after the name.
     pub arguments: Option<(Vec<Expr>, Span)>,
     pub span: Span,
@@ -18,11 +19,12 @@ pub struct Draft {
 
 impl Draft {
     pub fn unnamed(span: Span) -> Self {
-        Self { name: None, steps: Vec::new(), arguments: None, span }
+        Self { name: None, steps: Vec::new(), annotations: Vec::new(), arguments: None, span }
     }
 
     pub fn named(name: Ident) -> Self {
-        Self { span: name.span, name: Some(name), steps: Vec::new(), arguments: None }
+        let span = name.span;
+        Self { name: Some(name), ..Self::unnamed(span) }
     }
 
     pub fn step(step: Derived) -> Self {
@@ -37,6 +39,11 @@ impl Draft {
 
     pub fn with_arguments(self, list: Vec<Expr>, span: Span) -> Self {
         Self { arguments: Some((list, span)), ..self.covering(span) }
+    }
+
+    pub fn annotated(mut self, annotations: Vec<Annotation>) -> Self {
+        self.annotations.extend(annotations);
+        self
     }
 
     pub fn covering(self, span: Span) -> Self {
@@ -59,7 +66,10 @@ impl Context<'_> {
         Derived::Pointer { is_const, span: star.span }
     }
 
-    pub fn finish(&self, Draft { name, mut steps, arguments, span }: Draft) -> Declarator {
+    pub fn finish(
+        &self,
+        Draft { name, mut steps, annotations, arguments, span }: Draft,
+    ) -> Declarator {
         if let Some((_, span)) = arguments {
             self.report(Diagnostic::new(
                 codes::SYNTAX,
@@ -68,10 +78,11 @@ impl Context<'_> {
             ));
         }
         steps.reverse();
-        Declarator { name, derived: steps, span }
+        Declarator { name, derived: steps, annotations, span }
     }
 
-    pub fn parameter(&self, draft: Draft, specifiers: Box<Specifiers>) -> Box<Parameter> {
+    pub fn parameter(&self, mut draft: Draft, mut specifiers: Box<Specifiers>) -> Box<Parameter> {
+        specifiers.annotations.append(&mut draft.annotations);
         let span = specifiers.span.to(draft.span);
         Box::new(Parameter { specifiers: *specifiers, declarator: self.finish(draft), span })
     }

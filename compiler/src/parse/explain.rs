@@ -1,6 +1,7 @@
 //! Puts a syntax error into the user's terms.
 
 use super::feed::{Bracket, Feed};
+use super::hint::NO_ASSEMBLY;
 use super::terminal::{Terminal, cpp_feature, keyword};
 use crate::check::foreign;
 use crate::diagnostics::{Diagnostic, codes::syntax as codes};
@@ -253,6 +254,7 @@ impl<'a> Failure<'a> {
         let hint = match foreign::hint(word) {
             _ if !is_type || word == "vout" => return None,
             Some(hint) => hint,
+            None if ["asm", "__asm", "__asm__"].contains(&word) => NO_ASSEMBLY.into(),
             None if word == "in" => "leave it out: an input stream is written `float a<>`".into(),
             None if self.found()?.starts_line => return None,
             None => "is it misspelt, or a macro from a header that is left out?".into(),

@@ -25,6 +25,14 @@ pub enum Bracket {
 #[derive(Debug)]
 pub struct TooDeep;
 
+/// The state to take up after the parentheses of an annotation or a `typeof`.
+struct Resumption {
+    depth: usize,
+    previous: [Option<Terminal>; 2],
+    has_type: bool,
+    last_closed: Option<Bracket>,
+}
+
 /// The terminals of one file-scope item.
 pub struct Feed<'a> {
     pub cx: &'a Context<'a>,
@@ -40,6 +48,7 @@ pub struct Feed<'a> {
     last_closed: Option<Bracket>,
     /// For each `for` that is being read, the brackets around it and the start of its scope.
     loops: Vec<(usize, Mark)>,
+    resumptions: Vec<Resumption>,
     /// The terminals before the one being chosen, nearest first.
     pub previous: [Option<Terminal>; 2],
     /// Whether the specifiers being read have their type, so that the next word is a name.
@@ -62,6 +71,7 @@ impl<'a> Feed<'a> {
             brackets: Vec::new(),
             last_closed: None,
             loops: Vec::new(),
+            resumptions: Vec::new(),
             previous: [None; 2],
             has_type: false,
             has_initializer: false,
@@ -146,6 +156,9 @@ impl<'a> Feed<'a> {
             | (Kind::OpenParen, [Some(If | ElseIf | While | For | Switch), _]) => Bracket::Paren,
             (Kind::OpenParen, _) if self.has_type => Bracket::Paren,
             (Kind::OpenParen, _) => Bracket::Operand,
+            (Kind::OpenBrace, [Some(Mark(Kind::OpenParen)), _]) => {
+                Bracket::Block(self.cx.scopes.borrow().mark())
+            }
             (Kind::OpenBrace, [Some(Record), _] | [Some(Name), Some(Record)]) => Bracket::Members,
             (Kind::OpenBrace, [Some(Enum), _] | [Some(Name), Some(Enum)]) => Bracket::Enumerators,
             (Kind::OpenBrace, [Some(Mark(Kind::Equals)), _]) => Bracket::Initializers,
@@ -177,7 +190,26 @@ impl<'a> Feed<'a> {
         }
     }
 
+    /// An annotation leaves no trace on what follows it, and `typeof(...)` is as a word of a type.
+    fn suspend(&mut self, terminal: Terminal) {
+        let (previous, has_type) = match terminal {
+            Terminal::Mark(Kind::Annotation) => (self.previous, self.has_type),
+            Terminal::TypeOf => ([Some(Terminal::TypeWord), self.previous[0]], true),
+            _ => return,
+        };
+        let (depth, last_closed) = (self.brackets.len(), self.last_closed);
+        self.resumptions.push(Resumption { depth, previous, has_type, last_closed });
+    }
+
+    fn resume(&mut self) {
+        if let Some(state) = self.resumptions.pop_if(|state| state.depth >= self.brackets.len()) {
+            (self.previous, self.has_type) = (state.previous, state.has_type);
+            self.last_closed = state.last_closed;
+        }
+    }
+
     fn follow(&mut self, terminal: Terminal) {
+        self.suspend(terminal);
         let mut closed = None;
         if let Terminal::Mark(kind) = terminal {
             self.brackets.extend(self.opened_by(kind));
@@ -195,6 +227,9 @@ impl<'a> Feed<'a> {
             _ => matches!(closed, Some(Bracket::Members | Bracket::Enumerators)),
         };
         self.previous = [Some(terminal), self.previous[0]];
+        if closed.is_some() {
+            self.resume();
+        }
     }
 }
 

@@ -3,6 +3,8 @@
 use super::explain::Failure;
 use super::terminal::{Terminal, keyword};
 
+pub const NO_ASSEMBLY: &str = "assembly is not supported; put it in an object file";
+
 impl Failure<'_> {
     pub fn hint(&self) -> Option<&'static str> {
         let feed = self.feed;
@@ -27,9 +29,8 @@ impl Failure<'_> {
             [_, _, "vout"] | [_, "vout", _] => {
                 "`vout` takes a bound, as in `vout[4] float v<>`, or `[]` for none"
             }
-            [_, _, "__attribute__"] => {
-                "gcc's attributes are not read; `-D '__attribute__(x)='` drops them all"
-            }
+            [_, _, "__attribute__"] => "attributes go in two pairs of parentheses",
+            [_, _, "asm" | "__asm" | "__asm__"] => NO_ASSEMBLY,
             [_, _, "else"] => "an `if` with several statements needs braces around them",
             [_, _, "#"] => "a directive must start its line",
             [_, _, "}"] if is_first => "there is one `}` too many before here",

@@ -111,6 +111,7 @@ impl<'a> Iterator for Pieces<'a> {
                 Kind::Equals if parens == 0 => {
                     has_value = self.text(at.wrapping_sub(1)) != "operator"
                 }
+                Kind::Annotation => index = self.closers[index].map_or(index, |close| close + 1),
                 Kind::OpenParen => {
                     parens += 1;
                     if let Some(close) = closer.filter(|close| close - at < OLD_STYLE_REACH)
@@ -123,7 +124,9 @@ impl<'a> Iterator for Pieces<'a> {
                 Kind::CloseParen => (has_tag, parens) = (false, parens - 1),
                 Kind::OpenBrace => {
                     index = closer.map_or_else(|| self.likely_end(at), |close| close + 1);
-                    let is_body = before == Some(Kind::Semicolon) || !(has_value || has_tag);
+                    let is_operand = before == Some(Kind::OpenParen);
+                    let is_body =
+                        before == Some(Kind::Semicolon) || !(has_value || has_tag || is_operand);
                     body_at = is_body.then_some(at - start);
                     if is_body || closer.is_none() {
                         break;

@@ -10,6 +10,7 @@
 )]
 
 mod actions;
+mod annotation;
 mod classify;
 mod declarator;
 mod depth;
@@ -63,7 +64,8 @@ pub fn parse(input: &Preprocessed, options: &Options, diagnostics: &mut Diagnost
     let cx = Context::new(&input.symbols);
     let mut parser = Parser { cx: &cx, parsed: Parsed::default(), tokens_reread: 0 };
     let (mut errors, mut is_adrift) = (0, false);
-    for piece in Pieces::new(&input.tokens, &input.symbols) {
+    let tokens = annotation::normalize(&input.tokens, &input.symbols);
+    for piece in Pieces::new(&tokens, &input.symbols) {
         // Some of them are repeats or are held back, but this is well past what is shown.
         if errors > 10 * MAX_DIAGNOSTICS {
             parser.parsed.lacks_items = true;

@@ -14,8 +14,9 @@ pub enum Specifier<'a> {
     Named(&'a Token),
     /// `extern "C"`.
     Linkage(&'a Token, &'a Token),
-    /// A struct, union or enum, and the comment before it.
+    /// A struct, union, enum or `typeof`, and the comment before it.
     Tagged(BaseType, Span, Option<Symbol>),
+    Annotation(Annotation),
     Vout(Option<Expr>, Span),
     Attributes(Vec<Attribute>, &'a Token, Span),
 }
@@ -25,6 +26,7 @@ impl Specifier<'_> {
         match self {
             Self::Word(token) | Self::Named(token) | Self::Linkage(token, _) => token.span,
             Self::Tagged(_, span, _) | Self::Vout(_, span) | Self::Attributes(_, _, span) => *span,
+            Self::Annotation(annotation) => annotation.name.span,
         }
     }
 
@@ -33,9 +35,40 @@ impl Specifier<'_> {
             Self::Word(token) | Self::Named(token) | Self::Linkage(token, _) => token.doc,
             Self::Attributes(_, token, _) => token.doc,
             Self::Tagged(_, _, doc) => *doc,
-            Self::Vout(..) => None,
+            Self::Vout(..) | Self::Annotation(_) => None,
         }
     }
+}
+
+/// The annotations of the struct, union or enum that `specifier` defines.
+fn definition_annotations<'s>(specifier: &'s mut Specifier) -> Option<&'s mut Vec<Annotation>> {
+    match specifier {
+        Specifier::Tagged(BaseType::Record(it), ..) if it.members.is_some() => {
+            Some(&mut it.annotations)
+        }
+        Specifier::Tagged(BaseType::Enum(it), ..) if it.enumerators.is_some() => {
+            Some(&mut it.annotations)
+        }
+        _ => None,
+    }
+}
+
+/// Gives a definition the attributes just after its `}`, and a `__declspec(align)` before it.
+fn attach_annotations(list: Vec<Specifier>) -> Vec<Specifier> {
+    let mut rest: Vec<Specifier> = Vec::with_capacity(list.len());
+    for mut specifier in list {
+        if let Some(own) = definition_annotations(&mut specifier) {
+            let is_microsofts = |it: &mut Specifier| matches!(it, Specifier::Annotation(it) if it.name.name == "align");
+            if let Some(Specifier::Annotation(annotation)) = rest.pop_if(is_microsofts) {
+                own.push(annotation);
+            }
+        }
+        match (rest.last_mut().and_then(definition_annotations), specifier) {
+            (Some(own), Specifier::Annotation(it)) if it.name.name != "_Alignas" => own.push(it),
+            (_, specifier) => rest.push(specifier),
+        }
+    }
+    rest
 }
 
 /// The specifiers that together name a type.
@@ -100,8 +133,9 @@ impl Context<'_> {
         }
         let mut specifiers = Box::new(Specifiers { span, ..Specifiers::default() });
         let mut words = TypeWords::default();
-        for specifier in list {
+        for specifier in attach_annotations(list) {
             match specifier {
+                Specifier::Annotation(annotation) => specifiers.annotations.push(annotation),
                 Specifier::Word(token) => self.add_word(token, &mut specifiers, &mut words),
                 Specifier::Named(token) => {
                     let is_redefined = self.meaning(self.text(token)).is_some();

@@ -253,7 +253,7 @@ fn common_slips_are_one_error_with_a_hint() {
         ("void f(int n) { float s<n > 3 ? 1 : 2>; }", "first `>` ends"),
         ("void f();\n{ }", "`;` too many"),
         ("float s<1>;\nstreamRead(s, 0);", "outside a function"),
-        ("int f() __attribute__((pure));", "`-D"),
+        ("int f() __attribute__(pure);", "two pairs"),
     ];
     for (text, words) in slips {
         let found = parse_text(text).2.into_vec();

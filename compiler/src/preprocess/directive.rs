@@ -59,10 +59,7 @@ impl Preprocessor<'_> {
                 }
                 self.diagnostics.report(Diagnostic::new(codes::WARNING_DIRECTIVE, span, title));
             }
-            "pragma" if operand.first().is_some_and(|first| self.text(first) == "once") => {
-                self.read_only_once(span);
-            }
-            "pragma" => {}
+            "pragma" => self.pragma(span, &self.spell(operand)),
             _ => self.bad_directive(word.span, format!("`#{name}` is not a directive")),
         }
         Ok(())

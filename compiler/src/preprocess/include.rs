@@ -21,7 +21,6 @@ const PREDEFINED: &str = r#"#define __BRCC__ 1
 #define __STDC_VERSION__ 199901L
 #define __DATE__ "Jan  1 1970"
 #define __TIME__ "00:00:00"
-#define _Pragma(text)
 #define __cdecl
 #define __stdcall
 #define __forceinline inline

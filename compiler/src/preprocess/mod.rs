@@ -5,6 +5,7 @@ mod definition;
 mod directive;
 mod expand;
 mod include;
+mod pragma;
 #[cfg(test)]
 mod tests;
 
@@ -95,6 +96,7 @@ struct State {
     active: FxHashSet<Symbol>,
     argument_depth: usize,
     macro_work: usize,
+    packing: pragma::Packing,
 }
 
 impl Preprocessor<'_> {
@@ -105,7 +107,11 @@ impl Preprocessor<'_> {
             if tokens.len() == MAX_TOKENS {
                 return Err(lex::too_many_tokens(token.span).into());
             }
-            tokens.push(token);
+            if token.kind == Kind::Word && self.text(&token) == "_Pragma" {
+                self.pragma_operator(token)?;
+            } else {
+                tokens.push(Token { packing: self.packing_at(token), ..token });
+            }
         }
         Ok(tokens)
     }

@@ -39,7 +39,33 @@ pub struct Specifiers {
     pub vout: Option<Vout>,
     /// From `Attribute[GroupSize(64)]`.
     pub attributes: Vec<Attribute>,
+    /// They apply to each name that is declared.
+    pub annotations: Vec<Annotation>,
     pub span: Span,
+}
+
+/// A GNU or Microsoft attribute that has a meaning, an `_Alignas` or a `_Static_assert`.
+#[derive(Clone, Debug)]
+pub struct Annotation {
+    pub kind: AnnotationKind,
+    /// Without the underscores around it.
+    pub name: Ident,
+    pub arguments: Vec<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AnnotationKind {
+    Packed,
+    Aligned,
+    Assertion,
+    Unsupported,
+}
+
+/// What `typeof` or `_Alignof` is applied to. It is not evaluated.
+#[derive(Clone, Debug)]
+pub enum TypeOperand {
+    Type(Box<TypeName>),
+    Value(Box<Expr>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +101,7 @@ pub enum BaseType {
     Named(Ident),
     Record(Box<Record>),
     Enum(Box<Enum>),
+    TypeOf(TypeOperand),
     #[default]
     Invalid,
 }
@@ -106,6 +133,9 @@ pub struct Record {
     pub is_union: bool,
     pub tag: Option<Ident>,
     pub members: Option<Vec<MemberDeclaration>>,
+    pub annotations: Vec<Annotation>,
+    /// The greatest alignment that `#pragma pack` allows its members.
+    pub packing: Option<u8>,
     pub span: Span,
 }
 
@@ -131,6 +161,7 @@ pub struct MemberDeclarator {
 pub struct Enum {
     pub tag: Option<Ident>,
     pub enumerators: Option<Vec<Enumerator>>,
+    pub annotations: Vec<Annotation>,
     pub span: Span,
 }
 
@@ -147,6 +178,8 @@ pub struct Declarator {
     /// To be applied in order: `int *a[2][3]` has pointer, array of 3, array of 2, and
     /// `float (*p)<>` has stream, pointer.
     pub derived: Vec<Derived>,
+    /// Those that follow it.
+    pub annotations: Vec<Annotation>,
     pub span: Span,
 }
 
@@ -217,6 +250,8 @@ pub struct ListItem {
 pub enum Designator {
     Member(Ident),
     Index(Expr),
+    /// GNU C's `[first ... last]`.
+    Range(Expr, Expr),
 }
 
 impl Initializer {

@@ -1,6 +1,6 @@
 //! Expressions and literals.
 
-use super::{Designator, Ident, ListItem, TypeName};
+use super::{Block, Designator, Ident, ListItem, TypeName, TypeOperand};
 use crate::source::Span;
 
 /// Parentheses leave no node; they only widen the span.
@@ -60,6 +60,11 @@ pub enum ExprKind {
     CompoundLiteral(Box<TypeName>, Vec<ListItem>),
     SizeOfExpr(Box<Expr>),
     SizeOfType(Box<TypeName>),
+    AlignOf(TypeOperand),
+    /// GNU C's `({ ... })`, whose value is that of its last statement.
+    Statements(Box<Block>),
+    /// GNU C's `value ?: otherwise`.
+    OrElse(Box<Expr>, Box<Expr>),
     /// `__builtin_offsetof(T, a.b[2])`.
     OffsetOf(Box<TypeName>, Vec<Designator>),
     /// `__builtin_va_arg(list, T)`.

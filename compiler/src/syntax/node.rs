@@ -37,7 +37,7 @@ impl<'a> Node<'a> {
             Node::Declaration(declaration) => {
                 parts.0.push(Node::Specifiers(&declaration.specifiers));
                 for each in &declaration.declarators {
-                    parts.0.push(Node::Derived(&each.declarator.derived));
+                    parts.declarator(&each.declarator);
                     parts.0.extend(each.initializer.as_ref().map(Node::Initializer));
                 }
             }
@@ -69,10 +69,27 @@ impl<'a> Parts<'a> {
         self.0.extend([Node::Specifiers(specifiers), Node::Derived(derived)]);
     }
 
+    fn declarator(&mut self, declarator: &'a Declarator) {
+        self.0.push(Node::Derived(&declarator.derived));
+        self.annotations(&declarator.annotations);
+    }
+
+    fn annotations(&mut self, annotations: &'a [Annotation]) {
+        self.values(annotations.iter().flat_map(|annotation| &annotation.arguments));
+    }
+
+    fn type_operand(&mut self, operand: &'a TypeOperand) {
+        match operand {
+            TypeOperand::Type(ty) => self.typed(&ty.specifiers, &ty.derived),
+            TypeOperand::Value(value) => self.values([&**value]),
+        }
+    }
+
     fn designators(&mut self, designators: &'a [Designator]) {
-        self.values(designators.iter().filter_map(|designator| match designator {
-            Designator::Index(index) => Some(index),
-            Designator::Member(_) => None,
+        self.values(designators.iter().flat_map(|designator| match designator {
+            Designator::Index(index) => vec![index],
+            Designator::Range(first, last) => vec![first, last],
+            Designator::Member(_) => vec![],
         }));
     }
 
@@ -86,17 +103,21 @@ impl<'a> Parts<'a> {
     fn specifiers(&mut self, specifiers: &'a Specifiers) {
         self.values(specifiers.attributes.iter().flat_map(|attribute| &attribute.arguments));
         self.values(specifiers.vout.as_ref().and_then(|vout| vout.bound.as_deref()));
+        self.annotations(&specifiers.annotations);
         match &specifiers.base {
+            BaseType::TypeOf(operand) => self.type_operand(operand),
             BaseType::Record(record) => {
+                self.annotations(&record.annotations);
                 for member in record.members.iter().flatten() {
                     self.0.push(Node::Specifiers(&member.specifiers));
                     for each in &member.declarators {
-                        self.0.push(Node::Derived(&each.declarator.derived));
+                        self.declarator(&each.declarator);
                         self.values(&each.bit_width);
                     }
                 }
             }
             BaseType::Enum(enumeration) => {
+                self.annotations(&enumeration.annotations);
                 self.values(enumeration.enumerators.iter().flatten().flat_map(|each| &each.value));
             }
             _ => {}
@@ -137,9 +158,10 @@ impl<'a> Parts<'a> {
                 self.0.push(Node::Stmt(body));
             }
             StmtKind::Labelled { labels, body } => {
-                self.values(labels.iter().filter_map(|label| match label {
-                    Label::Case(value) => Some(value),
-                    Label::Named(_) | Label::Default(_) => None,
+                self.values(labels.iter().flat_map(|label| match label {
+                    Label::Case(value) => vec![value],
+                    Label::Range(first, last) => vec![first, last],
+                    Label::Named(_) | Label::Default(_) => vec![],
                 }));
                 self.0.push(Node::Stmt(body));
             }
@@ -162,6 +184,7 @@ impl<'a> Parts<'a> {
             | ExprKind::IndexOf(operand) => self.values([&**operand]),
             ExprKind::Binary(_, left, right)
             | ExprKind::Comma(left, right)
+            | ExprKind::OrElse(left, right)
             | ExprKind::Assign { target: left, value: right, .. }
             | ExprKind::Index { base: left, index: right } => self.values([&**left, &**right]),
             ExprKind::Conditional { condition, then, otherwise } => {
@@ -187,6 +210,8 @@ impl<'a> Parts<'a> {
                 self.designators(path);
             }
             ExprKind::SizeOfType(ty) => self.typed(&ty.specifiers, &ty.derived),
+            ExprKind::AlignOf(operand) => self.type_operand(operand),
+            ExprKind::Statements(block) => self.statements(&block.statements),
             ExprKind::Name(_)
             | ExprKind::Int(_)
             | ExprKind::Float(_)

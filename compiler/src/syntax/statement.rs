@@ -71,5 +71,7 @@ pub struct IfArm {
 pub enum Label {
     Named(Ident),
     Case(Expr),
+    /// GNU C's `case first ... last:`.
+    Range(Expr, Expr),
     Default(Span),
 }

@@ -84,6 +84,31 @@ pub extern "C" fn saturate_to_shortfixed(x: f64) -> u32 {
     ((x as f32).clamp(0.0, 1.0) * 65535.0 + 0.5) as u32
 }
 
+macro_rules! bit_functions {
+    ($($name:ident($bits:ident: $ty:ty) -> $result:ty = $value:expr;)*) => {$(
+        #[doc = concat!("gcc's `", stringify!($name), "`.")]
+        #[inline]
+        pub extern "C" fn $name($bits: $ty) -> $result {
+            $value as $result
+        }
+    )*};
+}
+
+bit_functions! {
+    __builtin_popcount(bits: u32) -> i32 = bits.count_ones();
+    __builtin_popcountll(bits: u64) -> i32 = bits.count_ones();
+    __builtin_parity(bits: u32) -> i32 = bits.count_ones() % 2;
+    __builtin_parityll(bits: u64) -> i32 = bits.count_ones() % 2;
+    __builtin_clz(bits: u32) -> i32 = bits.leading_zeros();
+    __builtin_clzll(bits: u64) -> i32 = bits.leading_zeros();
+    __builtin_ctz(bits: u32) -> i32 = bits.trailing_zeros();
+    __builtin_ctzll(bits: u64) -> i32 = bits.trailing_zeros();
+    __builtin_ffsll(bits: i64) -> i32 = (bits.trailing_zeros() + 1) % 65;
+    __builtin_bswap16(bits: u16) -> u16 = bits.swap_bytes();
+    __builtin_bswap32(bits: u32) -> u32 = bits.swap_bytes();
+    __builtin_bswap64(bits: u64) -> u64 = bits.swap_bytes();
+}
+
 /// `printf` over a `va_list`.
 pub unsafe extern "C" fn vprintf(format: *mut i8, list: *mut i64) -> i32 {
     // SAFETY: the contract is the same, and `stdout` is a stream.

@@ -1,6 +1,6 @@
 //! C's view of memory: pointer arithmetic, strings, variable-length arrays and bit-fields.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, c_void};
 
 /// The types that an index has after C's promotions.
 pub trait Count {
@@ -92,15 +92,24 @@ pub const fn chars<const N: usize>(literal: &[u8]) -> [i8; N] {
 }
 
 /// The memory of a variable-length array, which starts as zeros.
-pub struct VariableArray<T>(*mut T);
+pub struct VariableArray<T> {
+    start: *mut T,
+    /// What `calloc` gave, which `start` follows by less than its alignment.
+    memory: *mut c_void,
+}
 
 impl<T> VariableArray<T> {
-    /// Ends the program if `count` is negative or memory is short.
-    pub fn new(site: super::Site, count: i64) -> Self {
-        // SAFETY: `calloc` takes any sizes, and aligns for every C type.
-        let allocate = |count: usize| unsafe { libc::calloc(count.max(1), size_of::<T>().max(1)) };
-        match usize::try_from(count).map(allocate) {
-            Ok(memory) if !memory.is_null() => Self(memory.cast()),
+    /// Has at least the alignment `align`. Ends the program if `count` is negative or memory is short.
+    pub fn new(site: super::Site, count: i64, align: usize) -> Self {
+        let align = align.max(align_of::<T>());
+        let size = usize::try_from(count)
+            .ok()
+            .and_then(|it| it.checked_mul(size_of::<T>())?.checked_add(align));
+        // SAFETY: `calloc` takes any size.
+        match size.map(|size| unsafe { libc::calloc(size, 1) }) {
+            Some(memory) if !memory.is_null() => {
+                Self { start: memory.map_addr(|at| at.next_multiple_of(align)).cast(), memory }
+            }
             _ => super::fail(site, format_args!("cannot make an array of {count} elements")),
         }
     }
@@ -108,22 +117,41 @@ impl<T> VariableArray<T> {
     /// The first element.
     #[inline(always)]
     pub fn start(&self) -> *mut T {
-        self.0
+        self.start
     }
 }
 
 /// An array whose declaration has not been reached.
 impl<T> Default for VariableArray<T> {
     fn default() -> Self {
-        Self(std::ptr::null_mut())
+        Self { start: std::ptr::null_mut(), memory: std::ptr::null_mut() }
     }
 }
 
 impl<T> Drop for VariableArray<T> {
     fn drop(&mut self) {
         // SAFETY: the pointer is null or came from `calloc`, and has this one owner.
-        unsafe { libc::free(self.0.cast()) };
+        unsafe { libc::free(self.memory) };
     }
+}
+
+/// A packed member, or whatever a pointer to one points to.
+#[derive(Clone, Copy)]
+#[repr(C, packed)]
+pub struct Unaligned<T>(pub T);
+
+macro_rules! aligned {
+    ($($name:ident $bytes:literal)*) => {$(
+        /// A variable that asks for more alignment than its type has.
+        #[repr(C, align($bytes))]
+        pub struct $name<T>(pub T);
+    )*};
+}
+
+aligned! {
+    Aligned2 2 Aligned4 4 Aligned8 8 Aligned16 16 Aligned32 32 Aligned64 64 Aligned128 128
+    Aligned256 256 Aligned512 512 Aligned1024 1024 Aligned2048 2048 Aligned4096 4096
+    Aligned8192 8192 Aligned16384 16384 Aligned32768 32768 Aligned65536 65536
 }
 
 /// Where a bit-field lies in its struct, on a little-endian machine.

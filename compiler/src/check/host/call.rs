@@ -85,6 +85,10 @@ impl Checker<'_> {
                 self.condition(condition)
                     .wrapped(|condition| ExprKind::Assert(condition, text), Type::Void)
             }
+            ("__builtin_constant_p", [operand]) => {
+                let value = self.unevaluated(operand);
+                Expr::integer(self.evaluate(&value).is_some(), Type::INT, span)
+            }
             ("min", [a, b]) => self.extreme(BinaryOp::Lt, a, b),
             ("max", [a, b]) => self.extreme(BinaryOp::Gt, a, b),
             ("assert", _) => self.wrong_count(name, "1", arguments.len(), span),

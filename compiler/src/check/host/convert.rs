@@ -42,7 +42,7 @@ impl Checker<'_> {
     }
 
     /// Whether this expression is an array length or a case label inside a kernel.
-    fn is_in_kernel(&self) -> bool {
+    pub(super) fn is_in_kernel(&self) -> bool {
         self.body.function.is_none() && !self.scopes.is_file_scope()
     }
 

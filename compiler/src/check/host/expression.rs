@@ -75,7 +75,16 @@ impl Checker<'_> {
                 let value = self.braced(&ty, items, span);
                 if value.ty.is_invalid() { value } else { self.materialize(value) }
             }
-            Written::SizeOfExpr(operand) => self.size_of_value(operand),
+            Written::SizeOfExpr(operand) => {
+                let ty = self.unevaluated(operand).ty;
+                self.size_of_type(&ty, operand.span)
+            }
+            Written::AlignOf(operand) => match self.operand_alignment(operand, span) {
+                Some(align) => Expr::integer(align, Type::SIZE, span),
+                None => Expr::invalid(span),
+            },
+            Written::Statements(block) => self.statement_expression(block, span),
+            Written::OrElse(value, otherwise) => self.or_else(value, otherwise),
             Written::SizeOfType(ty) => {
                 let ty = self.type_name(ty);
                 self.size_of_type(&ty, span)
@@ -300,16 +309,6 @@ impl Checker<'_> {
             Type::Record(id) => Some(self.types.record(*id).fields.get(index as usize)?.ty.clone()),
             _ => None,
         }
-    }
-
-    fn size_of_value(&mut self, operand: &syntax::Expr) -> Expr {
-        let initializing = self.body.initializing;
-        let typed = self.expression(operand);
-        self.body.initializing = initializing;
-        // To C, a comparison is an `int`.
-        let is_comparison = matches!(typed.kind, ExprKind::Binary(..) | ExprKind::Not(_));
-        let ty = if typed.ty == Type::BOOL && is_comparison { Type::INT } else { typed.ty };
-        self.size_of_type(&ty, operand.span)
     }
 
     pub(super) fn size_of_type(&mut self, ty: &Type, span: Span) -> Expr {

@@ -1,11 +1,13 @@
 //! Initialisers: braces, with C's rules for the braces that are left out and for designators.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use super::tree::{Expr, ExprKind, Origin};
 use crate::check::Checker;
 use crate::check::types::{Length, Type};
 use crate::diagnostics::codes::host as codes;
+use crate::limits::MAX_RANGE_BYTES;
 use crate::source::Span;
 use crate::syntax::{self, Designator, Initializer, ListItem};
 
@@ -88,8 +90,9 @@ impl Checker<'_> {
         let mut whole = Expr::new(ExprKind::Aggregate(BTreeMap::new()), ty.clone(), span);
         let mut cursor = vec![(ty.clone(), 0)];
         for item in items {
-            let Some(value) = self.list_item(item, &mut cursor) else { return Expr::invalid(span) };
-            self.store(&mut whole, &cursor, value);
+            if self.place_item(item, &mut cursor, &mut whole).is_none() {
+                return Expr::invalid(span);
+            }
             self.advance(&mut cursor);
         }
         if let (Type::Array(element, Length::Unknown), ExprKind::Aggregate(parts)) =
@@ -101,19 +104,61 @@ impl Checker<'_> {
         if self.fits_in_memory(&whole.ty, span) { whole } else { Expr::invalid(span) }
     }
 
-    /// The item's value, with `cursor` moved to the part that it fills.
-    fn list_item(&mut self, item: &ListItem, cursor: &mut Cursor) -> Option<Expr> {
-        let whole = cursor[0].0.clone();
-        if !item.designators.is_empty() {
-            cursor.clear();
-            let mut ty = whole.clone();
-            for designator in &item.designators {
-                for index in self.designated(&ty, designator)? {
-                    let part = self.part_type(&ty, index)?;
-                    cursor.push((std::mem::replace(&mut ty, part), index));
+    /// Puts the item's value in each part of `whole` that it fills, and leaves `cursor` at the last.
+    fn place_item(&mut self, item: &ListItem, cursor: &mut Cursor, whole: &mut Expr) -> Option<()> {
+        let ranges = self.follow_designators(&item.designators, cursor)?;
+        let value = self.list_item(item, cursor)?;
+        match &ranges[..] {
+            [] => self.store(whole, cursor, value),
+            [(depth, indices)] if self.may_repeat(&value, indices) => {
+                for index in indices.clone() {
+                    cursor[*depth].1 = index;
+                    self.store(whole, cursor, value.clone());
                 }
             }
+            _ => {
+                let title = format!(
+                    "one range can repeat a constant or a variable, over at most {MAX_RANGE_BYTES} bytes"
+                );
+                self.error(codes::UNSUPPORTED_C, value.span, title);
+                return None;
+            }
         }
+        Some(())
+    }
+
+    fn may_repeat(&self, value: &Expr, indices: &RangeInclusive<u64>) -> bool {
+        let size = self.types.size_of(&value.ty).unwrap_or(0).max(1);
+        let bytes = size.saturating_mul(indices.end().saturating_sub(*indices.start()) + 1);
+        bytes <= MAX_RANGE_BYTES && (value.is_pure() || self.link_time_value(value).is_some())
+    }
+
+    /// Moves `cursor` to the part that `designators` name. Gives each range, with its depth.
+    fn follow_designators(
+        &mut self,
+        designators: &[Designator],
+        cursor: &mut Cursor,
+    ) -> Option<Vec<(usize, RangeInclusive<u64>)>> {
+        let (mut ty, mut ranges) = (cursor[0].0.clone(), Vec::new());
+        if !designators.is_empty() {
+            cursor.clear();
+        }
+        for designator in designators {
+            let indices = self.designated(&ty, designator)?;
+            if let Designator::Range(_, last) = designator {
+                ranges.push((cursor.len(), indices[0]..=self.element_index(&ty, last)?));
+            }
+            for index in indices {
+                let part = self.part_type(&ty, index)?;
+                cursor.push((std::mem::replace(&mut ty, part), index));
+            }
+        }
+        Some(ranges)
+    }
+
+    /// The item's value, with `cursor` moved into the braces that it leaves out.
+    fn list_item(&mut self, item: &ListItem, cursor: &mut Cursor) -> Option<Expr> {
+        let whole = cursor[0].0.clone();
         let written = if let Initializer::Expr(expr) = &item.value {
             Some(self.initial_value(expr))
         } else {
@@ -155,18 +200,22 @@ impl Checker<'_> {
                 }
                 Some(path?.into_iter().map(|index| index as u64).collect())
             }
-            Designator::Index(index) => {
-                let value = self.constant_integer(index)?;
-                let is_element =
-                    |&at: &u64| matches!(ty, Type::Array(..)) && self.part_type(ty, at).is_some();
-                let checked = u32::try_from(value).ok().map(u64::from).filter(is_element);
-                if checked.is_none() {
-                    let title = format!("`{}` has no element {value}", self.types.name(ty));
-                    self.error(codes::INVALID_INITIALIZER, index.span, title);
-                }
-                Some(vec![checked?])
+            Designator::Index(index) | Designator::Range(index, _) => {
+                Some(vec![self.element_index(ty, index)?])
             }
         }
+    }
+
+    fn element_index(&mut self, ty: &Type, index: &syntax::Expr) -> Option<u64> {
+        let value = self.constant_integer(index)?;
+        let is_element =
+            |&at: &u64| matches!(ty, Type::Array(..)) && self.part_type(ty, at).is_some();
+        let checked = u32::try_from(value).ok().map(u64::from).filter(is_element);
+        if checked.is_none() {
+            let title = format!("`{}` has no element {value}", self.types.name(ty));
+            self.error(codes::INVALID_INITIALIZER, index.span, title);
+        }
+        checked
     }
 
     fn store(&self, whole: &mut Expr, path: &[(Type, u64)], value: Expr) {

@@ -17,7 +17,7 @@ impl Checker<'_> {
         Some(match name {
             "true" | "false" => Expr::integer(name == "true", Type::BOOL, span),
             "NULL" | "nullptr" => Expr::new(ExprKind::Zero, Type::Void.pointer_to(), span),
-            "__func__" | "__FUNCTION__" => {
+            "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__" => {
                 string(self.host[self.body.function?].name.clone().into(), span)
             }
             "stdin" | "stdout" | "stderr" | "errno" => {
@@ -88,6 +88,7 @@ impl Checker<'_> {
             "handler" => return Type::Function(self.library_signature("void int")).pointer_to(),
             "char" => Scalar::Char,
             "int" => Scalar::Int,
+            "ushort" => Scalar::UShort,
             "uint" => Scalar::UInt,
             "long" => syntax::Scalar::Long.into(),
             "ulong" => syntax::Scalar::ULong.into(),

@@ -4,6 +4,7 @@ mod call;
 mod convert;
 mod expression;
 mod format;
+mod gnu;
 mod initializer;
 mod kernel_call;
 mod library;
@@ -14,6 +15,7 @@ mod statement;
 pub mod stream;
 #[cfg(test)]
 mod tests;
+mod traverse;
 pub mod tree;
 mod variable;
 mod vector;
@@ -45,6 +47,8 @@ pub struct Body {
     labels: HashMap<String, GotoLabel>,
     switches: Vec<OpenSwitch>,
     loop_depth: usize,
+    /// Inside a statement expression, how many `switch`es are open around it.
+    expression_switches: Option<usize>,
 }
 
 /// What a parameter list sets aside while it is read.

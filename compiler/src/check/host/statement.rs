@@ -6,6 +6,7 @@ use super::tree::{Expr, ExprKind, Label, LabelId, Loop, Stmt, Switch};
 use crate::check::Checker;
 use crate::check::types::{Scalar, Type};
 use crate::diagnostics::{Diagnostic, codes::host as codes};
+use crate::limits::MAX_CASE_RANGE;
 use crate::source::Span;
 use crate::syntax::{self, Ident, StmtKind};
 
@@ -33,7 +34,7 @@ impl Checker<'_> {
             StmtKind::Empty | StmtKind::Invalid => return,
             StmtKind::Declaration(declaration) => return self.declaration(declaration, out),
             StmtKind::Labelled { labels, body } => {
-                out.extend(labels.iter().filter_map(|label| self.label(label)).map(Stmt::Label));
+                out.extend(labels.iter().flat_map(|label| self.label(label)).map(Stmt::Label));
                 return self.statement(body, out);
             }
             StmtKind::Expr(expr) => Stmt::Expr(self.value(expr)),
@@ -90,11 +91,23 @@ impl Checker<'_> {
 
     /// The body of another statement, as a list with a scope of its own.
     fn nested(&mut self, body: &syntax::Stmt) -> Vec<Stmt> {
-        let outer_prelude = std::mem::take(&mut self.body.prelude);
-        let statements = match &body.kind {
+        self.scoped(match &body.kind {
             StmtKind::Block(block) => &block.statements[..],
             _ => std::slice::from_ref(body),
-        };
+        })
+    }
+
+    /// Checks the head of a loop or a `switch`, which no `break` or `continue` may leave.
+    fn in_head<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let around =
+            (std::mem::take(&mut self.body.loop_depth), std::mem::take(&mut self.body.switches));
+        let checked = check(self);
+        (self.body.loop_depth, self.body.switches) = around;
+        checked
+    }
+
+    pub(super) fn scoped(&mut self, statements: &[syntax::Stmt]) -> Vec<Stmt> {
+        let outer_prelude = std::mem::take(&mut self.body.prelude);
         let mut out = Vec::new();
         self.scopes.push();
         statements.iter().for_each(|statement| self.statement(statement, &mut out));
@@ -110,9 +123,9 @@ impl Checker<'_> {
         body: &syntax::Stmt,
         step: Option<&syntax::Expr>,
     ) -> Stmt {
-        let condition = condition.map(|condition| self.condition(condition));
+        let condition = condition.map(|condition| self.in_head(|it| it.condition(condition)));
         let condition = condition.filter(|condition| !matches!(condition.kind, ExprKind::Int(1)));
-        let step = step.map(|step| self.value(step));
+        let step = step.map(|step| self.in_head(|it| it.value(step)));
         self.body.loop_depth += 1;
         let body = self.nested(body);
         self.body.loop_depth -= 1;
@@ -120,7 +133,7 @@ impl Checker<'_> {
     }
 
     fn switch(&mut self, value: &syntax::Expr, body: &syntax::Stmt) -> Stmt {
-        let value = match self.integer_value(value) {
+        let value = match self.in_head(|it| it.integer_value(value)) {
             // As an `int` it has the same bits, and its cases can keep their enumerators' names.
             Expr { kind: ExprKind::Convert(inner), ty: Type::Scalar(Scalar::UInt), .. }
                 if inner.ty == Type::Scalar(Scalar::Enum) =>
@@ -136,30 +149,57 @@ impl Checker<'_> {
         Stmt::Switch(Box::new(Switch { value, cases, body }))
     }
 
-    fn label(&mut self, label: &syntax::Label) -> Option<LabelId> {
+    fn label(&mut self, label: &syntax::Label) -> Vec<LabelId> {
         match label {
+            syntax::Label::Named(name) if self.body.expression_switches.is_some() => {
+                self.goto_label(name).is_placed = true;
+                self.error(
+                    codes::UNSUPPORTED_C,
+                    name.span,
+                    "a statement expression cannot hold a label",
+                );
+                Vec::new()
+            }
             syntax::Label::Named(name) => {
                 let label = self.goto_label(name);
                 let (id, earlier) = (label.id, std::mem::replace(&mut label.span, name.span));
                 if std::mem::replace(&mut label.is_placed, true) {
                     self.report_redefinition(name, earlier, "labels two statements");
                 }
-                Some(id)
+                vec![id]
             }
-            syntax::Label::Case(value) => self.case(Some(value), value.span),
-            syntax::Label::Default(span) => self.case(None, *span),
+            syntax::Label::Case(value) => {
+                let typed = self.integer_value(value);
+                Vec::from_iter(self.case(Some(typed), value.span))
+            }
+            syntax::Label::Range(first, last) => self.case_range(first, last).unwrap_or_default(),
+            syntax::Label::Default(span) => Vec::from_iter(self.case(None, *span)),
         }
     }
 
-    fn case(&mut self, written: Option<&syntax::Expr>, span: Span) -> Option<LabelId> {
-        let Some(ty) = self.body.switches.last().map(|switch| switch.ty.clone()) else {
+    fn case_range(&mut self, first: &syntax::Expr, last: &syntax::Expr) -> Option<Vec<LabelId>> {
+        let (span, values) = (
+            first.span.to(last.span),
+            self.constant_integer(first)?..=self.constant_integer(last)?,
+        );
+        if values.end() - values.start() >= MAX_CASE_RANGE {
+            let title =
+                format!("this range has more than {MAX_CASE_RANGE} values; test it with `if`");
+            self.error(codes::TOO_LARGE, span, title);
+            return None;
+        }
+        values.map(|value| self.case(Some(Expr::integer(value, Type::LONG, span)), span)).collect()
+    }
+
+    fn case(&mut self, written: Option<Expr>, span: Span) -> Option<LabelId> {
+        let reachable = self.body.switches.get(self.body.expression_switches.unwrap_or(0)..);
+        let Some(ty) = reachable.and_then(<[_]>::last).map(|switch| switch.ty.clone()) else {
             self.error(codes::STRAY_JUMP, span, "this label is not in a `switch`");
             return None;
         };
         let (value, pattern) = match written {
             None => (None, None),
-            Some(written) => {
-                let typed = self.integer_value(written);
+            Some(typed) => {
                 let value = ty.scalar()?.wrap(self.require_constant(&typed)?.integer());
                 let keeps_name = matches!(typed.kind, ExprKind::Enumerator(_)) && ty == typed.ty;
                 (Some(value), Some(if keeps_name { typed } else { Expr::integer(value, ty, span) }))

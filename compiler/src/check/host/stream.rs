@@ -32,7 +32,7 @@ pub fn stream_op(op: StreamOp, ty: Type, span: Span) -> Expr {
 impl Checker<'_> {
     /// The stream or iterator that a declaration makes. `float s<>;` makes none.
     pub(super) fn declared_stream(&mut self, variable: Variable, ty: &Type) -> Option<Expr> {
-        let Variable { name, written, specifiers } = variable;
+        let Variable { name, written, specifiers, .. } = variable;
         let extents: Vec<_> =
             stream_extents(written).iter().map(|extent| self.extent(extent)).collect();
         let title = match (&written.initializer, iterator_range(&written.initializer)) {

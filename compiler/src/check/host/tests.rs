@@ -180,3 +180,35 @@ fn a_literal_format_is_checked_against_its_arguments() {
         (r#"char s[9]; short h; double d; scanf("%*d %8[^]%] %hu %lf", s, &h, &d);"#, ""),
     ]);
 }
+
+#[test]
+fn what_cannot_be_honoured_is_refused() {
+    check(&[
+        ("void f(int *); int n __attribute__((unused, cleanup(f))) = 1; n++;", "`cleanup`"),
+        ("typedef float V __attribute__((__vector_size__(16))); V v;", "`vector_size`"),
+        ("typedef int __attribute__((mode(QI))) Byte;", "`mode`"),
+        ("__attribute__((constructor)) void f(void);", "start of `main`"),
+        ("struct __attribute__((ms_struct)) S { int a : 1; };", "`ms_struct`"),
+        ("int n __attribute__((aligned(3)));", "power of two"),
+        ("typedef int Loose __attribute__((aligned(1)));", "cannot lower"),
+        ("struct { char c; float x; } __attribute__((packed)) s<4>;", "it is packed"),
+        ("struct { float x; char c; } __attribute__((packed)) s<4>;", "it is packed"),
+        ("struct { float x, y; } __attribute__((packed)) s<4>;", ""),
+        ("\n#pragma pack(3)\n", "no effect"),
+        ("__attribute__((packed)) struct S { char c; int n; };", "no effect"),
+        ("int n = 0, a[4] = {[0 ... 3] = n++};", "a constant or a variable"),
+        ("_Pragma(\"pack(pop)\")", "no effect"),
+        ("struct S { int a; _Static_assert(sizeof(int) == 2, \"too wide\"); };", "too wide"),
+    ]);
+}
+
+#[test]
+fn no_jump_enters_a_statement_expression() {
+    check(&[
+        ("goto inside; ({ inside: 1; });", "cannot hold a label"),
+        ("switch (1) { case 0: ({ case 1: 2; }); }", "not in a `switch`"),
+        ("for (;;) while (({ break; 1; })) {}", "not in a loop"),
+        ("int n = ({ if (1) 2; });", "`void`"),
+        ("int typeof = 1; return typeof;", ""),
+    ]);
+}

@@ -85,6 +85,8 @@ pub enum Origin {
 pub struct Global {
     pub name: String,
     pub ty: Type,
+    /// Its alignment, if that is above its type's.
+    pub align: Option<u64>,
     pub origin: Origin,
     pub is_static: bool,
     pub is_const: bool,
@@ -120,6 +122,8 @@ pub struct FunctionBody {
 pub struct Local {
     pub name: String,
     pub ty: Type,
+    /// Its alignment, if that is above its type's.
+    pub align: Option<u64>,
     pub is_const: bool,
     pub is_parameter: bool,
     /// Whether it is assigned, or has its address taken, after its declaration.
@@ -241,6 +245,9 @@ pub enum ExprKind {
         otherwise: Box<Expr>,
     },
     Comma(Box<Expr>, Box<Expr>),
+    /// A statement expression, and its value unless that is `void`. Jumps may leave it, but none
+    /// enters it.
+    Statements(Rc<[Stmt]>, Option<Box<Expr>>),
     /// Names a value so that `body` can use it more than once.
     Let {
         local: LocalId,

@@ -16,6 +16,8 @@ pub struct Variable<'s> {
     pub name: &'s Ident,
     pub specifiers: &'s Specifiers,
     pub written: &'s InitDeclarator,
+    /// Its alignment, if that is above its type's.
+    pub align: Option<u64>,
 }
 
 impl Variable<'_> {
@@ -48,6 +50,7 @@ impl Checker<'_> {
             return;
         }
         self.reject_kernel_specifiers(specifiers);
+        self.warn_of_idle_annotations(declaration);
         let base = self.base_type(specifiers);
         if let (Type::Record(id), syntax::BaseType::Record(record)) = (&base, &specifiers.base)
             && record.members.is_some()
@@ -57,7 +60,8 @@ impl Checker<'_> {
         for written in declarators {
             let Some(name) = &written.declarator.name else { continue };
             let ty = self.declarator(base.clone(), &written.declarator);
-            let variable = Variable { name, specifiers, written };
+            let align = self.raised_alignment(specifiers, &written.declarator, &ty);
+            let variable = Variable { name, specifiers, written, align };
             let is_typedef = variable.has_storage(Storage::Typedef);
             if let (Some(init), true) =
                 (&written.initializer, is_typedef || matches!(ty, Type::Function(_)))
@@ -66,7 +70,10 @@ impl Checker<'_> {
                 self.error(codes::INVALID_INITIALIZER, init.span(), title);
             }
             match ty {
-                ty if is_typedef => self.declare_typedef(name, ty, declaration),
+                ty if is_typedef => {
+                    self.typedef_alignments.extend(align.map(|align| (name.span, align)));
+                    self.declare_typedef(name, ty, declaration);
+                }
                 Type::Invalid => self.declare_invalid(name),
                 Type::Function(ty) => {
                     self.declare_prototype(name, ty, variable.has_storage(Storage::Static))
@@ -85,7 +92,7 @@ impl Checker<'_> {
 
     fn declare_local(&mut self, variable: Variable, ty: Type, out: &mut Vec<Stmt>) {
         let id = self.new_local(&variable.name.name, ty.clone());
-        self.host[id].is_const = variable.is_const();
+        (self.host[id].is_const, self.host[id].align) = (variable.is_const(), variable.align);
         self.declare(variable.name, Symbol::Local(id));
         if ty.is_variable_length() && variable.written.initializer.is_none() {
             let count = self.fixed_part_count(&ty, variable.name.span);
@@ -100,7 +107,7 @@ impl Checker<'_> {
             self.host[id].value = self.evaluate(&value);
         }
         // Rust's `let` cannot name its own variable, as `Node ring = {&ring}` does.
-        if self.body.initializing.take().is_none() {
+        if self.body.initializing.take() != Some(id) {
             self.host[id].is_changed = true;
             let target = Expr::new(ExprKind::Local(id), value.ty.clone(), value.span);
             self.push_statement(out, Stmt::Declare(id, None));
@@ -112,7 +119,7 @@ impl Checker<'_> {
 
     fn declare_static_local(&mut self, variable: Variable, ty: Type, out: &mut Vec<Stmt>) {
         let id = self.new_global(&variable.name.name, ty.clone());
-        self.host[id].is_const = variable.is_const();
+        (self.host[id].is_const, self.host[id].align) = (variable.is_const(), variable.align);
         self.declare(variable.name, Symbol::Global(id));
         self.body.is_static = true;
         let at_run_time = self.define_global(id, variable, ty);
@@ -154,6 +161,7 @@ impl Checker<'_> {
             }
         };
         self.host[id].is_const = variable.is_const();
+        self.host[id].align = self.host[id].align.max(variable.align);
         if matches!(self.host[id].ty, Type::Array(_, Length::Unknown)) {
             self.host[id].ty = ty;
         }
@@ -317,6 +325,7 @@ impl Checker<'_> {
         self.host.add_local(Local {
             name,
             ty,
+            align: None,
             is_const: false,
             is_parameter: false,
             is_changed: false,
@@ -328,6 +337,7 @@ impl Checker<'_> {
         self.host.add_global(Global {
             name: name.to_owned(),
             ty,
+            align: None,
             origin: Origin::Program,
             is_static: true,
             is_const: false,

@@ -250,6 +250,9 @@ impl Lowering<'_, '_> {
             }
             (Designator::Member(name), _) => (None, name.span),
             (Designator::Index(index), _) => (None, index.span),
+            (Designator::Range(first, last), _) => {
+                return self.host_extension("a range of elements", first.span.to(last.span));
+            }
         };
         nth.filter(|&nth| nth < leaves::part_count(&self.checker.types, ty)).or_else(|| {
             let title = format!("`{}` has no such part", self.type_name(ty));

@@ -7,7 +7,7 @@ use super::leaves;
 use super::lowering::{Lowering, Typed};
 use super::wide::Wide;
 use crate::check::types::{Scalar, Type};
-use crate::diagnostics::{Diagnostic, codes::kernel as codes};
+use crate::diagnostics::{Diagnostic, codes::host::UNSUPPORTED_C, codes::kernel as codes};
 use crate::source::Span;
 use crate::syntax::{BinaryOp, Expr, ExprKind, FloatSuffix, IntLiteral, TypeName, UnaryOp};
 
@@ -70,10 +70,12 @@ impl Lowering<'_, '_> {
                 let ty = self.written_type(ty)?;
                 self.size_of(&ty, span)
             }
-            ExprKind::OffsetOf(..) => {
+            ExprKind::OffsetOf(..) | ExprKind::AlignOf(_) => {
                 let offset = self.constant_integer(expr)?;
                 Some(self.literal(offset as u32, span))
             }
+            ExprKind::Statements(_) => self.host_extension("a statement expression", span),
+            ExprKind::OrElse(..) => self.host_extension("`?:` without a middle operand", span),
             ExprKind::VaArg(..) => self.pointer(span),
             ExprKind::IndexOf(stream) => self.index_of(stream, span),
             ExprKind::Invalid => self.give_up(),
@@ -106,6 +108,11 @@ impl Lowering<'_, '_> {
             _ => return self.too_wide(span),
         };
         Some(Typed { wide: Wide::of_literal(literal, span), ..value })
+    }
+
+    /// Refuses one of GNU C's extensions.
+    pub fn host_extension<T>(&mut self, what: &str, span: Span) -> Option<T> {
+        self.fail(Diagnostic::new(UNSUPPORTED_C, span, format!("{what} is only for host code")))
     }
 
     /// Refuses an integer that needs more than 32 bits.

@@ -136,7 +136,7 @@ impl Lowering<'_, '_> {
     fn stray_label(&mut self, label: &Label) {
         let span = match label {
             Label::Named(_) => return,
-            Label::Case(value) => value.span,
+            Label::Case(value) | Label::Range(value, _) => value.span,
             Label::Default(span) => *span,
         };
         let title = "in a kernel, a `case` or `default` stands directly in its `switch`";
@@ -220,6 +220,9 @@ impl Lowering<'_, '_> {
         let (bits, span) = match label {
             Label::Named(_) => return None,
             Label::Default(span) => (None, *span),
+            Label::Range(first, last) => {
+                return self.host_extension("a range of cases", first.span.to(last.span));
+            }
             Label::Case(case) => (Some(self.constant_integer(case)? as u32), case.span),
         };
         if let Some(first) = seen.insert(bits, span) {

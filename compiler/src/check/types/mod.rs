@@ -8,7 +8,7 @@ mod scalar;
 use std::rc::Rc;
 
 use crate::source::Span;
-pub use layout::{Layout, Member};
+pub use layout::{Layout, Member, Packing, Placement};
 pub use scalar::Scalar;
 
 /// A type. Cloning one is cheap.
@@ -63,9 +63,20 @@ pub struct Record {
     pub fields: Vec<Field>,
     /// `None` until the members are known.
     pub layout: Option<Layout>,
+    /// Whether a member is less aligned than its type.
+    pub is_packed: bool,
+    /// The alignment that it would have without attributes and pragmas.
+    pub natural_align: u64,
     /// How many records and arrays lie inside one another in it, counting itself.
     pub depth: usize,
     pub span: Span,
+}
+
+impl Record {
+    /// Whether an attribute or a pragma has changed its alignment or a member's.
+    pub fn has_altered_alignment(&self) -> bool {
+        self.is_packed || self.layout.is_some_and(|layout| layout.align != self.natural_align)
+    }
 }
 
 /// A member of a record, in its place.
@@ -77,6 +88,8 @@ pub struct Field {
     pub ty: Type,
     /// Bytes from the start of the record; for a bit-field, to the byte of its first bit.
     pub offset: u64,
+    /// Below that of its type if it is packed.
+    pub align: u64,
     pub bits: Option<Bits>,
 }
 
@@ -236,7 +249,11 @@ impl Types {
                 Type::Record(id) if seen.insert(*id) => {
                     let Record { is_union, fields, .. } = self.record(*id);
                     let is_plain = |field: &Field| field.bits.is_none() && !field.name.is_empty();
-                    if *is_union || fields.is_empty() || !fields.iter().all(is_plain) {
+                    if *is_union
+                        || fields.is_empty()
+                        || !fields.iter().all(is_plain)
+                        || self.has_misaligned_member(*id)
+                    {
                         return Some(part);
                     }
                     pending.extend(fields.iter().map(|field| &field.ty));

@@ -295,7 +295,8 @@ codes! {
     /// ```
     KERNEL_ONLY = "E0310";
 
-    /// The code is valid C, but has no counterpart in stable Rust.
+    /// The code is valid C, but has no counterpart in stable Rust. Attributes such as `cleanup` and
+    /// `vector_size`, and labels inside a statement expression, are refused with this code too.
     ///
     /// ```brook
     /// void note(const char *format, ...) { }
@@ -311,6 +312,21 @@ codes! {
     /// void (*logger)(const char *, va_list) = note;
     /// ```
     UNSUPPORTED_C = "E0311";
+
+    /// The condition of a `_Static_assert` is false.
+    ///
+    /// ```brook
+    /// struct Header { char tag; int size; };
+    /// _Static_assert(sizeof(struct Header) == 5, "a header has 5 bytes");
+    /// ```
+    ///
+    /// Correct the condition, or what it tests.
+    ///
+    /// ```brook
+    /// struct __attribute__((packed)) Header { char tag; int size; };
+    /// _Static_assert(sizeof(struct Header) == 5, "a header has 5 bytes");
+    /// ```
+    STATIC_ASSERTION = "E0312";
 
     /// An input is resized to an output's shape, and neither extent divides the other.
     ///

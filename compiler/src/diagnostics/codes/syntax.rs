@@ -216,4 +216,18 @@ codes! {
     /// #endif
     /// ```
     WARNING_DIRECTIVE = "W0104";
+
+    /// A `packed` attribute stands where it changes nothing, or a `#pragma pack` cannot be read.
+    /// gcc passes over these too.
+    ///
+    /// ```brook
+    /// typedef struct { char tag; int size; } Header __attribute__((packed));
+    /// ```
+    ///
+    /// `packed` goes after `struct`, after the closing brace, or on a member.
+    ///
+    /// ```brook
+    /// typedef struct { char tag; int size; } __attribute__((packed)) Header;
+    /// ```
+    NO_EFFECT = "W0105";
 }

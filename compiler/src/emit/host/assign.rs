@@ -6,7 +6,7 @@ use quote::{format_ident, quote};
 use super::expression::{operator, wrapping_method};
 use super::types::scalar;
 use super::{Emitter, operand};
-use crate::check::host::tree::{Expr, ExprKind};
+use crate::check::host::tree::{Expr, ExprKind, LocalId};
 use crate::check::types::{Length, Scalar, Type};
 use crate::emit::rust::text::number;
 
@@ -25,7 +25,7 @@ impl Place {
             (Place::Memory(place), _) => place.clone(),
             (Place::Bits { field, record, is_temporary }, _) => {
                 let address =
-                    if *is_temporary { quote!(&#record) } else { quote!(&raw const #record) };
+                    if *is_temporary { quote!(&{ #record }) } else { quote!(&raw const #record) };
                 let lane = ty.scalar().unwrap_or(Scalar::Int);
                 let name = scalar(lane);
                 match lane {
@@ -49,13 +49,15 @@ impl Emitter<'_> {
     pub(super) fn place(&mut self, expr: &Expr) -> Place {
         Place::Memory(match &expr.kind {
             ExprKind::Local(id) => {
-                let name = self.locals.get(id);
-                quote!(#name)
+                let (name, inside) =
+                    (self.locals.get(id), self.wrapped_local(*id).then(|| quote!(.0)));
+                quote!(#name #inside)
             }
             ExprKind::Global(id) => {
                 self.used.globals.insert(*id);
-                let name = &self.items.globals[id.0 as usize];
-                quote!(#name)
+                let (name, inside) =
+                    (&self.items.globals[id.0 as usize], self.host[*id].align.map(|_| quote!(.0)));
+                quote!(#name #inside)
             }
             ExprKind::Part(whole, index) => {
                 let memory = self.place(whole).memory().clone();
@@ -73,6 +75,11 @@ impl Emitter<'_> {
             },
             _ => self.typed(expr),
         })
+    }
+
+    /// Whether a local is kept inside a type that aligns it.
+    fn wrapped_local(&self, id: LocalId) -> bool {
+        self.host[id].align.is_some() && !self.host[id].ty.is_variable_length()
     }
 
     /// A field or lane of `whole`, which has type `ty`.
@@ -94,7 +101,8 @@ impl Emitter<'_> {
             return Place::Bits { field: quote!(#record::#name), record: whole, is_temporary };
         }
         if !self.types.is_union(ty) || is_temporary {
-            return Place::Memory(quote!(#whole.#name));
+            let inside = self.types.is_packed(field).then(|| quote!(.0));
+            return Place::Memory(quote!(#whole.#name #inside));
         }
         // rustc's jump threading takes the fields of a union to be apart, and so loses a store to
         // one that is read through another (rust-lang/rust#161898). A cast pointer names no field.
@@ -103,8 +111,12 @@ impl Emitter<'_> {
     }
 
     /// The place of type `ty` that `pointer` points to.
-    fn dereference(&mut self, pointer: TokenStream, _ty: &Type) -> TokenStream {
-        operand(quote!(*#pointer))
+    fn dereference(&mut self, pointer: TokenStream, ty: &Type) -> TokenStream {
+        if !self.may_misalign || matches!(ty, Type::Stream(_)) {
+            return operand(quote!(*#pointer));
+        }
+        let ty = self.ty(ty);
+        quote!((*#pointer.cast::<c::Unaligned<#ty>>()).0)
     }
 
     /// A `*mut` to a place.
@@ -160,9 +172,13 @@ impl Emitter<'_> {
         if is_variable(target) {
             return (TokenStream::new(), place);
         }
+        let ty = match (&place, &target.kind) {
+            (Place::Bits { .. }, ExprKind::Part(whole, _)) => &whole.ty,
+            _ => &target.ty,
+        };
         let (name, memory) = (self.names.claim("place"), place.memory().clone());
         let (Place::Memory(pinned) | Place::Bits { record: pinned, .. }) = &mut place;
-        *pinned = operand(quote!(*#name));
+        *pinned = self.dereference(quote!(#name), ty);
         (quote!(let #name = &raw mut #memory;), place)
     }
 
@@ -213,6 +229,10 @@ impl Emitter<'_> {
                 let otherwise = (!otherwise.is_empty()).then(|| quote!(else { #otherwise }));
                 quote!(if #condition { #then } #otherwise)
             }
+            ExprKind::Statements(statements, value) => self
+                .statement_expression(statements, |it| {
+                    value.iter().map(|value| it.effect(value)).collect()
+                }),
             ExprKind::Assert(condition, text) => {
                 let (holds, site) = (self.value(condition), self.site(expr.span));
                 quote!(c::assert(#holds, #text, #site);)

@@ -64,7 +64,10 @@ impl Emitter<'_> {
                 quote!(#name)
             }
             ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::Deref(_) | ExprKind::Part(..) => {
-                self.place(expr).load(&expr.ty)
+                let value = self.place(expr).load(&expr.ty);
+                // Methods of an `Option` borrow it, which Rust allows only for an aligned copy.
+                let needs_copy = self.may_misalign && expr.ty.pointed_function().is_some();
+                if needs_copy { quote!({ #value }) } else { value }
             }
             ExprKind::Target => self.targets.last().cloned().unwrap_or_default(),
             ExprKind::Function(id) => self.function_pointer(*id, &expr.ty, context),
@@ -108,6 +111,10 @@ impl Emitter<'_> {
                 let (first, second) = (self.effect(first), self.expression(second, context));
                 quote!({ #first #second })
             }
+            ExprKind::Statements(statements, value) => self
+                .statement_expression(statements, |it| {
+                    value.iter().map(|value| it.expression(value, context)).collect()
+                }),
             ExprKind::Let { .. } => self.with_temporaries(expr, context),
             ExprKind::Call { callee, arguments } => self.call(callee, arguments),
         })

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 use super::Emitter;
-use super::types::scalar;
+use super::types::{aligned, scalar};
 use crate::check::KernelId;
 use crate::check::host::tree::{
     ExprKind, Function, FunctionBody, FunctionId, Global, GlobalId, Origin, Stmt,
@@ -52,7 +52,8 @@ impl Emitter<'_> {
             value = quote!(unsafe { #value });
         }
         let (ty, export) = (self.ty(ty), self.export(&global.name, global.is_static));
-        let name = &self.items.globals[id.0 as usize];
+        let (name, (ty, value)) =
+            (&self.items.globals[id.0 as usize], aligned(global.align, ty, value));
         quote!(#export pub static mut #name: #ty = #value;)
     }
 
@@ -97,8 +98,8 @@ impl Emitter<'_> {
         let statements = self.function_body(&body.statements);
         self.names.release(mark);
         // A C function may reach its end with no value; `main` then gives 0.
-        let returns =
-            matches!(body.statements.last(), Some(Stmt::Return(_))) && !self.flow.is_seeking();
+        let is_final = |last: &Stmt| matches!(last, Stmt::Return(_)) && last.embedded().is_empty();
+        let returns = body.statements.last().is_some_and(is_final) && !self.flow.is_seeking();
         let last = (ty.result != Type::Void && !returns).then(|| self.zero(&ty.result));
         let (result, doc) = (self.result_type(&ty.result), documentation(doc));
         let (name, export) =
@@ -123,7 +124,7 @@ impl Emitter<'_> {
             items.push(quote!(#link fn #name(#(#parameters),*) #result;));
         }
         for id in self.used.globals.clone().into_iter().filter(|&id| is_foreign(host[id].origin)) {
-            let ty = self.ty(&host[id].ty);
+            let (ty, _) = aligned(host[id].align, self.ty(&host[id].ty), quote!());
             let name = &self.items.globals[id.0 as usize];
             let link = link_name(name, &host[id].name);
             items.push(quote!(#link static mut #name: #ty;));

@@ -23,7 +23,7 @@ pub struct Region {
 }
 
 /// The lists of statements that are directly inside `statement`.
-pub fn bodies(statement: &Stmt) -> Vec<&[Stmt]> {
+fn bodies(statement: &Stmt) -> Vec<&[Stmt]> {
     match statement {
         Stmt::Block(body) | Stmt::Scope(body) => vec![body],
         Stmt::If { arms, otherwise } => {
@@ -35,11 +35,16 @@ pub fn bodies(statement: &Stmt) -> Vec<&[Stmt]> {
     }
 }
 
+/// Its bodies, and the lists of its statement expressions.
+pub fn inner_lists(statement: &Stmt) -> impl Iterator<Item = &[Stmt]> {
+    statement.embedded().into_iter().chain(bodies(statement))
+}
+
 /// Visits every statement, at any depth, in the order written.
 pub fn walk<'a>(statements: &'a [Stmt], visit: &mut impl FnMut(&'a Stmt)) {
     for statement in statements {
         visit(statement);
-        bodies(statement).into_iter().for_each(|body| walk(body, visit));
+        inner_lists(statement).for_each(|body| walk(body, visit));
     }
 }
 
@@ -73,7 +78,7 @@ impl Jumps {
             {
                 false
             }
-            _ => bodies(statement).into_iter().all(|body| self.are_structured(body)),
+            _ => inner_lists(statement).all(|body| self.are_structured(body)),
         };
         self.regions(statements).is_some() && statements.iter().all(inner_are_structured)
     }

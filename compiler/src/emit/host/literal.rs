@@ -141,7 +141,9 @@ impl Emitter<'_> {
                 quote!([#(#elements),*])
             }
             Type::Record(id)
-                if !self.types.record(*id).is_union && self.fillers(*id).is_empty() =>
+                if !self.types.record(*id).is_union
+                    && !self.types.record(*id).is_packed
+                    && self.fillers(*id).is_empty() =>
             {
                 self.struct_literal(parts, *id)
             }

@@ -44,6 +44,7 @@ pub fn emit(program: &Program, sources: &Sources, options: &Options) -> TokenStr
         types: &program.types,
         sources,
         exports: options.export_symbols,
+        may_misalign: program.types.records().any(|(_, record)| record.has_altered_alignment()),
         items: ItemNames::new(program, &mut names),
         names,
         locals: HashMap::new(),
@@ -75,6 +76,9 @@ struct Emitter<'a> {
     sources: &'a Sources,
     /// Whether object files may refer to the program's functions and globals.
     exports: bool,
+    /// Whether any pointer may be short of its type's alignment: one to a packed member, or one
+    /// from `malloc` to a struct that asks for more.
+    may_misalign: bool,
     items: ItemNames,
     /// The items, and the locals in scope. No local shadows another name, so any may be moved.
     names: Names,

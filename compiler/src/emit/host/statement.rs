@@ -6,8 +6,9 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::Lifetime;
 
-use super::jump::{Jumps, Region, bodies, walk};
+use super::jump::{Jumps, Region, inner_lists, walk};
 use super::names::Names;
+use super::types::aligned;
 use super::{Emitter, operand};
 use crate::check::host::tree::{Expr, ExprKind, LabelId, LocalId, Loop, Stmt};
 use crate::check::types::Type;
@@ -98,15 +99,31 @@ impl Emitter<'_> {
     /// A list of statements with a scope of its own, without its braces.
     pub(super) fn block(&mut self, statements: &[Stmt]) -> TokenStream {
         let mark = self.names.mark();
-        let tokens = match self.flow.is_seeking() {
+        let tokens = self.statements(statements);
+        self.names.release(mark);
+        tokens
+    }
+
+    /// A block of `statements` and then `last`, which sees their variables.
+    pub(super) fn statement_expression(
+        &mut self,
+        statements: &[Stmt],
+        last: impl FnOnce(&mut Self) -> TokenStream,
+    ) -> TokenStream {
+        let mark = self.names.mark();
+        let (statements, last) = (self.statements(statements), last(self));
+        self.names.release(mark);
+        quote!({ #statements #last })
+    }
+
+    fn statements(&mut self, statements: &[Stmt]) -> TokenStream {
+        match self.flow.is_seeking() {
             true => self.seeking_list(statements),
             false => {
                 let regions = self.flow.jumps.regions(statements).unwrap_or_default();
                 self.list_with_regions(statements, 0..statements.len(), &regions)
             }
-        };
-        self.names.release(mark);
-        tokens
+        }
     }
 
     fn list(&mut self, statements: &[Stmt]) -> TokenStream {
@@ -184,10 +201,11 @@ impl Emitter<'_> {
         self.flow.hoisted.insert(id).then_some(())?;
         let local = &self.host[id].ty;
         let (binding, ty, zero) = (self.bind(id, true), self.ty(local), self.zero(local));
-        Some(match statement {
-            Stmt::Declare(..) => quote!(let #binding: #ty = #zero;),
-            _ => quote!(let #binding = c::VariableArray::<#ty>::default();),
-        })
+        let Stmt::Declare(..) = statement else {
+            return Some(quote!(let #binding = c::VariableArray::<#ty>::default();));
+        };
+        let (ty, zero) = aligned(self.host[id].align, ty, zero);
+        Some(quote!(let #binding: #ty = #zero;))
     }
 
     fn declaration(&mut self, id: LocalId, value: Option<&Expr>) -> TokenStream {
@@ -202,6 +220,7 @@ impl Emitter<'_> {
         if let Type::Stream(_) = local {
             quote!(let #binding = #value;)
         } else {
+            let (ty, value) = aligned(self.host[id].align, ty, value);
             quote!(let #binding: #ty = #value;)
         }
     }
@@ -209,7 +228,8 @@ impl Emitter<'_> {
     fn variable_array(&mut self, id: LocalId, count: &Expr) -> TokenStream {
         let (ty, site, count) =
             (self.ty(&self.host[id].ty), self.site(count.span), self.value(count));
-        let memory = quote!(c::VariableArray::<#ty>::new(#site, #count));
+        let align = number(self.host[id].align.unwrap_or(1));
+        let memory = quote!(c::VariableArray::<#ty>::new(#site, #count, #align));
         if let Some(name) = self.locals.get(&id) {
             return quote!(#name = #memory;);
         }
@@ -328,6 +348,6 @@ fn continues(statements: &[Stmt]) -> bool {
     statements.iter().any(|statement| match statement {
         Stmt::Continue => true,
         Stmt::Loop(_) => false,
-        _ => bodies(statement).into_iter().any(continues),
+        _ => inner_lists(statement).any(continues),
     })
 }

@@ -29,6 +29,18 @@ pub fn scalar(scalar: Scalar) -> TokenStream {
     quote!(#name)
 }
 
+/// The type and the value of a variable, inside the type that gives it `align` if it needs one.
+pub fn aligned(
+    align: Option<u64>,
+    ty: TokenStream,
+    value: TokenStream,
+) -> (TokenStream, TokenStream) {
+    match align.map(|bytes| format_ident!("Aligned{bytes}")) {
+        Some(wrapper) => (quote!(c::#wrapper<#ty>), quote!(c::#wrapper(#value))),
+        None => (ty, value),
+    }
+}
+
 fn vector(lane: Scalar, count: u8) -> TokenStream {
     let stem = match lane {
         Scalar::Char => "Char",
@@ -125,7 +137,7 @@ impl Emitter<'_> {
         let mut associated: Vec<_> = bit_fields.collect();
         let align = record
             .layout
-            .filter(|_| !associated.is_empty())
+            .filter(|layout| layout.align > self.members_align(id))
             .map(|layout| number(layout.align))
             .into_iter();
         associated.extend(is_element.then(|| self.layout_function(id)));
@@ -149,13 +161,27 @@ impl Emitter<'_> {
                     (&self.items.records[id.0 as usize].fillers[index], number(size));
                 members.push(quote!(pub #name: [u8; #size]));
             }
-            if let Some(Field { ty, doc, bits: None, .. }) = record.fields.get(index) {
+            if let Some(field @ Field { ty, doc, bits: None, .. }) = record.fields.get(index) {
                 let (ty, doc) = (self.ty(ty), documentation(doc));
+                let ty = if self.types.is_packed(field) { quote!(c::Unaligned<#ty>) } else { ty };
                 let name = &self.items.records[id.0 as usize].fields[index];
                 members.push(quote!(#doc pub #name: #ty));
             }
         }
         members
+    }
+
+    /// The layout that Rust gives a member.
+    fn member_layout(&self, field: &Field) -> Option<Layout> {
+        let layout = self.types.layout(&field.ty).filter(|_| field.bits.is_none())?;
+        Some(if self.types.is_packed(field) { Layout { align: 1, ..layout } } else { layout })
+    }
+
+    /// The alignment that a record has in Rust from its members alone.
+    fn members_align(&self, id: RecordId) -> u64 {
+        let layouts =
+            self.types.record(id).fields.iter().filter_map(|field| self.member_layout(field));
+        layouts.map(|layout| layout.align).fold(1, u64::max)
     }
 
     /// The gaps that are more than padding: the index of the field that each is before, and its bytes.
@@ -164,9 +190,8 @@ impl Emitter<'_> {
         let Some(whole) = record.layout else { return Vec::new() };
         let has_bits = record.fields.iter().any(|field| field.bits.is_some());
         let plain = record.fields.iter().enumerate().filter(|(_, field)| field.bits.is_none());
-        let places = plain.filter_map(|(index, field)| {
-            Some((index, field.offset, self.types.layout(&field.ty)?))
-        });
+        let places = plain
+            .filter_map(|(index, field)| Some((index, field.offset, self.member_layout(field)?)));
         let end_of_record = (record.fields.len(), whole.size, Layout { size: 0, ..whole });
         let (mut fillers, mut end) = (Vec::new(), 0u64);
         for (index, offset, layout) in places.chain([end_of_record]) {

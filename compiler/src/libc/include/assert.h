@@ -3,3 +3,4 @@
 #ifdef NDEBUG
 #define assert(condition) ((void)0)
 #endif
+#define static_assert _Static_assert

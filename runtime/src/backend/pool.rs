@@ -10,18 +10,18 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
 
 /// Memory that is freed and not asked for again within so many requests is given back.
-const PATIENCE: u64 = 256;
+const MOST_IDLE_REQUESTS: u64 = 256;
 const MOST_SPARES: usize = 64;
 /// Spares may hold this much, or twice the memory in use if that is more.
 const SPARE_BYTES: u64 = 256 << 20;
 
 /// Spare items of type `T`, each fit for any request with its key.
 pub(crate) struct Pool<K, T> {
-    shelf: Arc<Mutex<Shelf<K, T>>>,
+    free_list: Arc<Mutex<FreeList<K, T>>>,
     counters: Arc<Counters>,
 }
 
-struct Shelf<K, T> {
+struct FreeList<K, T> {
     /// Oldest first, each with the number of requests at the time it came back.
     spares: VecDeque<(Entry<K, T>, u64)>,
     spare_bytes: u64,
@@ -38,15 +38,16 @@ struct Entry<K, T> {
 /// An item that goes back to its pool when dropped.
 pub(crate) struct Pooled<K, T> {
     entry: Option<Entry<K, T>>,
-    shelf: Weak<Mutex<Shelf<K, T>>>,
+    free_list: Weak<Mutex<FreeList<K, T>>>,
     /// Whether it is newly made, and so not left over from another stream.
     pub is_new: bool,
 }
 
 impl<K: PartialEq, T> Pool<K, T> {
     pub fn new(counters: &Arc<Counters>) -> Self {
-        let shelf = Shelf { spares: VecDeque::new(), spare_bytes: 0, used_bytes: 0, requests: 0 };
-        Pool { shelf: Arc::new(Mutex::new(shelf)), counters: counters.clone() }
+        let free_list =
+            FreeList { spares: VecDeque::new(), spare_bytes: 0, used_bytes: 0, requests: 0 };
+        Pool { free_list: Arc::new(Mutex::new(free_list)), counters: counters.clone() }
     }
 
     /// A spare with this key, or else a new item. If memory runs out, the spares are freed and
@@ -57,15 +58,15 @@ impl<K: PartialEq, T> Pool<K, T> {
         bytes: u64,
         mut make: impl FnMut() -> Result<T>,
     ) -> Result<Pooled<K, T>> {
-        let mut shelf = self.shelf.lock();
-        shelf.requests += 1;
-        let found = shelf.spares.iter().rposition(|(entry, _)| entry.key == key);
-        let entry = match found.and_then(|at| shelf.remove(at)) {
+        let mut free_list = self.free_list.lock();
+        free_list.requests += 1;
+        let found = free_list.spares.iter().rposition(|(entry, _)| entry.key == key);
+        let entry = match found.and_then(|at| free_list.remove(at)) {
             Some(entry) => entry,
             None => {
                 let item = match make() {
                     Err(error) if error.kind() == ErrorKind::OutOfMemory => {
-                        while shelf.remove(0).is_some() {}
+                        while free_list.remove(0).is_some() {}
                         make()?
                     }
                     result => result?,
@@ -73,17 +74,17 @@ impl<K: PartialEq, T> Pool<K, T> {
                 Entry { key, item, allocation: Allocation::new(&self.counters, bytes) }
             }
         };
-        shelf.used_bytes += entry.allocation.bytes();
-        shelf.trim();
+        free_list.used_bytes += entry.allocation.bytes();
+        free_list.trim();
         Ok(Pooled {
             entry: Some(entry),
-            shelf: Arc::downgrade(&self.shelf),
+            free_list: Arc::downgrade(&self.free_list),
             is_new: found.is_none(),
         })
     }
 }
 
-impl<K, T> Shelf<K, T> {
+impl<K, T> FreeList<K, T> {
     fn remove(&mut self, at: usize) -> Option<Entry<K, T>> {
         let (entry, _) = self.spares.remove(at)?;
         self.spare_bytes -= entry.allocation.bytes();
@@ -94,7 +95,7 @@ impl<K, T> Shelf<K, T> {
         while let Some(&(_, since)) = self.spares.front() {
             let is_full = self.spares.len() > MOST_SPARES
                 || self.spare_bytes > (2 * self.used_bytes).max(SPARE_BYTES);
-            if !is_full && self.requests - since <= PATIENCE {
+            if !is_full && self.requests - since <= MOST_IDLE_REQUESTS {
                 break;
             }
             self.remove(0);
@@ -111,13 +112,13 @@ impl<K, T> std::ops::Deref for Pooled<K, T> {
 
 impl<K, T> Drop for Pooled<K, T> {
     fn drop(&mut self) {
-        if let (Some(entry), Some(shelf)) = (self.entry.take(), self.shelf.upgrade()) {
-            let mut shelf = shelf.lock();
-            shelf.used_bytes -= entry.allocation.bytes();
-            shelf.spare_bytes += entry.allocation.bytes();
-            let now = shelf.requests;
-            shelf.spares.push_back((entry, now));
-            shelf.trim();
+        if let (Some(entry), Some(free_list)) = (self.entry.take(), self.free_list.upgrade()) {
+            let mut free_list = free_list.lock();
+            free_list.used_bytes -= entry.allocation.bytes();
+            free_list.spare_bytes += entry.allocation.bytes();
+            let now = free_list.requests;
+            free_list.spares.push_back((entry, now));
+            free_list.trim();
         }
     }
 }

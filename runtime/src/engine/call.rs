@@ -69,7 +69,7 @@ impl Engine {
                 Version::new(&program.layouts[target.param], target.shape, State::Zeros)
             };
             let versions: SmallVec<[_; 2]> = bound.targets.iter().map(version).collect();
-            self.put_off(program, extent.domain, bound.operands, &versions);
+            self.defer(program, extent.domain, bound.operands, &versions);
             bound
                 .targets
                 .iter()

@@ -1,6 +1,6 @@
 //! Puts calls off, and gathers them into the launch that finally needs their results.
 
-use super::version::{Operand, Recipe};
+use super::version::{DeferredCall, Operand};
 use super::{Engine, Snapshot, State, Version};
 use crate::Result;
 use crate::backend::{Arg, Extent, Fill, Launch, Node, Region, Storage, Work};
@@ -13,49 +13,49 @@ use std::sync::atomic::Ordering::Relaxed;
 
 /// Longer chains gain little, and their shaders take long to compile.
 const MOST_KERNELS: usize = 16;
-/// A recipe keeps its inputs' memory after their streams have moved on. This bounds the cost.
+/// A deferred call keeps its inputs' memory after their streams have moved on. This bounds the cost.
 const MOST_OUTDATED_INPUTS: usize = 2;
 
 /// A launch being put together.
 #[derive(Default)]
 pub(super) struct Plan {
     nodes: SmallVec<[Node; 1]>,
-    /// The recipe behind each node.
-    recipes: Vec<Arc<Recipe>>,
+    /// The call behind each node.
+    calls: Vec<Arc<DeferredCall>>,
     /// Versions that the launch stores.
     results: SmallVec<[(Arc<Version>, Arc<Storage>); 1]>,
 }
 
 /// What a call would bring into one launch.
 #[derive(Default)]
-struct Reach {
-    recipes: SmallVec<[*const Recipe; 8]>,
+struct Subgraph {
+    calls: SmallVec<[*const DeferredCall; 8]>,
     streams: SmallVec<[*const Version; 8]>,
     outputs: usize,
     outdated: usize,
 }
 
-impl Reach {
+impl Subgraph {
     fn add(&mut self, operands: &[Operand]) {
         for operand in operands {
             let Operand::Read(Snapshot { version, .. }) = operand else {
                 self.outputs +=
-                    usize::from(matches!(operand, Operand::Written(_)) && self.recipes.is_empty());
+                    usize::from(matches!(operand, Operand::Written(_)) && self.calls.is_empty());
                 continue;
             };
             if self.streams.contains(&Arc::as_ptr(version)) {
                 continue;
             }
-            match version.recipe() {
+            match version.producer() {
                 None => self.outdated += usize::from(!version.is_current()),
-                Some((recipe, _)) if !self.recipes.contains(&Arc::as_ptr(&recipe)) => {
-                    self.recipes.push(Arc::as_ptr(&recipe));
-                    self.add(&recipe.operands);
+                Some((call, _)) if !self.calls.contains(&Arc::as_ptr(&call)) => {
+                    self.calls.push(Arc::as_ptr(&call));
+                    self.add(&call.operands);
                 }
                 Some(_) => {}
             }
-            // A pending version needs a binding too if it may be stored on the way.
-            if version.is_current() || version.recipe().is_none() {
+            // A deferred version needs a binding too if it may be stored on the way.
+            if version.is_current() || version.producer().is_none() {
                 self.streams.push(Arc::as_ptr(version));
             }
         }
@@ -63,8 +63,8 @@ impl Reach {
 }
 
 impl Engine {
-    /// Computes those pending operands that cannot be fused into this call. Afterwards, any that is
-    /// still pending is a whole input with the shape of the domain.
+    /// Computes those deferred operands that cannot be fused into this call. Afterwards, any that is
+    /// still deferred is a whole input with the shape of the domain.
     pub(super) fn limit_fusion(
         &mut self,
         program: &Program,
@@ -79,7 +79,7 @@ impl Engine {
             || self.backend.refuses_kernel(program).is_some();
         let reads = || {
             operands.iter().zip(&program.ir.params).filter_map(|(operand, param)| match operand {
-                Operand::Read(snapshot) if snapshot.version.recipe().is_some() => {
+                Operand::Read(snapshot) if snapshot.version.producer().is_some() => {
                     Some((snapshot, param.kind))
                 }
                 _ => None,
@@ -95,11 +95,11 @@ impl Engine {
             }
         }
         while let Some((snapshot, _)) = reads().next() {
-            let mut reach = Reach::default();
-            reach.add(operands);
-            if reach.recipes.len() < MOST_KERNELS
-                && reach.streams.len() + reach.outputs <= self.backend.fusion_budget()
-                && reach.outdated <= MOST_OUTDATED_INPUTS
+            let mut subgraph = Subgraph::default();
+            subgraph.add(operands);
+            if subgraph.calls.len() < MOST_KERNELS
+                && subgraph.streams.len() + subgraph.outputs <= self.backend.fusion_budget()
+                && subgraph.outdated <= MOST_OUTDATED_INPUTS
             {
                 break;
             }
@@ -109,7 +109,7 @@ impl Engine {
     }
 
     /// Records a call, and gives the new version of each output that `outputs` lists.
-    pub(super) fn put_off(
+    pub(super) fn defer(
         &mut self,
         program: &Arc<Program>,
         domain: Axes,
@@ -126,7 +126,7 @@ impl Engine {
         for (id, version) in params().zip(outputs) {
             operands[id.index()] = Operand::Written(Arc::downgrade(version));
         }
-        let recipe = Arc::new(Recipe {
+        let call = Arc::new(DeferredCall {
             program: program.clone(),
             domain,
             operands,
@@ -134,22 +134,22 @@ impl Engine {
         });
         if self.pending.len() == self.pending.capacity() {
             self.pending.retain(|version| {
-                version.upgrade().is_some_and(|version| version.recipe().is_some())
+                version.upgrade().is_some_and(|version| version.producer().is_some())
             });
             self.pending.reserve(self.pending.len() + 16);
         }
         for (id, version) in params().zip(outputs) {
-            *version.state.lock() = State::Pending(recipe.clone(), id);
+            *version.state.lock() = State::Deferred(call.clone(), id);
             version.is_blank.store(false, Relaxed);
             self.pending.push(Arc::downgrade(version));
         }
     }
 
-    /// Runs a recipe, and stores each of its outputs that anyone can still ask for.
-    pub(super) fn evaluate(&mut self, recipe: &Arc<Recipe>) -> Result<()> {
+    /// Runs a deferred call, and stores each of its outputs that anyone can still ask for.
+    pub(super) fn evaluate(&mut self, call: &Arc<DeferredCall>) -> Result<()> {
         let mut plan = Plan::default();
-        self.add_recipe(&mut plan, recipe, |_| true)?;
-        self.run_plan(plan, Extent::whole(recipe.domain), Work::Map).map(drop)
+        self.add_call(&mut plan, call, |_| true)?;
+        self.run_plan(plan, Extent::whole(call.domain), Work::Map).map(drop)
     }
 
     /// Runs every call that has been put off and has not yet run in any form.
@@ -158,7 +158,7 @@ impl Engine {
         while let Some(last) = self.pending.last() {
             let unfinished = |version: &Arc<Version>| {
                 version.is_current()
-                    && version.recipe().is_some_and(|(recipe, _)| !recipe.was_fused.load(Relaxed))
+                    && version.producer().is_some_and(|(call, _)| !call.was_fused.load(Relaxed))
             };
             if let Some(version) = last.upgrade().filter(unfinished) {
                 self.storage(&version)?;
@@ -168,17 +168,17 @@ impl Engine {
         Ok(())
     }
 
-    fn add_recipe(
+    fn add_call(
         &mut self,
         plan: &mut Plan,
-        recipe: &Arc<Recipe>,
+        call: &Arc<DeferredCall>,
         keep: impl Fn(&Version) -> bool,
     ) -> Result<usize> {
-        let mut args = Vec::with_capacity(recipe.operands.len());
-        for (operand, param) in recipe.operands.iter().zip(&recipe.program.ir.params) {
+        let mut args = Vec::with_capacity(call.operands.len());
+        for (operand, param) in call.operands.iter().zip(&call.program.ir.params) {
             args.push(match operand {
                 Operand::Written(version) => match version.upgrade() {
-                    Some(version) if version.recipe().is_some() && keep(&version) => {
+                    Some(version) if version.producer().is_some() && keep(&version) => {
                         let storage =
                             self.allocate(&version.layout, version.shape, Fill::Anything)?;
                         plan.results.push((version, storage.clone()));
@@ -189,8 +189,8 @@ impl Engine {
                 _ => self.reading(plan, operand, param.kind)?,
             });
         }
-        plan.recipes.push(recipe.clone());
-        plan.nodes.push(Node { program: recipe.program.clone(), args });
+        plan.calls.push(call.clone());
+        plan.nodes.push(Node { program: call.program.clone(), args });
         Ok(plan.nodes.len() - 1)
     }
 
@@ -206,14 +206,12 @@ impl Engine {
             Operand::Written(_) => return Ok(Arg::Unstored),
             Operand::Read(snapshot) => snapshot,
         };
-        if let Some((recipe, param)) = snapshot.version.recipe() {
+        if let Some((call, param)) = snapshot.version.producer() {
             // A result that is wanted a second time is likely to be wanted a third.
-            let is_popular = recipe.was_fused.load(Relaxed);
-            let node = match plan.recipes.iter().position(|known| Arc::ptr_eq(known, &recipe)) {
+            let is_reused = call.was_fused.load(Relaxed);
+            let node = match plan.calls.iter().position(|known| Arc::ptr_eq(known, &call)) {
                 Some(node) => node,
-                None => {
-                    self.add_recipe(plan, &recipe, |version| is_popular && version.is_current())?
-                }
+                None => self.add_call(plan, &call, |version| is_reused && version.is_current())?,
             };
             return Ok(Arg::Fused { node, param });
         }
@@ -237,7 +235,7 @@ impl Engine {
         work: fn(Launch) -> Work,
     ) -> Result<Vec<Option<Storage>>> {
         let pushed = self.execute(&work(Launch { extent, nodes: plan.nodes }))?;
-        plan.recipes.iter().for_each(|recipe| recipe.was_fused.store(true, Relaxed));
+        plan.calls.iter().for_each(|call| call.was_fused.store(true, Relaxed));
         for (version, storage) in plan.results {
             *version.state.lock() = State::Stored(storage);
         }

@@ -1,7 +1,7 @@
 //! Everything between a call and the back end: checking shapes, settling aliasing, and fusing.
 //!
 //! ```text
-//! call → bind (shapes, overlap) → put off as a recipe, or: plan (fuse) → execute → back end
+//! call → bind (shapes, overlap) → defer, or: plan (fuse) → execute → back end
 //! ```
 
 mod bind;

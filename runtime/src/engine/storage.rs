@@ -47,8 +47,8 @@ impl Engine {
                 version.shape,
                 bytemuck::cast_slice(&tabulate(&ramp, version)?),
             ),
-            State::Pending(recipe, _) => {
-                self.evaluate(&recipe).map_err(|error| error.within(&recipe.program.ir.name))?;
+            State::Deferred(call, _) => {
+                self.evaluate(&call).map_err(|error| error.within(&call.program.ir.name))?;
                 self.storage(version)
             }
         }

@@ -1,8 +1,8 @@
 //! What a stream holds.
 //!
 //! A call that writes a whole stream gives it a new [`Version`] and leaves the old one to whoever
-//! still reads it. That one rule gives in-place calls their meaning, and lets a call be put off as
-//! a [`Recipe`] over the versions that it saw.
+//! still reads it. That one rule gives in-place calls their meaning, and lets a call wait as
+//! a [`DeferredCall`] over the versions that it saw.
 
 use crate::Shape;
 use crate::backend::{Ramp, Storage};
@@ -31,12 +31,12 @@ pub(crate) enum State {
     Zeros,
     Iterator(Box<Ramp>),
     /// An output of a call that has been put off.
-    Pending(Arc<Recipe>, ParamId),
+    Deferred(Arc<DeferredCall>, ParamId),
     Stored(Arc<Storage>),
 }
 
 /// A call that has been put off.
-pub(crate) struct Recipe {
+pub(crate) struct DeferredCall {
     pub program: Arc<Program>,
     pub domain: Axes,
     pub operands: Vec<Operand>,
@@ -48,7 +48,7 @@ pub(crate) struct Recipe {
 pub(crate) enum Operand {
     Constant(SmallVec<[u8; 16]>),
     Read(Snapshot),
-    /// The version that a recipe defines; for a call that runs at once, a placeholder.
+    /// The version that a deferred call defines; for a call that runs at once, a placeholder.
     Written(Weak<Version>),
 }
 
@@ -82,9 +82,10 @@ impl Version {
         matches!(*self.state.lock(), State::Iterator(_))
     }
 
-    pub fn recipe(&self) -> Option<(Arc<Recipe>, ParamId)> {
+    /// The deferred call that defines it, and which of that call's outputs it is.
+    pub fn producer(&self) -> Option<(Arc<DeferredCall>, ParamId)> {
         match &*self.state.lock() {
-            State::Pending(recipe, param) => Some((recipe.clone(), *param)),
+            State::Deferred(call, param) => Some((call.clone(), *param)),
             _ => None,
         }
     }

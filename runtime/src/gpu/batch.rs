@@ -37,7 +37,7 @@ pub(super) struct Batch {
     capacity: u64,
     in_flight: VecDeque<wgpu::SubmissionIndex>,
     /// The thread that is submitting the previous batch.
-    courier: Option<JoinHandle<Result<wgpu::SubmissionIndex>>>,
+    submitter: Option<JoinHandle<Result<wgpu::SubmissionIndex>>>,
     clock: Option<(wgpu::QuerySet, wgpu::Buffer)>,
 }
 
@@ -63,7 +63,7 @@ impl Batch {
             weight: 0,
             capacity: FIRST_BATCH,
             in_flight: VecDeque::new(),
-            courier: None,
+            submitter: None,
             clock: None,
         }
     }
@@ -115,8 +115,9 @@ impl Batch {
             return self.flush();
         }
         if let Some(submit) = self.seal()? {
-            let courier = std::thread::Builder::new().name("brook submit".to_owned()).spawn(submit);
-            self.courier = Some(courier.map_err(|error| {
+            let submitter =
+                std::thread::Builder::new().name("brook submit".to_owned()).spawn(submit);
+            self.submitter = Some(submitter.map_err(|error| {
                 self.link.give_up(format!("no thread could submit the queued calls: {error}"))
             })?);
         }
@@ -133,8 +134,8 @@ impl Batch {
 
     /// Ends the batch, once the one before has been submitted, and gives the job of submitting it.
     fn seal(&mut self) -> Result<Option<impl FnOnce() -> Result<wgpu::SubmissionIndex> + use<>>> {
-        if let Some(courier) = self.courier.take() {
-            let index = courier.join().unwrap_or_else(|_| {
+        if let Some(submitter) = self.submitter.take() {
+            let index = submitter.join().unwrap_or_else(|_| {
                 Err(self.link.give_up("the queued calls could not be submitted".to_owned()))
             })?;
             self.submitted(index)?;
@@ -182,7 +183,7 @@ impl Batch {
 
     /// Waits for a submission that is under way, so that the process does not end in the middle of it.
     pub fn settle(&mut self) {
-        self.courier.take().map(JoinHandle::join);
+        self.submitter.take().map(JoinHandle::join);
     }
 
     pub fn start_clock(&mut self) {

@@ -29,6 +29,8 @@ macro_rules! counters {
 counters! {
     /// Calls of kernels and reduce functions.
     calls,
+    /// Those that are put off now, and are kept because their results may yet be asked for.
+    deferred_calls,
     /// Operations given to the back end. A fused chain is one.
     launches,
     /// Launches that a GPU back end passed on to the CPU.
@@ -63,6 +65,22 @@ impl Counter {
 
     pub fn get(&self) -> u64 {
         self.0.load(Relaxed)
+    }
+}
+
+/// Keeps a deferred call in the counts until it is dropped.
+pub(crate) struct DeferredCount(Arc<Counters>);
+
+impl DeferredCount {
+    pub fn new(counters: &Arc<Counters>) -> DeferredCount {
+        counters.deferred_calls.add(1);
+        DeferredCount(counters.clone())
+    }
+}
+
+impl Drop for DeferredCount {
+    fn drop(&mut self) {
+        self.0.deferred_calls.0.fetch_sub(1, Relaxed);
     }
 }
 

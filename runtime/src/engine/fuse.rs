@@ -1,4 +1,4 @@
-//! Puts calls off, and gathers them into the launch that finally needs their results.
+//! Gathers deferred calls into the launch that finally needs their results.
 
 use super::version::{DeferredCall, Operand};
 use super::{Engine, Snapshot, State, Version};
@@ -11,7 +11,8 @@ use smallvec::SmallVec;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-/// Longer chains gain little, and their shaders take long to compile.
+/// Longer chains gain little, and their shaders take long to compile. It also bounds the depth of
+/// the graph of deferred calls, which is walked and dropped by recursion.
 const MOST_KERNELS: usize = 16;
 /// A deferred call keeps its inputs' memory after their streams have moved on. This bounds the cost.
 const MOST_OUTDATED_INPUTS: usize = 2;
@@ -108,64 +109,12 @@ impl Engine {
         Ok(())
     }
 
-    /// Records a call, and gives the new version of each output that `outputs` lists.
-    pub(super) fn defer(
-        &mut self,
-        program: &Arc<Program>,
-        domain: Axes,
-        mut operands: Vec<Operand>,
-        outputs: &[Arc<Version>],
-    ) {
-        let params = || {
-            program
-                .ir
-                .each_param()
-                .filter(|(_, param)| param.kind == Kind::Output)
-                .map(|(id, _)| id)
-        };
-        for (id, version) in params().zip(outputs) {
-            operands[id.index()] = Operand::Written(Arc::downgrade(version));
-        }
-        let call = Arc::new(DeferredCall {
-            program: program.clone(),
-            domain,
-            operands,
-            was_fused: false.into(),
-        });
-        if self.pending.len() == self.pending.capacity() {
-            self.pending.retain(|version| {
-                version.upgrade().is_some_and(|version| version.producer().is_some())
-            });
-            self.pending.reserve(self.pending.len() + 16);
-        }
-        for (id, version) in params().zip(outputs) {
-            *version.state.lock() = State::Deferred(call.clone(), id);
-            version.is_blank.store(false, Relaxed);
-            self.pending.push(Arc::downgrade(version));
-        }
-    }
-
     /// Runs a deferred call, and stores each of its outputs that anyone can still ask for.
     pub(super) fn evaluate(&mut self, call: &Arc<DeferredCall>) -> Result<()> {
         let mut plan = Plan::default();
-        self.add_call(&mut plan, call, |_| true)?;
-        self.run_plan(plan, Extent::whole(call.domain), Work::Map).map(drop)
-    }
-
-    /// Runs every call that has been put off and has not yet run in any form.
-    pub fn evaluate_all(&mut self) -> Result<()> {
-        // Newest first, so that the end of a chain takes the rest with it.
-        while let Some(last) = self.pending.last() {
-            let unfinished = |version: &Arc<Version>| {
-                version.is_current()
-                    && version.producer().is_some_and(|(call, _)| !call.was_fused.load(Relaxed))
-            };
-            if let Some(version) = last.upgrade().filter(unfinished) {
-                self.storage(&version)?;
-            }
-            self.pending.pop();
-        }
-        Ok(())
+        self.add_call(&mut plan, call, |_| true)
+            .and_then(|_| self.run_plan(plan, Extent::whole(call.domain), Work::Map).map(drop))
+            .map_err(|error| error.within(&call.program.ir.name))
     }
 
     fn add_call(

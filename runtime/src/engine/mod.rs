@@ -6,6 +6,7 @@
 
 mod bind;
 mod call;
+mod deferred;
 mod fallback;
 mod fuse;
 mod library;
@@ -25,8 +26,9 @@ use crate::check::Reported;
 use crate::profile::Profiler;
 use crate::stats::Counters;
 use crate::{Check, Options, Profiling, Result, cpu};
+use deferred::DeferredCalls;
 use rustc_hash::FxHashSet;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 /// The state of one context. It is behind the context's lock, so operations happen one at a time.
 pub(crate) struct Engine {
@@ -37,8 +39,7 @@ pub(crate) struct Engine {
     options: Options,
     /// For the calls that a GPU back end refuses.
     cpu: Option<cpu::Cpu>,
-    /// Versions whose calls were put off, oldest first.
-    pending: Vec<Weak<Version>>,
+    deferred: DeferredCalls,
     said: FxHashSet<String>,
 }
 
@@ -55,7 +56,7 @@ impl Engine {
             counters,
             options,
             cpu: None,
-            pending: Vec::new(),
+            deferred: DeferredCalls::default(),
             said: FxHashSet::default(),
         }
     }

@@ -48,7 +48,7 @@ impl Engine {
                 bytemuck::cast_slice(&tabulate(&ramp, version)?),
             ),
             State::Deferred(call, _) => {
-                self.evaluate(&call).map_err(|error| error.within(&call.program.ir.name))?;
+                self.evaluate(&call)?;
                 self.storage(version)
             }
         }

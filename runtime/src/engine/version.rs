@@ -8,6 +8,7 @@ use crate::Shape;
 use crate::backend::{Ramp, Storage};
 use crate::raw::Program;
 use crate::shape::Axes;
+use crate::stats::DeferredCount;
 use brook_kernel::ir::{Layout, ParamId};
 use parking_lot::Mutex;
 use smallvec::SmallVec;
@@ -42,6 +43,7 @@ pub(crate) struct DeferredCall {
     pub operands: Vec<Operand>,
     /// Whether it has already run as part of another launch, without being stored.
     pub was_fused: AtomicBool,
+    pub _count: DeferredCount,
 }
 
 /// An argument as the call found it.
@@ -78,6 +80,10 @@ impl Version {
         self.is_current.load(Relaxed)
     }
 
+    pub fn bytes(&self) -> u64 {
+        self.shape.len() as u64 * u64::from(self.layout.size)
+    }
+
     pub fn is_iterator(&self) -> bool {
         matches!(*self.state.lock(), State::Iterator(_))
     }
@@ -88,6 +94,19 @@ impl Version {
             State::Deferred(call, param) => Some((call.clone(), *param)),
             _ => None,
         }
+    }
+}
+
+impl DeferredCall {
+    /// The size of its outputs that a stream still has, and that are not stored yet.
+    pub fn result_bytes(&self) -> u64 {
+        let outputs = self.operands.iter().filter_map(|operand| match operand {
+            Operand::Written(version) => version.upgrade(),
+            _ => None,
+        });
+        let awaited =
+            outputs.filter(|version| version.is_current() && version.producer().is_some());
+        awaited.map(|version| version.bytes()).sum()
     }
 }
 

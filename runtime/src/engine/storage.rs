@@ -81,15 +81,13 @@ impl Engine {
 
     /// Makes a stream the only owner of its elements, so that some of them may be changed in place.
     pub fn unshare(&mut self, stream: &RawStream) -> Result<()> {
-        let version = stream.version();
-        let storage = self.storage(&version)?;
-        // One count of each is the stream's, and one is the copy above.
-        if Arc::strong_count(&version) > 2 || Arc::strong_count(&storage) > 2 {
-            let copy = self.duplicate(Region::whole(storage), version.shape)?;
-            stream.replace(Version::stored(copy));
-        } else {
-            version.is_blank.store(false, Relaxed);
+        self.storage(&stream.version())?;
+        if !stream.owns_storage() {
+            let storage = self.storage(&stream.version())?;
+            let shape = stream.version().shape;
+            stream.replace(Version::stored(self.duplicate(Region::whole(storage), shape)?));
         }
+        stream.version().is_blank.store(false, Relaxed);
         Ok(())
     }
 
@@ -137,17 +135,14 @@ impl Engine {
         if shape.is_empty() {
             return Ok(());
         }
-        let is_stored =
-            target.is_whole() && matches!(*target.version.state.lock(), State::Stored(_));
-        if is_stored && Arc::strong_count(&target.version) == 2 {
-            let storage = self.storage(&target.version)?;
-            if Arc::strong_count(&storage) == 2 {
-                self.fill(&storage, bytes)?;
-                target.version.is_blank.store(false, Relaxed);
-                return Ok(());
-            }
-        }
+        let is_whole = target.is_whole();
         drop(target);
+        if is_whole && stream.owns_storage() {
+            let version = stream.version();
+            self.storage(&version).and_then(|storage| self.fill(&storage, bytes))?;
+            version.is_blank.store(false, Relaxed);
+            return Ok(());
+        }
         let storage = self.store(&layout, shape, bytes)?;
         self.assign(stream, storage)
     }

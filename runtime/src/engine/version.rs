@@ -125,6 +125,18 @@ impl Current {
         version.is_current.store(true, Relaxed);
         Current(version)
     }
+
+    /// Whether its elements are stored, and nothing but this stream can reach them.
+    ///
+    /// A download on another thread may have let go of them just now. `Arc::get_mut` synchronises
+    /// with that release, so the download's reads come before any write that follows. A count of
+    /// references is read with no ordering, and would promise no such thing.
+    pub fn owns_storage(&mut self) -> bool {
+        match Arc::get_mut(&mut self.0).map(|version| version.state.get_mut()) {
+            Some(State::Stored(storage)) => Arc::get_mut(storage).is_some(),
+            _ => false,
+        }
+    }
 }
 
 impl Drop for Current {

@@ -173,6 +173,12 @@ impl RawStream {
         self.slot.lock().0.clone()
     }
 
+    /// Whether its elements may be changed in place. The answer holds while the context's lock is
+    /// held, since every new reader of elements takes that lock first.
+    pub(crate) fn owns_storage(&self) -> bool {
+        self.slot.lock().owns_storage()
+    }
+
     pub(crate) fn replace(&self, version: Arc<Version>) {
         *self.slot.lock() = Current::new(version);
     }

@@ -132,8 +132,15 @@ impl Context {
         self.0.engine.lock().reported.lines.clone()
     }
 
-    /// Takes the lock, unless the device has failed.
+    /// Takes the lock to begin an operation of the program's.
     pub(crate) fn engine(&self) -> Result<MutexGuard<'_, Engine>> {
+        let mut engine = self.lock()?;
+        engine.limit_retention();
+        Ok(engine)
+    }
+
+    /// Takes the lock, unless the device has failed.
+    pub(crate) fn lock(&self) -> Result<MutexGuard<'_, Engine>> {
         let engine = self.0.engine.lock();
         engine.backend.health()?;
         Ok(engine)

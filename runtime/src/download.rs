@@ -30,7 +30,7 @@ impl<T: Element> Download<T> {
         let (reader, needs_lock) =
             (engine.reader(&snapshot)?, !engine.backend.reads_concurrently());
         let read = move || {
-            let _lock = if needs_lock { Some(context.engine()?) } else { None };
+            let _lock = if needs_lock { Some(context.lock()?) } else { None };
             reader(bytemuck::cast_slice_mut(&mut data)).map(|()| data)
         };
 

@@ -21,6 +21,11 @@ pub(super) struct DeferredCalls {
 }
 
 impl DeferredCalls {
+    /// How many entries there are, live or not.
+    pub fn len(&self) -> usize {
+        self.calls.len()
+    }
+
     fn push(&mut self, call: &Arc<DeferredCall>) {
         if self.calls.len() >= 2 * self.live_when_pruned + SPARE_ENTRIES {
             self.prune();
@@ -65,6 +70,7 @@ impl Engine {
             *version.state.lock() = State::Deferred(call.clone(), id);
             version.is_blank.store(false, Relaxed);
         }
+        call.inputs().for_each(|input| input.report_to(&self.superseded_bytes));
         self.deferred.push(&call);
     }
 

@@ -14,8 +14,6 @@ use std::sync::atomic::Ordering::Relaxed;
 /// Longer chains gain little, and their shaders take long to compile. It also bounds the depth of
 /// the graph of deferred calls, which is walked and dropped by recursion.
 const MOST_KERNELS: usize = 16;
-/// A deferred call keeps its inputs' memory after their streams have moved on. This bounds the cost.
-const MOST_OUTDATED_INPUTS: usize = 2;
 
 /// A launch being put together.
 #[derive(Default)]
@@ -33,7 +31,6 @@ struct Subgraph {
     calls: SmallVec<[*const DeferredCall; 8]>,
     streams: SmallVec<[*const Version; 8]>,
     outputs: usize,
-    outdated: usize,
 }
 
 impl Subgraph {
@@ -47,16 +44,15 @@ impl Subgraph {
             if self.streams.contains(&Arc::as_ptr(version)) {
                 continue;
             }
-            match version.producer() {
-                None => self.outdated += usize::from(!version.is_current()),
-                Some((call, _)) if !self.calls.contains(&Arc::as_ptr(&call)) => {
-                    self.calls.push(Arc::as_ptr(&call));
-                    self.add(&call.operands);
-                }
-                Some(_) => {}
+            let producer = version.producer();
+            if let Some((call, _)) = &producer
+                && !self.calls.contains(&Arc::as_ptr(call))
+            {
+                self.calls.push(Arc::as_ptr(call));
+                self.add(&call.operands);
             }
             // A deferred version needs a binding too if it may be stored on the way.
-            if version.is_current() || version.producer().is_none() {
+            if version.is_current() || producer.is_none() {
                 self.streams.push(Arc::as_ptr(version));
             }
         }
@@ -100,7 +96,6 @@ impl Engine {
             subgraph.add(operands);
             if subgraph.calls.len() < MOST_KERNELS
                 && subgraph.streams.len() + subgraph.outputs <= self.backend.fusion_budget()
-                && subgraph.outdated <= MOST_OUTDATED_INPUTS
             {
                 break;
             }
@@ -186,7 +181,7 @@ impl Engine {
         let pushed = self.execute(&work(Launch { extent, nodes: plan.nodes }))?;
         plan.calls.iter().for_each(|call| call.was_fused.store(true, Relaxed));
         for (version, storage) in plan.results {
-            *version.state.lock() = State::Stored(storage);
+            version.store(storage);
         }
         Ok(pushed)
     }

@@ -11,6 +11,7 @@ mod fallback;
 mod fuse;
 mod library;
 mod messages;
+mod retention;
 mod storage;
 mod version;
 
@@ -29,6 +30,7 @@ use crate::{Check, Options, Profiling, Result, cpu};
 use deferred::DeferredCalls;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 /// The state of one context. It is behind the context's lock, so operations happen one at a time.
 pub(crate) struct Engine {
@@ -40,6 +42,8 @@ pub(crate) struct Engine {
     /// For the calls that a GPU back end refuses.
     cpu: Option<cpu::Cpu>,
     deferred: DeferredCalls,
+    /// The bytes that deferred calls have come to keep alive since `limit_retention` last looked.
+    superseded_bytes: Arc<AtomicU64>,
     said: FxHashSet<String>,
 }
 
@@ -57,6 +61,7 @@ impl Engine {
             options,
             cpu: None,
             deferred: DeferredCalls::default(),
+            superseded_bytes: Arc::default(),
             said: FxHashSet::default(),
         }
     }

@@ -39,7 +39,7 @@ impl Engine {
             State::Stored(storage) => Ok(storage),
             State::Zeros => {
                 let storage = self.allocate(&version.layout, version.shape, Fill::Zeros)?;
-                *version.state.lock() = State::Stored(storage.clone());
+                version.store(storage.clone());
                 Ok(storage)
             }
             State::Iterator(ramp) => self.store(

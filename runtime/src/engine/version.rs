@@ -12,8 +12,8 @@ use crate::stats::DeferredCount;
 use brook_kernel::ir::{Layout, ParamId};
 use parking_lot::Mutex;
 use smallvec::SmallVec;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Weak};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock, Weak};
 
 /// The contents of a stream at one time. Only its sole owner may change its elements.
 pub(crate) struct Version {
@@ -24,6 +24,8 @@ pub(crate) struct Version {
     is_current: AtomicBool,
     /// Whether nothing has ever been written to it.
     pub is_blank: AtomicBool,
+    /// Set once a deferred call reads it: where to add its size if it outlives its stream's use of it.
+    superseded_bytes: OnceLock<Arc<AtomicU64>>,
 }
 
 #[derive(Clone)]
@@ -69,7 +71,14 @@ impl Version {
     pub fn new(layout: &Arc<Layout>, shape: Shape, state: State) -> Arc<Version> {
         let is_blank = AtomicBool::new(matches!(state, State::Zeros) && !shape.is_empty());
         let (layout, state) = (layout.clone(), Mutex::new(state));
-        Arc::new(Version { layout, shape, state, is_current: AtomicBool::new(false), is_blank })
+        Arc::new(Version {
+            layout,
+            shape,
+            state,
+            is_current: AtomicBool::new(false),
+            is_blank,
+            superseded_bytes: OnceLock::new(),
+        })
     }
 
     pub fn stored(storage: Arc<Storage>) -> Arc<Version> {
@@ -78,6 +87,31 @@ impl Version {
 
     pub fn is_current(&self) -> bool {
         self.is_current.load(Relaxed)
+    }
+
+    /// Whether no stream has it any more, and yet it takes memory, or will when it is read.
+    pub fn is_superseded(&self) -> bool {
+        matches!(*self.state.lock(), State::Stored(_) | State::Zeros) && !self.is_current()
+    }
+
+    /// Has its size added to a counter when it is superseded, or now if it is so already.
+    pub fn report_to(&self, superseded_bytes: &Arc<AtomicU64>) {
+        if self.superseded_bytes.get().is_none() {
+            self.superseded_bytes.get_or_init(|| superseded_bytes.clone());
+            self.report_if_superseded();
+        }
+    }
+
+    fn report_if_superseded(&self) {
+        if let Some(counter) = self.superseded_bytes.get().filter(|_| self.is_superseded()) {
+            counter.fetch_add(self.bytes(), Relaxed);
+        }
+    }
+
+    /// Gives it the memory that holds its elements.
+    pub fn store(&self, storage: Arc<Storage>) {
+        *self.state.lock() = State::Stored(storage);
+        self.report_if_superseded();
     }
 
     pub fn bytes(&self) -> u64 {
@@ -98,6 +132,13 @@ impl Version {
 }
 
 impl DeferredCall {
+    pub fn inputs(&self) -> impl Iterator<Item = &Arc<Version>> {
+        self.operands.iter().filter_map(|operand| match operand {
+            Operand::Read(snapshot) => Some(&snapshot.version),
+            _ => None,
+        })
+    }
+
     /// The size of its outputs that a stream still has, and that are not stored yet.
     pub fn result_bytes(&self) -> u64 {
         let outputs = self.operands.iter().filter_map(|operand| match operand {
@@ -142,5 +183,9 @@ impl Current {
 impl Drop for Current {
     fn drop(&mut self) {
         self.0.is_current.store(false, Relaxed);
+        // With no other owner, its memory is freed here and now.
+        if self.0.superseded_bytes.get().is_some() && Arc::get_mut(&mut self.0).is_none() {
+            self.0.report_if_superseded();
+        }
     }
 }

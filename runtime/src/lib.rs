@@ -16,6 +16,7 @@
 #![cfg_attr(not(feature = "gpu"), allow(dead_code, unused_imports))]
 
 mod backend;
+mod cache;
 mod check;
 mod context;
 mod convert;

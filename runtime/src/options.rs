@@ -116,6 +116,8 @@ pub struct Limits {
     pub loop_turns: Option<u32>,
     /// Generates the shaders that a large hardware GPU would get, whatever the sizes and the device.
     pub as_hardware: bool,
+    /// Fuses whatever can be fused, whether or not its shader would pay back.
+    pub always_fuses: bool,
 }
 
 impl Default for Options {

@@ -18,6 +18,11 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// The shape of lowest rank that has these extents.
+    pub(crate) fn of_axes(axes: Axes) -> Shape {
+        Shape { rank: axes.iter().rposition(|&extent| extent != 1).unwrap_or(0) as u8 + 1, axes }
+    }
+
     /// A shape from its extents, slowest axis first.
     ///
     /// An axis holds at most 2^31 elements, and a stream fewer than 2^32.

@@ -72,6 +72,11 @@ pub(crate) trait Backend: Any + Send {
         16
     }
 
+    /// Whether each new combination of fused kernels costs a compilation.
+    fn compiles_shaders(&self) -> bool {
+        true
+    }
+
     /// Whether a [`Reader`] may run while another thread gives work.
     fn reads_concurrently(&self) -> bool {
         true

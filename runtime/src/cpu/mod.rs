@@ -79,4 +79,8 @@ impl Backend for Cpu {
         }
         Ok(Vec::new())
     }
+
+    fn compiles_shaders(&self) -> bool {
+        false
+    }
 }

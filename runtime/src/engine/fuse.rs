@@ -178,7 +178,8 @@ impl Engine {
         extent: Extent,
         work: fn(Launch) -> Work,
     ) -> Result<Vec<Option<Storage>>> {
-        let pushed = self.execute(&work(Launch { extent, nodes: plan.nodes }))?;
+        let launch = self.fuse_or_split(Launch { extent, nodes: plan.nodes })?;
+        let pushed = self.execute(&work(launch))?;
         plan.calls.iter().for_each(|call| call.was_fused.store(true, Relaxed));
         for (version, storage) in plan.results {
             version.store(storage);

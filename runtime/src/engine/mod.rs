@@ -11,8 +11,10 @@ mod fallback;
 mod fuse;
 mod library;
 mod messages;
+mod payback;
 mod retention;
 mod storage;
+mod unfused;
 mod version;
 
 pub use bind::Argument;
@@ -28,6 +30,7 @@ use crate::profile::Profiler;
 use crate::stats::Counters;
 use crate::{Check, Options, Profiling, Result, cpu};
 use deferred::DeferredCalls;
+use payback::Payback;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
@@ -39,6 +42,7 @@ pub(crate) struct Engine {
     pub reported: Reported,
     counters: Arc<Counters>,
     options: Options,
+    payback: Payback,
     /// For the calls that a GPU back end refuses.
     cpu: Option<cpu::Cpu>,
     deferred: DeferredCalls,
@@ -59,6 +63,7 @@ impl Engine {
             reported: Reported::default(),
             counters,
             options,
+            payback: Payback::new(),
             cpu: None,
             deferred: DeferredCalls::default(),
             superseded_bytes: Arc::default(),

@@ -66,11 +66,10 @@ pub(super) trait Passes: Backend + Sized {
 
     /// A stream for a result that is about to be written.
     fn scratch(&mut self, layout: &Arc<Layout>, axes: Axes) -> Result<Region> {
-        let rank = axes.iter().rposition(|&extent| extent != 1).unwrap_or(0) as u8 + 1;
         Ok(Region::whole(Arc::new(Storage::new(
             self,
             layout,
-            Shape { rank, axes },
+            Shape::of_axes(axes),
             Fill::Anything,
         )?)))
     }

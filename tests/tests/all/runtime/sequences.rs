@@ -120,6 +120,10 @@ impl Program {
 
 fn agree(runtime: Runtime, first_seed: u64, adjust: impl FnOnce(&mut Options)) {
     let reference = start(Runtime::Cpu, |options| options.optimise = false).unwrap();
+    let adjust = |options: &mut Options| {
+        options.limits.always_fuses = true;
+        adjust(options);
+    };
     let Some(cx) = start(runtime, adjust) else { return };
     let count = std::env::var("SEQUENCES")
         .map_or(if runtime == Runtime::Cpu { 200 } else { 6 }, |count| count.parse().unwrap());
@@ -160,6 +164,11 @@ fn on_compute_in_pieces() {
     agree(Runtime::Compute, 3000, |options| {
         (options.limits.buffer_bytes, options.limits.groups) = (Some(1024), Some(4))
     });
+}
+
+#[test]
+fn on_compute_fusing_only_what_pays_back() {
+    agree(Runtime::Compute, 6000, |options| options.limits.always_fuses = false);
 }
 
 #[test]

@@ -8,23 +8,51 @@ mod observer;
 mod replay;
 
 use crate::backend::{Storage, Work};
+use crate::cache::{self, Cache};
 use crate::engine::Engine;
 use crate::{Check, Result, cpu};
 use contents::Contents;
 use findings::{Fault, Findings};
 use rustc_hash::FxHashSet;
 
+/// Reports name shapes, so a program could make any number of different ones.
+const MOST_REPORTS: usize = 1_000;
+
 /// What a context's checks have reported, so that a loop of calls does not repeat it.
-#[derive(Default)]
 pub(crate) struct Reported {
     pub lines: Vec<String>,
     /// Each kernel's id, with the fault and the line that it was at.
     faults: FxHashSet<(u64, findings::Key)>,
     /// The indirect operations with stray indices, each with the shape that it addressed.
-    operations: FxHashSet<String>,
+    operations: Cache<String, ()>,
     /// An infinity, and a NaN.
     has_seen: [bool; 2],
     has_differed: bool,
+}
+
+impl Reported {
+    pub fn new() -> Reported {
+        Reported {
+            lines: Vec::new(),
+            faults: FxHashSet::default(),
+            operations: cache::holding(MOST_REPORTS),
+            has_seen: [false; 2],
+            has_differed: false,
+        }
+    }
+
+    /// Keeps a line if it is new and there is room, and gives what to say of it.
+    fn add(&mut self, line: String) -> Option<String> {
+        if self.lines.len() >= MOST_REPORTS {
+            return Some(format!(
+                "the checks have made {MOST_REPORTS} reports; the rest are dropped"
+            ));
+        }
+        (!self.lines.contains(&line)).then(|| {
+            self.lines.push(line.clone());
+            line
+        })
+    }
 }
 
 impl Engine {
@@ -46,16 +74,17 @@ impl Engine {
         let mut pushed = run(self)?;
         if let Some(difference) = self.compare(&reference, &mirrors, &mut pushed, &findings)? {
             self.reported.has_differed = true;
-            self.report(difference);
+            // There is only ever one, so it is kept however many reports came before.
+            self.reported.lines.push(difference.clone());
+            self.say_once(difference);
         }
         Ok(pushed)
     }
 
     /// Says what a check found, on standard error and in `Context::check_reports`.
     pub(crate) fn report(&mut self, line: String) {
-        if !self.reported.lines.contains(&line) {
-            self.reported.lines.push(line.clone());
-            self.say_once(line);
+        if let Some(text) = self.reported.add(line) {
+            self.say_once(text);
         }
     }
 
@@ -93,12 +122,26 @@ impl Engine {
         let strays = cpu::strays(&words, index, array);
         let (name, shape) = (work.name(), array.storage.shape);
         if let Some((first, count)) = strays
-            && self.reported.operations.insert(format!("{name}{shape}"))
+            && self.reported.operations.put(format!("{name}{shape}"), ()).is_none()
         {
             let (index_shape, others) = (index.storage.shape, findings::others(count as u64));
             let element = findings::subscript_of(first, index_shape.axes);
             self.report(format!("in `{name}`, element {element}: the index is outside {shape}, and was {fate}{others}"));
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reports_past_the_limit_are_dropped_with_a_notice() {
+        let mut reported = Reported::new();
+        let said = (0..2 * MOST_REPORTS).filter_map(|number| reported.add(number.to_string()));
+        let said: Vec<_> = said.collect();
+        assert_eq!(reported.lines, said[..MOST_REPORTS]);
+        assert!(said[MOST_REPORTS..].iter().all(|line| line.ends_with("the rest are dropped")));
     }
 }

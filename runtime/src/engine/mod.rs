@@ -25,15 +25,17 @@ pub(crate) use storage::host_buffer;
 pub(crate) use version::{Current, Snapshot, State, Version};
 
 use crate::backend::{Backend, Storage, Work};
+use crate::cache::{self, Cache};
 use crate::check::Reported;
 use crate::profile::Profiler;
 use crate::stats::Counters;
 use crate::{Check, Options, Profiling, Result, cpu};
 use deferred::DeferredCalls;
 use payback::Payback;
-use rustc_hash::FxHashSet;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
+
+const MOST_SAID_LINES: usize = 256;
 
 /// The state of one context. It is behind the context's lock, so operations happen one at a time.
 pub(crate) struct Engine {
@@ -48,7 +50,7 @@ pub(crate) struct Engine {
     deferred: DeferredCalls,
     /// The bytes that deferred calls have come to keep alive since `limit_retention` last looked.
     superseded_bytes: Arc<AtomicU64>,
-    said: FxHashSet<String>,
+    said: Cache<String, ()>,
 }
 
 impl Engine {
@@ -60,14 +62,14 @@ impl Engine {
         Engine {
             backend,
             profiler,
-            reported: Reported::default(),
+            reported: Reported::new(),
             counters,
             options,
             payback: Payback::new(),
             cpu: None,
             deferred: DeferredCalls::default(),
             superseded_bytes: Arc::default(),
-            said: FxHashSet::default(),
+            said: cache::holding(MOST_SAID_LINES),
         }
     }
 
@@ -99,11 +101,11 @@ impl Engine {
 
     /// Writes a line to standard error, unless this context has written it before.
     pub fn say_once(&mut self, line: String) {
-        if !self.said.contains(&line) {
+        if self.said.get(&line).is_none() {
             use std::io::Write;
             // A closed standard error is no reason to fail the call.
             let _ = writeln!(std::io::stderr(), "brook: {line}");
-            self.said.insert(line);
+            self.said.put(line, ());
         }
     }
 }

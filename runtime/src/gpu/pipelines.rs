@@ -3,23 +3,23 @@
 use super::device::{Gpu, Link};
 use super::disk_cache::DiskCache;
 use crate::Result;
+use crate::cache::{self, Cache};
 use crate::error::fail;
 use brook_kernel::shader::{Spec, Uniform};
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-/// When either cache reaches its size it starts again.
 const MOST_PIPELINES: usize = 2_048;
+const MOST_WRITTEN_PIPELINES: usize = 256;
 const MOST_BIND_GROUPS: usize = 4_096;
 
 pub(super) struct Pipelines {
     /// `None` stands for a shader that needs more bindings than the device has.
-    generated: FxHashMap<Spec, Option<Arc<Pipeline>>>,
+    generated: Cache<Spec, Option<Arc<Pipeline>>>,
     /// Those of hand-written shaders.
-    written: FxHashMap<String, Arc<Pipeline>>,
-    bind_groups: FxHashMap<(u64, SmallVec<[u64; 4]>), wgpu::BindGroup>,
+    written: Cache<String, Arc<Pipeline>>,
+    bind_groups: Cache<(u64, SmallVec<[u64; 4]>), wgpu::BindGroup>,
     /// Set when a buffer or texture is dropped, since a bind group would keep its memory.
     is_stale: Arc<AtomicBool>,
     disk: Option<DiskCache>,
@@ -73,12 +73,11 @@ impl Drop for Tag {
 
 impl Pipelines {
     pub fn new(link: &Link) -> Pipelines {
-        let (generated, written, bind_groups, is_stale) = Default::default();
         Pipelines {
-            generated,
-            written,
-            bind_groups,
-            is_stale,
+            generated: cache::holding(MOST_PIPELINES),
+            written: cache::holding(MOST_WRITTEN_PIPELINES),
+            bind_groups: cache::holding(MOST_BIND_GROUPS),
+            is_stale: Arc::default(),
             disk: DiskCache::open(link),
             has_news: false,
         }
@@ -93,7 +92,7 @@ impl Pipelines {
     }
 
     pub fn release_freed(&mut self) {
-        if self.is_stale.load(Relaxed) || self.bind_groups.len() >= MOST_BIND_GROUPS {
+        if self.is_stale.load(Relaxed) {
             self.is_stale.store(false, Relaxed);
             self.forget_bindings();
         }
@@ -164,10 +163,7 @@ impl Gpu {
                 })))
             },
         )?;
-        if self.pipelines.generated.len() >= MOST_PIPELINES {
-            self.pipelines.generated.clear();
-        }
-        self.pipelines.generated.insert(spec.clone(), pipeline.clone());
+        self.pipelines.generated.put(spec.clone(), pipeline.clone());
         Ok(pipeline)
     }
 
@@ -181,7 +177,7 @@ impl Gpu {
             return Ok(known.clone());
         }
         let pipeline = Arc::new(make(self)?);
-        self.pipelines.written.insert(key, pipeline.clone());
+        self.pipelines.written.put(key, pipeline.clone());
         Ok(pipeline)
     }
 
@@ -198,7 +194,10 @@ impl Gpu {
             );
         }
         self.dump(blueprint);
-        let (link, cache) = (&*self.link, self.pipelines.disk.as_ref().map(|disk| &disk.cache));
+        // The driver's cache never drops an entry, so it is given only so many.
+        let has_room = self.counters.pipelines.get() < MOST_PIPELINES as u64;
+        let disk = self.pipelines.disk.as_ref().filter(|_| has_room);
+        let (link, cache) = (&*self.link, disk.map(|disk| &disk.cache));
         let ((layout, stages), error) = on_deep_stack(|| {
             link.scoped(|| build(&link.device, cache, blueprint, immediate_size, uniform_bytes))
         })?;
@@ -266,7 +265,7 @@ impl Gpu {
             // A bind group that failed is reported when its batch is submitted.
             self.link.scoped(|| self.link.device.create_bind_group(&descriptor)).0
         };
-        self.pipelines.bind_groups.entry(key).or_insert_with(create).clone()
+        self.pipelines.bind_groups.get_or_insert(key, create).clone()
     }
 }
 

@@ -116,7 +116,7 @@ impl Compute {
                 has_rows,
             )
         };
-        let Tile { size: mut tile, is_product } = *self.tiles.entry(key).or_insert_with(choose);
+        let Tile { size: mut tile, is_product } = *self.tiles.get_or_insert(key, choose);
         for axis in 0..2 {
             while u32::from(tile[axis]) > size[axis] {
                 tile[axis] /= 2;

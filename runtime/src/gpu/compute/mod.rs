@@ -20,14 +20,16 @@ use super::library::{self, Kernels, Sums};
 use super::pass::{Pass, Passes, variable_outputs};
 use super::reduce::reduce;
 use crate::backend::{Backend, Combine, Fill, Memory, Pool, Reader, Region, Storage, Work};
+use crate::cache::{self, Cache};
 use crate::raw::Program;
 use crate::{Result, Shape};
 use brook_kernel::ir::Layout;
 use brook_kernel::shader::{Task, Tile};
 use buffers::Buffer;
-use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use std::time::Duration;
+
+const MOST_TILES: usize = 1_024;
 
 pub(super) struct Compute {
     pub gpu: Gpu,
@@ -37,7 +39,7 @@ pub(super) struct Compute {
     fault: Arc<Buffer>,
     staging: transfer::Staging,
     /// The best tile for some kernels, with and without rows.
-    tiles: FxHashMap<(Vec<u64>, bool), Tile>,
+    tiles: Cache<(Vec<u64>, bool), Tile>,
     most_bindings: u32,
     most_bytes: u64,
     most_groups: u32,
@@ -55,7 +57,7 @@ impl Compute {
             kernels: Kernels::default(),
             fault: Arc::new(Buffer::new(&gpu.link.device, &gpu.pipelines, 16)),
             staging: transfer::Staging::default(),
-            tiles: FxHashMap::default(),
+            tiles: cache::holding(MOST_TILES),
             most_bindings: lower(limits.max_storage_buffers_per_shader_stage, lowered.bindings),
             most_bytes: most_bytes.min(lowered.buffer_bytes.unwrap_or(u64::MAX)),
             most_groups: lower(limits.max_compute_workgroups_per_dimension, lowered.groups),

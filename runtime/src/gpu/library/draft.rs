@@ -2,6 +2,7 @@
 
 use crate::Result;
 use crate::backend::{Arg, Extent, Launch, Node, Region};
+use crate::cache::{self, Cache};
 use crate::error::fail;
 use crate::gpu::pass::{Pass, Passes};
 use crate::raw::Program;
@@ -11,18 +12,24 @@ use brook_kernel::ir::{
     Value,
 };
 use brook_kernel::shader::Task;
-use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
+const MOST_KERNELS: usize = 512;
+
 /// The kernels made so far, by name, element type and variant.
-#[derive(Default)]
-pub(in crate::gpu) struct Kernels(FxHashMap<(&'static str, Layout, u64), Arc<Program>>);
+pub(in crate::gpu) struct Kernels(Cache<(&'static str, Layout, u64), Arc<Program>>);
 
 /// A kernel being written. Its parameters are in the order in which they are asked for.
 #[derive(Default)]
 pub(super) struct Draft {
     pub b: Builder,
     params: Vec<Param>,
+}
+
+impl Default for Kernels {
+    fn default() -> Kernels {
+        Kernels(cache::holding(MOST_KERNELS))
+    }
 }
 
 impl Kernels {
@@ -38,7 +45,7 @@ impl Kernels {
             write(&mut draft, layout);
             draft.finish(name)
         };
-        self.0.entry((name, layout.clone(), variant)).or_insert_with(finish).clone()
+        self.0.get_or_insert((name, layout.clone(), variant), finish).clone()
     }
 }
 

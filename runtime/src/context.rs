@@ -1,6 +1,7 @@
 //! A device with its queue of work.
 
 use crate::backend::Backend;
+use crate::download::Semaphore;
 use crate::engine::Engine;
 use crate::raw::RawStream;
 use crate::stats::Counters;
@@ -15,6 +16,7 @@ pub struct Context(Arc<Shared>);
 struct Shared {
     engine: Mutex<Engine>,
     counters: Arc<Counters>,
+    downloads: Arc<Semaphore>,
     runtime: Runtime,
     device: String,
 }
@@ -55,6 +57,7 @@ impl Context {
         Context(Arc::new(Shared {
             engine,
             counters,
+            downloads: Arc::default(),
             runtime: started.runtime,
             device: started.device,
         }))
@@ -130,6 +133,10 @@ impl Context {
     /// What [`Options::check`] has found so far. Each line went to standard error too.
     pub fn check_reports(&self) -> Vec<String> {
         self.0.engine.lock().reported.lines.clone()
+    }
+
+    pub(crate) fn downloads(&self) -> &Arc<Semaphore> {
+        &self.0.downloads
     }
 
     /// Takes the lock to begin an operation of the program's.

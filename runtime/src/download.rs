@@ -9,6 +9,9 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 
+/// Each has a thread and a copy of its stream, so the next waits for one of them to end.
+const MOST_UNDER_WAY: usize = 16;
+
 /// The elements of a stream, on their way to the host. [`wait`](Download::wait) for it, or `.await`
 /// it under any executor.
 #[must_use = "the elements are only given to whoever waits for them"]
@@ -21,9 +24,37 @@ struct Progress<T> {
     waker: Option<Waker>,
 }
 
+/// Counts a context's downloads that are under way.
+#[derive(Default)]
+pub(crate) struct Semaphore {
+    taken: Mutex<usize>,
+    released: Condvar,
+}
+
+/// A place among the downloads that are under way, until it is dropped.
+struct Permit(Arc<Semaphore>);
+
+impl Permit {
+    fn acquire(semaphore: &Arc<Semaphore>) -> Permit {
+        let mut taken = semaphore.taken.lock();
+        semaphore.released.wait_while(&mut taken, |taken| *taken >= MOST_UNDER_WAY);
+        *taken += 1;
+        Permit(semaphore.clone())
+    }
+}
+
+impl Drop for Permit {
+    fn drop(&mut self) {
+        *self.0.taken.lock() -= 1;
+        self.0.released.notify_one();
+    }
+}
+
 impl<T: Element> Download<T> {
     pub(crate) fn start(stream: &RawStream) -> Result<Download<T>> {
         let context = stream.context().clone();
+        // Before the context's lock, which the downloads that it waits for may need.
+        let permit = Permit::acquire(context.downloads());
         let mut engine = stream.context().engine()?;
         let snapshot = stream.snapshot()?;
         let mut data: Vec<T> = host_buffer(snapshot.shape.len())?;
@@ -39,6 +70,7 @@ impl<T: Element> Download<T> {
         let thread =
             std::thread::Builder::new().name("brook download".to_owned()).spawn(move || {
                 let result = read();
+                drop(permit);
                 let waker = {
                     let mut progress = shared.0.lock();
                     progress.result = Some(result);

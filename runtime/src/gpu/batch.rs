@@ -106,6 +106,12 @@ impl Batch {
         }
     }
 
+    /// Notes a command that fills new memory with zeros. No launch need follow it, so it may end the batch.
+    pub fn recorded_clear(&mut self) -> Result<()> {
+        self.commands += 1;
+        if self.commands < MOST_COMMANDS { Ok(()) } else { self.flush() }
+    }
+
     pub fn flush_if_full(&mut self) -> Result<()> {
         if self.weight < self.capacity && self.commands < MOST_COMMANDS {
             return Ok(());

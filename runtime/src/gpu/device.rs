@@ -15,6 +15,8 @@ use wgpu::{ErrorFilter, Features};
 
 /// Turns that one element may take of loops that are not proved finite.
 const LOOP_TURNS: u32 = 1 << 30;
+/// Queued commands keep the memory that they use, even once it is freed. Beyond this, new memory waits for them.
+const MOST_FREED_BYTES: u64 = 256 << 20;
 
 /// The state that both GPU back ends have.
 pub(super) struct Gpu {
@@ -130,6 +132,9 @@ impl Gpu {
 
     /// Makes a buffer or texture. Before it fails, it waits for the device to let go of what has been freed.
     pub fn create<T>(&mut self, bytes: u64, make: impl Fn(&wgpu::Device) -> T) -> Result<T> {
+        if self.pipelines.freed_bytes() > MOST_FREED_BYTES {
+            self.reclaim()?;
+        }
         for _ in 0..2 {
             let used = self.counters.allocated_bytes.get();
             if self.options.limits.memory_bytes.is_none_or(|limit| used + bytes <= limit) {
@@ -143,8 +148,7 @@ impl Gpu {
                     }
                 }
             }
-            self.pipelines.forget_bindings();
-            self.batch.finish()?;
+            self.reclaim()?;
         }
         fail!(
             OutOfMemory,

@@ -20,16 +20,25 @@ pub(super) struct Pipelines {
     /// Those of hand-written shaders.
     written: Cache<String, Arc<Pipeline>>,
     bind_groups: Cache<(u64, SmallVec<[u64; 4]>), wgpu::BindGroup>,
-    /// Set when a buffer or texture is dropped, since a bind group would keep its memory.
-    is_stale: Arc<AtomicBool>,
+    freed: Arc<Freed>,
     disk: Option<DiskCache>,
     has_news: bool,
 }
 
-/// Identifies a buffer or texture to the cache of bind groups.
+/// Buffers and textures that have been dropped, but whose memory something may still hold.
+#[derive(Default)]
+struct Freed {
+    /// Whether a cached bind group may hold any.
+    may_be_bound: AtomicBool,
+    /// How much the commands that have not run yet may hold.
+    bytes: AtomicU64,
+}
+
+/// Identifies a buffer or texture to the cache of bind groups, and reports when it is dropped.
 pub(super) struct Tag {
     pub id: u64,
-    is_stale: Arc<AtomicBool>,
+    bytes: u64,
+    freed: Arc<Freed>,
 }
 
 pub(super) enum Stages {
@@ -67,7 +76,8 @@ fn next_id() -> u64 {
 
 impl Drop for Tag {
     fn drop(&mut self) {
-        self.is_stale.store(true, Relaxed);
+        self.freed.may_be_bound.store(true, Relaxed);
+        self.freed.bytes.fetch_add(self.bytes, Relaxed);
     }
 }
 
@@ -77,23 +87,28 @@ impl Pipelines {
             generated: cache::holding(MOST_PIPELINES),
             written: cache::holding(MOST_WRITTEN_PIPELINES),
             bind_groups: cache::holding(MOST_BIND_GROUPS),
-            is_stale: Arc::default(),
+            freed: Arc::default(),
             disk: DiskCache::open(link),
             has_news: false,
         }
     }
 
-    pub fn tag(&self) -> Tag {
-        Tag { id: next_id(), is_stale: self.is_stale.clone() }
+    pub fn tag(&self, bytes: u64) -> Tag {
+        Tag { id: next_id(), bytes, freed: self.freed.clone() }
     }
 
-    pub fn forget_bindings(&mut self) {
+    /// The size of the buffers and textures that have been dropped since `reclaim`.
+    pub fn freed_bytes(&self) -> u64 {
+        self.freed.bytes.load(Relaxed)
+    }
+
+    fn forget_bindings(&mut self) {
         self.bind_groups.clear();
     }
 
     pub fn release_freed(&mut self) {
-        if self.is_stale.load(Relaxed) {
-            self.is_stale.store(false, Relaxed);
+        if self.freed.may_be_bound.load(Relaxed) {
+            self.freed.may_be_bound.store(false, Relaxed);
             self.forget_bindings();
         }
     }
@@ -112,6 +127,13 @@ impl Drop for Pipelines {
 }
 
 impl Gpu {
+    /// Waits until the device has let go of every buffer and texture that has been dropped.
+    pub fn reclaim(&mut self) -> Result<()> {
+        self.pipelines.freed.bytes.store(0, Relaxed);
+        self.pipelines.forget_bindings();
+        self.batch.finish()
+    }
+
     /// The pipeline of a spec, unless it needs more than `most_bindings`. `interface` gives the type
     /// of each binding of the shader, and its attachments.
     pub fn pipeline(

@@ -39,7 +39,7 @@ fn padded_bytes(layout: &Layout, len: u64) -> u64 {
 
 impl Buffer {
     pub fn new(device: &wgpu::Device, pipelines: &Pipelines, size: u64) -> Buffer {
-        Buffer { buffer: create(device, size), tag: pipelines.tag() }
+        Buffer { buffer: create(device, size), tag: pipelines.tag(size) }
     }
 }
 
@@ -87,11 +87,12 @@ impl Compute {
             let buffer = self.pool.take(size, size, || {
                 Ok(Buffer {
                     buffer: gpu.create(size, |device| create(device, size))?,
-                    tag: gpu.pipelines.tag(),
+                    tag: gpu.pipelines.tag(size),
                 })
             })?;
             if fill == Fill::Zeros && !buffer.is_new {
                 gpu.batch.encoder().clear_buffer(&buffer.buffer, 0, None);
+                gpu.batch.recorded_clear()?;
             }
             buffers.push(buffer);
         }

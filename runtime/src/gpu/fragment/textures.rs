@@ -140,7 +140,7 @@ impl Fragment {
                 view: view(geometry.dimension(), 0, geometry.planes),
                 targets,
                 geometry,
-                tag: gpu.pipelines.tag(),
+                tag: gpu.pipelines.tag(bytes),
                 texture,
             })
         })?;
@@ -151,6 +151,7 @@ impl Fragment {
                 color_attachments,
                 ..Default::default()
             });
+            gpu.batch.recorded_clear()?;
         }
         Ok(texture)
     }

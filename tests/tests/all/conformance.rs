@@ -18,6 +18,10 @@ const GL_ES_3: Setting = &[
 
 pub const CPU: Setting = &[("BRT_RUNTIME", "cpu")];
 
+/// These make so many calls that a software GPU takes minutes over them. They always run on the CPU,
+/// and elsewhere when `CONFORMANCE` selects them.
+const LONG: [&str; 1] = ["faults/two_outputs_leak"];
+
 #[test]
 fn on_cpu() {
     check_all("cpu", CPU);
@@ -68,7 +72,9 @@ fn check_all(back_end: &str, setting: Setting) {
     }
     let wanted = std::env::var("CONFORMANCE").unwrap_or_default();
     let list = String::from_utf8(run(setting, &["--list"]).stdout).unwrap();
-    let programs: Vec<_> = list.lines().filter(|name| name.contains(&wanted)).collect();
+    let runs_long = setting == CPU || !wanted.is_empty();
+    let is_chosen = |name: &&str| name.contains(&wanted) && (runs_long || !LONG.contains(name));
+    let programs: Vec<_> = list.lines().filter(is_chosen).collect();
     assert!(!programs.is_empty(), "no program's name contains `{wanted}`");
     let failures: Vec<_> = programs.iter().filter_map(|name| failure(name, setting)).collect();
     assert!(

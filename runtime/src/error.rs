@@ -32,6 +32,8 @@ pub enum ErrorKind {
     LoopLimit,
     /// The device was lost or refused its work. Every later operation on the context fails.
     Device,
+    /// A bug in brcc-rs or in a driver, such as a shader that does not compile. Please report it.
+    Internal,
 }
 
 impl Error {

@@ -109,6 +109,14 @@ fn choose(options: &Options) -> Result<Option<&'static Adapter>> {
 
 /// Starts a GPU back end, or none if nothing was asked for and there is no hardware GPU.
 pub(crate) fn start(options: &Options, counters: &Arc<Counters>) -> Result<Option<Started>> {
+    Ok(connect(options, counters)?.map(|(gpu, runtime)| assemble(gpu, runtime)))
+}
+
+/// Opens the device that the options choose, and says which back end it is for.
+pub(super) fn connect(
+    options: &Options,
+    counters: &Arc<Counters>,
+) -> Result<Option<(Gpu, Runtime)>> {
     let Some(adapter) = choose(options)? else { return Ok(None) };
     let runtime = options.runtime.unwrap_or(if has_compute(adapter) {
         Runtime::Compute
@@ -122,7 +130,7 @@ pub(crate) fn start(options: &Options, counters: &Arc<Counters>) -> Result<Optio
         open(adapter, (features, limits.clone()))
     };
     match opened {
-        Ok(opened) => Ok(Some(assemble(Gpu::new(opened, limits, options, counters), runtime))),
+        Ok(opened) => Ok(Some((Gpu::new(opened, limits, options, counters), runtime))),
         Err(error) => fail!(
             Unavailable,
             "the {runtime} back end cannot start on {}: {error}",

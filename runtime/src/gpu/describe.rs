@@ -22,6 +22,10 @@ pub(super) enum Use {
         are_sums: bool,
     },
     Values,
+    /// The large tables of its kernels.
+    Tables,
+    /// Their large local arrays.
+    Scratch,
 }
 
 #[derive(Clone, Copy)]
@@ -43,15 +47,16 @@ pub(super) struct Operand<'a> {
 pub(super) struct Description<'a> {
     pub pass: &'a Pass<'a>,
     pub spec: Spec,
-    pub operands: SmallVec<[Operand<'a>; 4]>,
+    pub operands: Vec<Operand<'a>>,
     pub wrap: [u32; 2],
+    pub first_group: u32,
     pub width_shift: u32,
     pub tile_rows: u32,
 }
 
 impl Use {
     pub fn is_written(self) -> bool {
-        !matches!(self, Use::Input | Use::Gather | Use::Counts { are_sums: true })
+        !matches!(self, Use::Input | Use::Gather | Use::Tables | Use::Counts { are_sums: true })
     }
 }
 
@@ -84,12 +89,15 @@ impl<'a> Description<'a> {
             nodes: Vec::with_capacity(pass.nodes.len()),
             operands: Vec::new(),
             buffers: Vec::new(),
+            tables: None,
+            scratch: None,
         };
         let mut this = Description {
             pass,
             spec,
-            operands: SmallVec::new(),
+            operands: Vec::new(),
             wrap: [0; 2],
+            first_group: 0,
             width_shift: 0,
             tile_rows: 0,
         };
@@ -130,6 +138,13 @@ impl<'a> Description<'a> {
         this
     }
 
+    /// Adds the operands that hold the kernels' large arrays.
+    pub fn with_arrays(mut self, tables: Option<&'a Region>, scratch: Option<&'a Region>) -> Self {
+        self.spec.tables = tables.map(|words| self.add(Data::Region(words), Use::Tables));
+        self.spec.scratch = scratch.map(|words| self.add(Data::Region(words), Use::Scratch));
+        self
+    }
+
     /// The number of an operand. The same stream used twice alike is one, and so is loaded once.
     fn add(&mut self, data: Data<'a>, used_as: Use) -> u16 {
         let is_known = |known: &Operand| {
@@ -154,7 +169,8 @@ impl<'a> Description<'a> {
             Data::Region(region) => {
                 let follows_invocations = match (used_as, &self.pass.task) {
                     (Use::Result | Use::Values, _) => true,
-                    (_, Task::Fold { .. }) | (Use::Gather | Use::Scatter, _) => false,
+                    (_, Task::Fold { .. })
+                    | (Use::Gather | Use::Scatter | Use::Tables | Use::Scratch, _) => false,
                     _ => extent.is_whole() && extents == extent.domain,
                 };
                 spec.is_flat = follows_invocations && region.is_dense();
@@ -204,6 +220,7 @@ impl<'a> Description<'a> {
             Uniform::Size(axis) => pass.size()[usize::from(axis)],
             Uniform::Origin(axis) => pass.extent.origin[usize::from(axis)],
             Uniform::Wrap(axis) => self.wrap[usize::from(axis)],
+            Uniform::FirstGroup => self.first_group,
             Uniform::WidthShift => self.width_shift,
             Uniform::TileRows => self.tile_rows,
             Uniform::Block => block,

@@ -2,6 +2,7 @@
 
 use super::batch::Batch;
 use super::pipelines::Pipelines;
+use super::tables::Tables;
 use crate::error::fail;
 use crate::raw::Program;
 use crate::stats::Counters;
@@ -18,11 +19,18 @@ const LOOP_TURNS: u32 = 1 << 30;
 /// Queued commands keep the memory that they use, even once it is freed. Beyond this, new memory waits for them.
 const MOST_FREED_BYTES: u64 = 256 << 20;
 
+/// The words of local arrays that a shader may have as variables. From about 4,096, NVIDIA's driver
+/// loses the device.
+const MOST_LOCAL_WORDS: u64 = 4_000;
+/// Mesa's software drivers take a time to compile them that grows with their square.
+const MOST_LOCAL_WORDS_IN_SOFTWARE: u64 = 768;
+
 /// The state that both GPU back ends have.
 pub(super) struct Gpu {
     pub link: Arc<Link>,
     pub batch: Batch,
     pub pipelines: Pipelines,
+    pub tables: Tables,
     pub target: Target,
     pub limits: wgpu::Limits,
     pub options: Options,
@@ -109,6 +117,7 @@ impl Gpu {
             link,
             batch,
             pipelines,
+            tables: Tables::default(),
             target,
             limits,
             options: options.clone(),
@@ -128,6 +137,13 @@ impl Gpu {
             .needs
             .double_functions
             .then_some("the device lacks one of its functions for `double`")
+    }
+
+    /// Whether a kernel's local arrays are too large for this device's driver to hold as variables.
+    pub fn has_large_local_arrays(&self, program: &Program) -> bool {
+        let is_software = self.link.info.device_type == wgpu::DeviceType::Cpu;
+        let most = if is_software { MOST_LOCAL_WORDS_IN_SOFTWARE } else { MOST_LOCAL_WORDS };
+        program.placement(self.target.optimise).local_words > most
     }
 
     /// Makes a buffer or texture. Before it fails, it waits for the device to let go of what has been freed.

@@ -5,6 +5,7 @@
 
 mod adapter;
 mod batch;
+mod blame;
 mod compute;
 mod describe;
 mod device;
@@ -15,6 +16,7 @@ mod library;
 mod pass;
 mod pipelines;
 mod reduce;
+mod tables;
 
 pub(crate) use adapter::{adapters, start};
 pub use interop::{SharedBuffer, SharedTexture};

@@ -1,5 +1,6 @@
 //! One run of one shader, and what a GPU back end offers to the operations made of such runs.
 
+use super::device::Gpu;
 use super::library::Kernels;
 use crate::backend::{Arg, Backend, Extent, Fill, Launch, Node, Region, Storage};
 use crate::shape::Axes;
@@ -60,6 +61,8 @@ impl<'a> Pass<'a> {
 }
 
 pub(super) trait Passes: Backend + Sized {
+    fn gpu(&mut self) -> &mut Gpu;
+
     fn kernels(&mut self) -> &mut Kernels;
 
     fn run(&mut self, pass: &Pass) -> Result<()>;

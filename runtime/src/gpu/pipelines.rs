@@ -1,5 +1,6 @@
 //! Compiles shaders once, and remembers their pipelines and bind groups.
 
+use super::blame;
 use super::device::{Gpu, Link};
 use super::disk_cache::DiskCache;
 use crate::Result;
@@ -148,14 +149,8 @@ impl Gpu {
         if let Some(known) = self.pipelines.generated.get(spec) {
             return Ok(known.clone());
         }
-        let kernels: Vec<_> = nodes
-            .iter()
-            .map(
-                |node| {
-                    if spec.target.optimise { &node.program.optimised } else { &node.program.ir }
-                },
-            )
-            .collect();
+        let kernels: Vec<_> =
+            nodes.iter().map(|node| node.program.kernel(spec.target.optimise)).collect();
         // Compilers recurse over nested code, and the caller's stack may be small.
         let pipeline = on_deep_stack(|| brook_kernel::shader::generate(spec, &kernels)).and_then(
             |shader| {
@@ -225,11 +220,7 @@ impl Gpu {
         })?;
         link.health()?;
         if let Some(error) = error {
-            fail!(
-                Limit,
-                "the driver of {} could not compile its shader, which BRT_DUMP would show: {error}",
-                link.info.name
-            );
+            return Err(blame::refused_shader(&error, &link.info.name));
         }
         self.counters.pipelines.add(1);
         self.pipelines.has_news = true;
@@ -291,12 +282,10 @@ impl Gpu {
     }
 }
 
-fn on_deep_stack<T: Send>(job: impl FnOnce() -> T + Send) -> Result<T> {
+pub(super) fn on_deep_stack<T: Send>(job: impl FnOnce() -> T + Send) -> Result<T> {
     std::thread::scope(|scope| {
         match std::thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, job) {
-            Ok(thread) => {
-                thread.join().or_else(|_| fail!(Limit, "the shader compiler gave up on it"))
-            }
+            Ok(thread) => thread.join().map_err(|payload| blame::panicked(&*payload)),
             Err(error) => {
                 fail!(OutOfMemory, "a thread for the shader compiler could not be started: {error}")
             }

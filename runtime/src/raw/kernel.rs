@@ -1,9 +1,12 @@
 //! A kernel as generated code describes it, and as the runtime holds it.
 
 use crate::{Error, ErrorKind, Result, cpu};
-use brook_kernel::ir::{self, Expr, Kind, Stmt};
+use brook_kernel::ir::{self, Expr, Kind, Space, Stmt};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
+
+/// A kernel with more items in local arrays is not put off, since those of a fused launch add up.
+const MOST_FUSED_ITEMS: u64 = 256;
 
 /// The `static` that the compiler writes for each kernel.
 pub struct Kernel {
@@ -51,6 +54,9 @@ pub(crate) struct Program {
     pub uses_positions: bool,
     #[cfg(feature = "gpu")]
     pub needs: brook_kernel::shader::Needs,
+    /// For `ir` and for `optimised`.
+    #[cfg(feature = "gpu")]
+    placements: [brook_kernel::shader::Placement; 2],
     /// Whether it is a reduce function that may take its elements in any order.
     pub is_commutative: bool,
     /// Whether a call only defines its output streams, so cheaply that it may be put off and fused.
@@ -68,6 +74,7 @@ impl Program {
         let is_deferrable = ir.params.iter().all(|param| is_pure(param.kind))
             && ir.group.is_none()
             && !discards
+            && local_items(&optimised) <= MOST_FUSED_ITEMS
             && !has_loop;
         let layouts = ir.params.iter().map(|param| Arc::new(param.layout.clone())).collect();
         let is_commutative = brook_kernel::analysis::is_commutative(&optimised);
@@ -82,6 +89,8 @@ impl Program {
                 .any(|stmt| matches!(stmt, Stmt::Let(_, Expr::Position(..)))),
             #[cfg(feature = "gpu")]
             needs: brook_kernel::shader::needs(&ir),
+            #[cfg(feature = "gpu")]
+            placements: [&ir, &optimised].map(brook_kernel::shader::Placement::of),
             cpu_traits,
             ir,
             optimised,
@@ -92,4 +101,22 @@ impl Program {
             is_deferrable,
         })
     }
+}
+
+#[cfg(feature = "gpu")]
+impl Program {
+    /// The form that shaders are made from.
+    pub fn kernel(&self, optimise: bool) -> &ir::Kernel {
+        if optimise { &self.optimised } else { &self.ir }
+    }
+
+    /// Where shaders keep the arrays of that form.
+    pub fn placement(&self, optimise: bool) -> &brook_kernel::shader::Placement {
+        &self.placements[usize::from(optimise)]
+    }
+}
+
+fn local_items(kernel: &ir::Kernel) -> u64 {
+    let locals = kernel.function.arrays.iter().filter(|array| array.space == Space::Local);
+    locals.map(|array| u64::from(array.len)).sum()
 }

@@ -67,6 +67,44 @@ fn what_a_stage_or_language_lacks_is_named() {
     assert!(refusal(double, Stage::Compute, Language::Glsl(GlslVersion::Es310)).contains("double"));
 }
 
+/// The shaders of a source's kernels, which naga has validated on their way to GLSL.
+fn glsl_of(files: &[(&str, &str); 2], stage: Stage) -> Vec<String> {
+    let language = Language::Glsl(GlslVersion::least_for(stage));
+    let kernels = kernels(files[0].0.as_ref(), files);
+    let shaders = kernels.iter().map(|kernel| write(kernel, stage, language).unwrap().pop());
+    shaders.map(|shader| shader.unwrap().text).collect()
+}
+
+#[test]
+fn a_kernel_or_a_stream_may_have_any_name_of_a_shading_language() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/conformance/faults");
+    let names = std::fs::read_to_string(folder.join("predeclared_names.h")).unwrap();
+    let source = r#"
+        #include "names.h"
+        #define KERNEL(name) kernel void name(int a<>, out int r<>) { r = 7 / a; }
+        #define STREAM(name) kernel void of_##name(int name<>, out int r<>) { r = 7 / name; }
+        NAMES(KERNEL)
+        NAMES(STREAM)"#;
+    for stage in [Stage::Compute, Stage::Fragment] {
+        let shaders = glsl_of(&[("k.br", source), ("names.h", &names)], stage);
+        assert!(shaders.len() > 700, "only {} shaders were written", shaders.len());
+    }
+}
+
+#[test]
+fn a_long_table_is_written_into_the_shader_whole() {
+    let source = r#"
+        #include "tables.h"
+        kernel void k(int at<>, out float r<>) { r = plain[at] + infinite[at]; }"#;
+    let tables = "
+        const float plain[2048] = {[2047] = 1234.5f};
+        const float infinite[4097] = {[4096] = 1.0f / 0.0f};";
+    for stage in [Stage::Compute, Stage::Fragment] {
+        let text = &glsl_of(&[("k.br", source), ("tables.h", tables)], stage)[0];
+        assert!(text.contains("1234.5") && text.contains(&f32::INFINITY.to_bits().to_string()));
+    }
+}
+
 fn conformance_programs() -> Vec<PathBuf> {
     let entries = |folder: PathBuf| {
         std::fs::read_dir(folder).into_iter().flatten().map(|it| it.unwrap().path())

@@ -4,6 +4,7 @@
 //! set of points that must agree on it, so a loop that is the same for the whole tile stays one
 //! loop, and value numbering then finds the loads that its points share.
 
+use super::arrays::Home;
 use super::generator::{Generator, Point};
 use super::memory::Place;
 use super::spec::{Arg, Resize, Source};
@@ -11,7 +12,8 @@ use super::uniform::Uniform;
 use crate::analysis::{Variance, Varies};
 use crate::ir::device::Read;
 use crate::ir::{
-    Array, Const, Expr, Format, Frame, Kernel, Kind, Op, ParamId, Space, Stmt, Ty, Value, Var,
+    Array, Const, Expr, Format, Frame, Function, Kernel, Kind, Op, ParamId, Space, Stmt, Ty, Value,
+    Var, walk,
 };
 use rustc_hash::FxHashMap;
 
@@ -45,7 +47,7 @@ struct Inliner<'i, 'a> {
     variance: Option<Variance>,
     members: Vec<Member>,
     vars: FxHashMap<(Var, [u8; 2]), Var>,
-    arrays: Vec<Array>,
+    arrays: Vec<Home>,
     /// For each bounded variable output, the pushes so far.
     pushes: FxHashMap<ParamId, Var>,
     on_push: PushHandler<'i>,
@@ -135,7 +137,7 @@ impl Generator<'_> {
         self.b.add(start, distance)
     }
 
-    /// Inlines one node. With several points, it must have no local arrays and no effects.
+    /// Inlines one node. With several points, it must have no effects.
     pub fn inline(
         &mut self,
         node: usize,
@@ -145,6 +147,11 @@ impl Generator<'_> {
     ) -> Vec<Outcome> {
         let (kernel, args) = (self.kernels[node], &self.spec.nodes[node].args[..]);
         let function = &kernel.function;
+        if points.len() > 1 && function.arrays.iter().any(|array| array.space == Space::Local) {
+            // There is one copy of each array, so the points take turns.
+            let alone = |(&point, params)| self.inline(node, &[point], vec![params], on_push);
+            return points.iter().zip(params).flat_map(alone).collect();
+        }
         let member = |(&point, params)| Member {
             point,
             params,
@@ -154,7 +161,7 @@ impl Generator<'_> {
         };
         let members = points.iter().zip(params).map(member).collect();
         let variance = (points.len() > 1).then(|| Variance::of(kernel));
-        let (vars, arrays, pushes) = Default::default();
+        let (arrays, (vars, pushes)) = (self.homes_of(node), Default::default());
         let mut inliner =
             Inliner { g: self, kernel, args, variance, members, vars, arrays, pushes, on_push };
         inliner.declare();
@@ -163,12 +170,32 @@ impl Generator<'_> {
     }
 }
 
+/// The local arrays that a function may read before it has cleared them itself.
+fn relies_on_zeros(function: &Function) -> Vec<Array> {
+    let mut is_settled: Vec<_> =
+        function.arrays.iter().map(|it| it.space != Space::Local).collect();
+    let mut arrays = Vec::new();
+    for outer in &function.body {
+        if let Stmt::Clear(array) = outer {
+            is_settled[array.index()] = true;
+        }
+        walk(std::slice::from_ref(outer), &mut |stmt| {
+            if let Stmt::Let(_, Expr::Item(array, _)) = *stmt
+                && !std::mem::replace(&mut is_settled[array.index()], true)
+            {
+                arrays.push(array);
+            }
+        });
+    }
+    arrays
+}
+
 impl Inliner<'_, '_> {
-    /// Makes this copy's variables and arrays. It may be inside a loop, so they are zeroed here.
+    /// Makes this copy's variables. It may be inside a loop, so they and its arrays are zeroed here.
     fn declare(&mut self) {
         let function = &self.kernel.function;
         let mut is_read = vec![false; function.vars.len()];
-        crate::ir::walk(&function.body, &mut |stmt| {
+        walk(&function.body, &mut |stmt| {
             if let Stmt::Let(_, Expr::Get(var)) = stmt {
                 is_read[var.index()] = true;
             }
@@ -185,12 +212,8 @@ impl Inliner<'_, '_> {
                 }
             }
         }
-        for info in &function.arrays {
-            let array = self.g.b.array(&info.name, info.ty, info.len, info.space.clone());
-            if info.space == Space::Local {
-                self.g.b.push(Stmt::Clear(array));
-            }
-            self.arrays.push(array);
+        for array in relies_on_zeros(function) {
+            self.g.clear(self.arrays[array.index()]);
         }
         for (id, param) in self
             .kernel
@@ -267,12 +290,11 @@ impl Inliner<'_, '_> {
                 self.members[member].values[old.index()] = new;
             }
             Stmt::Set(var, value) => self.g.b.set(self.var(var, member), value),
-            Stmt::Clear(array) => self.g.b.push(Stmt::Clear(self.arrays[array.index()])),
+            Stmt::Clear(array) => self.g.clear(self.arrays[array.index()]),
             Stmt::SetItem(array, index, value) => {
-                let write =
-                    Stmt::SetItem(self.arrays[array.index()], self.item_index(array, index), value);
+                let (home, index) = (self.arrays[array.index()], self.item_index(array, index));
                 let is_shared = self.kernel.function[array].space == Space::Shared;
-                self.g.when_some(is_real.filter(|_| is_shared), |g| g.b.push(write));
+                self.g.when_some(is_real.filter(|_| is_shared), |g| g.set_item(home, index, value));
             }
             Stmt::Scatter { param, index, leaves, .. } => {
                 self.scatter(param, &index, &leaves, is_real)
@@ -292,7 +314,7 @@ impl Inliner<'_, '_> {
             Expr::Get(var) => self.g.b.get(self.var(var, member)),
             Expr::Item(array, index) => {
                 let index = self.item_index(array, index);
-                self.g.b.item(self.arrays[array.index()], index)
+                self.g.item(self.arrays[array.index()], index)
             }
             Expr::Param(param, leaf) => self.members[member].params[param.index()][leaf as usize],
             Expr::Position(frame, axis) => {

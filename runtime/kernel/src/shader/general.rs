@@ -111,6 +111,8 @@ impl Layouts {
             nodes,
             operands,
             buffers,
+            tables: None,
+            scratch: None,
         };
         let mut this = Layouts { spec, stage, layouts: Vec::new() };
         let args = kernel.each_param().map(|(id, _)| this.arg(kernel, id, is_flat)).collect();

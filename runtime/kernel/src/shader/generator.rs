@@ -1,5 +1,6 @@
 //! The state of an entry point being built, and the arithmetic of positions.
 
+use super::arrays::Homes;
 use super::spec::{Operand, Resize, Spec};
 use super::uniform::Uniform;
 use crate::ir::device::{Builtin, Read};
@@ -29,6 +30,7 @@ pub(super) struct Generator<'a> {
     pub spec: &'a Spec,
     pub kernels: &'a [&'a Kernel],
     pub b: Builder,
+    pub homes: Homes,
     uniforms: Vec<Uniform>,
     slots: FxHashMap<Uniform, u32>,
 }
@@ -39,6 +41,7 @@ impl<'a> Generator<'a> {
             spec,
             kernels,
             b: Builder::default(),
+            homes: Homes::default(),
             uniforms: Vec::new(),
             slots: FxHashMap::default(),
         }

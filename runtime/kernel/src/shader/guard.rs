@@ -30,7 +30,7 @@ pub(super) fn loops(function: Function, spec: &Spec, kernels_loop: bool) -> (Fun
         |stmt: &&Stmt| stmt.blocks().any(|block| block[..] == [Stmt::Device(Write::Kill)]);
     let kill = function.body.last().filter(is_kill);
     guard.block(&function.body[..function.body.len() - usize::from(kill.is_some())]);
-    let probes = spec.target.cuts_loops && kernels_loop;
+    let probes = spec.target.cuts_loops && (kernels_loop || spec.scratch.is_some());
     if !guard.is_used && !probes {
         return (function, false);
     }

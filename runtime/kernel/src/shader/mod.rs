@@ -7,6 +7,7 @@
 //! Resizing, views, tiling, fusion and reduction are all properties of the [`Spec`]. Extents and
 //! constants are not: they are [`Uniform`]s, so one shader serves every call of its kind.
 
+mod arrays;
 mod contract;
 mod element;
 mod entry;
@@ -14,6 +15,7 @@ mod general;
 mod generator;
 mod guard;
 mod memory;
+mod placement;
 mod spec;
 mod support;
 mod tiling;
@@ -22,6 +24,7 @@ mod unroll;
 mod wgsl;
 
 pub use general::{General, Stage, general};
+pub use placement::Placement;
 pub use spec::*;
 pub use support::{Needs, needs};
 pub use tiling::{Tile, choose_tile};
@@ -35,6 +38,11 @@ use crate::optimise::{Effort, tidy};
 pub const THREADS: u32 = 256;
 /// The name of the vertex shader that goes with each fragment shader.
 pub const VERTEX_ENTRY: &str = "cover_target";
+
+/// The invocations in a workgroup that runs a kernel.
+pub fn workgroup_size(kernel: &Kernel) -> u32 {
+    kernel.group.map_or(THREADS, |sides| sides.iter().product())
+}
 
 /// A shader, with what its caller must provide. All bindings are in group 0.
 pub struct Shader {

@@ -22,6 +22,12 @@ pub struct Spec {
     pub operands: Vec<Operand>,
     /// The distinct buffers or textures behind them.
     pub buffers: Vec<Buffer>,
+    /// The operand of words with the [large tables](super::Placement) of each distinct kernel in
+    /// turn. Without it, they are written into the shader.
+    pub tables: Option<u16>,
+    /// The operand of words that holds large local arrays, with room for each workgroup of a
+    /// dispatch along `.x`. Without it, they are variables.
+    pub scratch: Option<u16>,
 }
 
 /// What shaders may assume of a device.

@@ -20,6 +20,7 @@ pub enum Uniform {
     Origin(u8),
     /// What a step along the dispatch's third dimension adds to its first (0) or second (1).
     Wrap(u8),
+    FirstGroup,
     WidthShift,
     TileRows,
 
@@ -44,7 +45,7 @@ pub enum Uniform {
 
 pub(super) const LANES: [&str; 4] = ["x", "y", "z", "w"];
 
-/// The name of the first parameter that an operand is bound to.
+/// The name of the first parameter that an operand is bound to, or else of its purpose.
 pub(super) fn operand_name(spec: &Spec, kernels: &[&Kernel], operand: u16) -> String {
     let mut args = spec
         .nodes
@@ -58,7 +59,7 @@ pub(super) fn operand_name(spec: &Spec, kernels: &[&Kernel], operand: u16) -> St
         Arg::Pushed { counts, .. } if counts == operand => Some(format!("{}_counts", param.name)),
         _ => None,
     });
-    name.unwrap_or_default()
+    name.unwrap_or_else(|| if spec.tables == Some(operand) { "tables" } else { "scratch" }.into())
 }
 
 impl Uniform {
@@ -99,6 +100,7 @@ impl Uniform {
             Uniform::Wrap(axis) => {
                 along("wrap", axis, "workgroups that a step of the dispatch's .z adds")
             }
+            Uniform::FirstGroup => plain("first_group", "workgroups in earlier dispatches"),
             Uniform::WidthShift => plain("width_shift", "log2 of the invocations side by side"),
             Uniform::TileRows => plain("tile_rows", "rows of tiles in one plane"),
             Uniform::Block => plain("block", "the length of a block"),

@@ -9,6 +9,7 @@ use crate::error::fail;
 use crate::gpu::describe::{Description, Operand, Use};
 use crate::gpu::pass::Pass;
 use crate::gpu::pipelines::{Pipeline, Stages};
+use crate::gpu::tables;
 use crate::shape::count;
 use brook_kernel::ir::device::Access;
 use brook_kernel::shader::{self, Mapping, Resize, Shader, Source, Task, shares_words};
@@ -55,6 +56,10 @@ impl Compute {
     pub(super) fn dispatch(&mut self, mut description: Description, is_packed: bool) -> Result<()> {
         let pass = description.pass;
         let groups = self.lay_out(&mut description)?;
+        let (tables, scratch) =
+            (tables::resident(self, pass.nodes)?, self.scratch_for(pass, groups[0])?);
+        let mut description =
+            description.with_arrays(tables.as_ref(), scratch.as_ref().map(|it| &it.words));
         let bound = assign_buffers(&mut description, is_packed);
         let interface = |shader: &Shader| {
             (
@@ -88,7 +93,6 @@ impl Compute {
             return self.dispatch_packed(pass);
         };
 
-        let groups = self.fold_groups(groups, &mut description.wrap)?;
         let fault = self.fault.clone();
         let buffers =
             pipeline.bindings.iter().map(|&(buffer, piece)| match bound.get(buffer as usize) {
@@ -97,8 +101,23 @@ impl Compute {
                 }
                 None => &*fault,
             });
-        self.record(&pipeline, buffers, &description.words(&pipeline.uniforms), groups)?;
-        self.gpu.batch.recorded(count(pass.extent.size), Some(&pass.last().program));
+        let at_once = scratch.as_ref().map_or(groups[0], |scratch| scratch.groups);
+        for first in (0..groups[0]).step_by(at_once as usize) {
+            if first > 0 {
+                self.gpu.batch.flush_if_full()?;
+            }
+            let window = [at_once.min(groups[0] - first), groups[1]];
+            let window = self.fold_groups(window, &mut description.wrap)?;
+            description.first_group = first;
+            self.record(
+                &pipeline,
+                buffers.clone(),
+                &description.words(&pipeline.uniforms),
+                window,
+            )?;
+            let elements = count(pass.extent.size) / groups[0].div_ceil(at_once);
+            self.gpu.batch.recorded(elements, Some(&pass.last().program));
+        }
         if pipeline.reports_faults {
             self.gpu.link.suspect(&pass.last().program.ir.name);
         }

@@ -53,6 +53,7 @@ impl Compute {
             Task::Map => {
                 run == 1
                     && pass.window.is_none()
+                    && self.scratch_words(pass) == 0
                     && (is_spatial || (has_rows && !is_flat(description)))
             }
             _ => false,

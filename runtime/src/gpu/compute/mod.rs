@@ -10,6 +10,7 @@ mod pack;
 mod push;
 mod radix_sort;
 mod scan;
+mod scratch;
 mod transfer;
 mod written;
 
@@ -104,6 +105,10 @@ impl Compute {
 }
 
 impl Passes for Compute {
+    fn gpu(&mut self) -> &mut Gpu {
+        &mut self.gpu
+    }
+
     fn kernels(&mut self) -> &mut Kernels {
         &mut self.kernels
     }

@@ -8,6 +8,7 @@ use crate::error::fail;
 use crate::gpu::describe::{Description, Operand, Use};
 use crate::gpu::pass::Pass;
 use crate::gpu::pipelines::{Pipeline, Stages};
+use crate::gpu::tables;
 use crate::shape::{Axes, count};
 use brook_kernel::ir::device::Access;
 use brook_kernel::shader::{self, Addressing, Mapping, Shader, Source, Task, share_attachments};
@@ -43,7 +44,9 @@ fn placement(operand: &Operand) -> Option<(u32, u32, u32, Axes)> {
 
 impl Fragment {
     pub(super) fn draw_all(&mut self, pass: &Pass) -> Result<()> {
-        let mut description = Description::new(pass, self.gpu.target);
+        let tables = tables::resident(self, pass.nodes)?;
+        let mut description =
+            Description::new(pass, self.gpu.target).with_arrays(tables.as_ref(), None);
         // The runtime's own loops are finite and short.
         description.spec.target.cuts_loops &= pass.last().program.cpu.is_some();
         let may_fault = pass.nodes.iter().any(|node| {
@@ -202,7 +205,8 @@ fn assign_textures<'a>(description: &mut Description<'a>, lead: usize) -> Vec<&'
                 storages.len() - 1
             });
         let width = Texture::of(&region.storage).geometry.width;
-        let addressing = if follows_rows(region, width) && operand.used_as != Use::Values {
+        let is_indexed = matches!(operand.used_as, Use::Values | Use::Tables);
+        let addressing = if follows_rows(region, width) && !is_indexed {
             kind.is_flat = false;
             Addressing::Rows
         } else if is_map && kind.is_flat && lead_placement == Some((width, region.offset)) {

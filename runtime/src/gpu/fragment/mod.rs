@@ -85,6 +85,10 @@ impl Fragment {
 }
 
 impl Passes for Fragment {
+    fn gpu(&mut self) -> &mut Gpu {
+        &mut self.gpu
+    }
+
     fn kernels(&mut self) -> &mut Kernels {
         &mut self.kernels
     }
@@ -126,7 +130,9 @@ impl Backend for Fragment {
 
     fn refuses_kernel(&self, program: &Program) -> Option<&'static str> {
         let prints = (!program.ir.messages.is_empty()).then_some("fragment shaders cannot print");
-        program.needs.compute.or(prints).or_else(|| self.gpu.refuses_doubles(program))
+        let is_large = self.gpu.has_large_local_arrays(program);
+        let arrays = is_large.then_some("its local arrays are too large for a fragment shader");
+        program.needs.compute.or(prints).or(arrays).or_else(|| self.gpu.refuses_doubles(program))
     }
 
     fn refuses_work(&self, work: &Work) -> Option<&'static str> {
@@ -145,12 +151,14 @@ impl Backend for Fragment {
         read.sort();
         read.dedup();
         let sums = usize::from(!variable_outputs(node).is_empty());
-        (read.len() + sums > self.most_textures as usize)
+        let tables = usize::from(node.program.placement(self.gpu.target.optimise).table_words > 0);
+        (read.len() + sums + tables > self.most_textures as usize)
             .then_some("it reads more streams than the device can bind")
     }
 
     fn fusion_budget(&self) -> usize {
-        (self.most_textures as usize).min(16)
+        // One texture is left for tables.
+        (self.most_textures as usize).saturating_sub(1).min(16)
     }
 
     fn reads_concurrently(&self) -> bool {

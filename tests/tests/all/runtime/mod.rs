@@ -1,5 +1,6 @@
 //! The runtime through its Rust API, on every back end and under lowered limits.
 
+mod arrays;
 mod faults;
 mod fragment;
 mod interop;

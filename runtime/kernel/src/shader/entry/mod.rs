@@ -14,6 +14,7 @@ use crate::ir::{Kind, Stmt, Value};
 
 pub(super) fn build(g: &mut Generator) {
     let spec = g.spec;
+    g.place_arrays();
     if let Mapping::Teams { run, in_order } = spec.mapping {
         return g.fold_in_teams(run.into(), in_order);
     }

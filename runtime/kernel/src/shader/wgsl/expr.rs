@@ -110,9 +110,7 @@ impl Writer<'_> {
             Expr::Const(constant) => self.literal(*constant),
             Expr::Op(op, operands) => self.operation(*op, operands, ty),
             Expr::Get(var) => Text::atom(self.vars[var.index()].clone()),
-            Expr::Item(array, index) => {
-                Text::atom(format!("{}[{}]", self.arrays[array.index()], self.text(*index)))
-            }
+            Expr::Item(array, index) => Text::atom(self.item(*array, *index)),
             Expr::Device(read) => Text::atom(self.read(read)),
             other => unreachable!("an entry point has no {other:?}"),
         }

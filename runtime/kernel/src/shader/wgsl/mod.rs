@@ -3,10 +3,11 @@
 mod expr;
 mod helpers;
 mod names;
+mod tables;
 
 use super::spec::{Arg, Mapping, Source, Spec, planes};
 use super::uniform::{Uniform, operand_name};
-use super::{Binding, Field, Shader, THREADS, VERTEX_ENTRY};
+use super::{Binding, Field, Shader, VERTEX_ENTRY, workgroup_size};
 use crate::ir::device::{Access, Read, View, Write};
 use crate::ir::{Expr, Function, Kernel, Space, Stmt, Ty, walk};
 use expr::{Text, Usage};
@@ -200,11 +201,8 @@ impl Writer<'_> {
             let ty = format!("array<{}, {}>", array.ty.name(), array.len);
             match &array.space {
                 Space::Shared => text += &format!("var<workgroup> {name}: {ty};\n"),
-                Space::Table(items) if items.iter().all(|item| item.number().is_finite()) => {
-                    let items: Vec<_> = items.iter().map(|&item| self.literal(item).text).collect();
-                    text += &format!("var<private> {name}: {ty} = {ty}({});\n", items.join(", "));
-                }
-                Space::Table(_) | Space::Local => {}
+                Space::Table(items) => text += &self.global_table(name, array, items),
+                Space::Local => {}
             }
         }
         self.out = text + "\n";
@@ -228,7 +226,7 @@ fn {entry}(@builtin(position) frag_coord: vec4f) -> Colours {{
                 colours.collect::<String>()
             );
         } else {
-            let threads = self.kernels[0].group.map_or(THREADS, |sides| sides.iter().product());
+            let threads = workgroup_size(self.kernels[0]);
             let ids = "@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_index) thread_id: u32";
             let _ = writeln!(self.out, "@compute @workgroup_size({threads})\nfn {entry}({ids}) {{");
         }
@@ -251,12 +249,8 @@ fn {entry}(@builtin(position) frag_coord: vec4f) -> Colours {{
             let ty = format!("array<{}, {}>", array.ty.name(), array.len);
             match &array.space {
                 Space::Local => self.line(format_args!("var {name}: {ty};")),
-                // Only a function can spell infinity.
-                Space::Table(items) if items.iter().any(|item| !item.number().is_finite()) => {
-                    let items: Vec<_> = items.iter().map(|&item| self.literal(item).text).collect();
-                    self.line(format_args!("var {name} = {ty}({});", items.join(", ")));
-                }
-                Space::Table(_) | Space::Shared => {}
+                Space::Table(items) => self.local_table(&name, array, items),
+                Space::Shared => {}
             }
         }
     }

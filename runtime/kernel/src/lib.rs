@@ -8,7 +8,9 @@ pub mod interpret;
 pub mod ir;
 mod optimise;
 pub mod printf;
+mod settle;
 #[cfg(feature = "shader")]
 pub mod shader;
 
 pub use optimise::optimise;
+pub use settle::settle;

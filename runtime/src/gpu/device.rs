@@ -7,7 +7,7 @@ use crate::error::fail;
 use crate::raw::Program;
 use crate::stats::Counters;
 use crate::{Error, ErrorKind, Options, Result};
-use brook_kernel::shader::Target;
+use brook_kernel::shader::{Arithmetic, Target};
 use parking_lot::Mutex;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock, mpsc};
@@ -24,6 +24,8 @@ const MOST_FREED_BYTES: u64 = 256 << 20;
 const MOST_LOCAL_WORDS: u64 = 4_000;
 /// Mesa's software drivers take a time to compile them that grows with their square.
 const MOST_LOCAL_WORDS_IN_SOFTWARE: u64 = 768;
+/// The PCI vendor number.
+const NVIDIA: u32 = 0x10de;
 
 /// The state that both GPU back ends have.
 pub(super) struct Gpu {
@@ -100,7 +102,11 @@ impl Gpu {
         let target = Target {
             optimise: options.optimise,
             immediate_bytes: if has_immediates { limits.max_immediate_size } else { 0 },
-            divides_exactly: is_software && !options.limits.as_hardware,
+            arithmetic: Arithmetic {
+                divides_exactly: is_software && !options.limits.as_hardware,
+                fuses_multiply_add: info.vendor == NVIDIA && info.backend == wgpu::Backend::Vulkan,
+                orders_zeros: !is_software,
+            },
             loop_turns: Some(options.limits.loop_turns.unwrap_or(LOOP_TURNS)),
             cuts_loops: is_software,
         };

@@ -18,7 +18,9 @@ pub(super) trait Folds: Passes {
     ) -> (u32, Option<(Mapping, u32)>);
 
     /// A chance to see the same reduction with fewer axes.
-    fn simplify(&mut self, _launch: &mut Launch) {}
+    fn merge_axes(&mut self, _launch: &mut Launch) -> Result<()> {
+        Ok(())
+    }
 
     fn fold(&mut self, pass: &Pass) -> Result<()> {
         self.run(pass)
@@ -37,12 +39,17 @@ pub(super) fn target(node: &Node) -> &Region {
     }
 }
 
+/// The axis that is folded first, and the length of a block along it.
+pub(super) fn first_block(domain: Axes, result: Axes) -> (usize, u32) {
+    let axis = (0..4).find(|&axis| domain[axis] != result[axis]).unwrap_or(0);
+    (axis, domain[axis] / result[axis])
+}
+
 pub(super) fn reduce(backend: &mut impl Folds, mut launch: Launch) -> Result<()> {
     loop {
-        backend.simplify(&mut launch);
+        backend.merge_axes(&mut launch)?;
         let (domain, target) = (launch.extent.domain, target(launch.last()).clone());
-        let axis = (0..4).find(|&axis| domain[axis] != target.extents[axis]).unwrap_or(0);
-        let block = domain[axis] / target.extents[axis];
+        let (axis, block) = first_block(domain, target.extents);
         let (chunk, team) = backend.plan_step(&launch, axis, block);
         let mut result: Axes = domain;
         result[axis] = target.extents[axis] * block.div_ceil(chunk);

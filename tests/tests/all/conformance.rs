@@ -7,9 +7,9 @@ use std::io::Write;
 use std::process::{Command, Output};
 
 /// The variables that choose a back end and a device.
-type Setting = &'static [(&'static str, &'static str)];
+pub type Setting = &'static [(&'static str, &'static str)];
 
-const GL_ES_3: Setting = &[
+pub const GL_ES_3: Setting = &[
     ("BRT_RUNTIME", "fragment"),
     ("WGPU_BACKEND", "gl"),
     ("MESA_GL_VERSION_OVERRIDE", "2.1"),

@@ -1,5 +1,6 @@
 //! The tests that need the compiler and the runtime together, as one binary.
 
+mod accuracy;
 mod checked;
 mod conformance;
 mod cpu;

@@ -123,7 +123,7 @@ impl Lowering<'_, '_> {
         }
         let location = self.locate(root.span);
         let Self { checker, code, files, messages, barriers, locals, .. } = self;
-        let (name, function) = (root.name.clone(), code.finish());
+        let (name, function) = (root.name.clone(), brook_kernel::settle(&code.finish()));
         let ir = Kernel { name, files, location, params, group: root.group, messages, function };
         if let Err(rule) = ir.verify() {
             checker.diagnostics.report(Diagnostic::compiler_fault(root.span, &rule));

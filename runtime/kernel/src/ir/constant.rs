@@ -119,6 +119,8 @@ impl Const {
             Op::IsInf => Const::Bool(x.is_infinite()),
             Op::Index => Const::of(Ty::I32, Const::of(a.ty(), x + 0.25).number().floor()),
             Op::Exponent => Const::I32(exponent(x)),
+            Op::Opaque => a,
+            Op::MulAdd => Const::apply(Op::Add, &[Const::apply(Op::Mul, &operands[..2]), last]),
             _ => match a {
                 Const::Bool(a) if op == Op::Not => Const::Bool(!a),
                 Const::Bool(_) => {
@@ -153,6 +155,8 @@ fn float_op(op: Op, x: f64, y: f64, z: f64) -> f64 {
         Op::Mul => x * y,
         Op::Div => x / y,
         Op::Rem => x % y,
+        Op::Min if x == y => f64::from_bits(x.to_bits() | y.to_bits()),
+        Op::Max if x == y => f64::from_bits(x.to_bits() & y.to_bits()),
         Op::Min => x.min(y),
         Op::Max => x.max(y),
         Op::Floor => x.floor(),

@@ -10,6 +10,8 @@
 //!   loop is an explicit assignment of zero.
 //! - Control flow is `if`, `loop` and `break`. `continue`, `return` and `switch` are flags.
 //! - Every operation is total: see [`Op`]. Indices clamp, and stray writes are dropped.
+//! - On one device, each operation is a function of its operands' bits alone. Floats are never
+//!   regrouped, and nothing but a device computes an operation that [`Op::is_approximate`].
 //! - Axes are numbered from the last: axis 0 is `.x`.
 //!
 //! An entry point (see `shader`) is a [`Function`] too, in which parameters have been replaced by
@@ -22,6 +24,7 @@ mod kernel;
 mod layout;
 mod op;
 mod print;
+mod rewrite;
 mod splice;
 mod verify;
 mod visit;

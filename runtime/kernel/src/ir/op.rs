@@ -18,7 +18,7 @@ pub enum Op {
     Div,
     /// Integers: 0 wherever `Div` is special. Floats: `fmod`.
     Rem,
-    /// A NaN loses to a number, here and in `Max`.
+    /// A NaN loses to a number and -0 is less than +0, here and in `Max`.
     Min,
     Max,
     /// Logical on `Bool`, bitwise on integers, as are `And`, `Or` and `Xor`.
@@ -54,8 +54,10 @@ pub enum Op {
     Trunc,
     /// Halves go away from zero.
     Round,
-    /// May round once or twice.
+    /// `a * b + c`, rounded once wherever the device can.
     Fma,
+    /// `a * b + c`, rounded once or twice, whichever the device does faster.
+    MulAdd,
     Sqrt,
     Rsqrt,
     Exp,
@@ -78,6 +80,8 @@ pub enum Op {
     Ldexp,
     /// The `I32` exponent that `frexp` gives; 0 for zero, infinity and NaN.
     Exponent,
+    /// A float as it is, in a way that a driver cannot see through. Only in entry points.
+    Opaque,
 }
 
 impl Op {
@@ -95,8 +99,8 @@ impl Op {
             (Neg | Abs, &[a]) if a != Ty::Bool => Some(a),
             (Not, &[a]) if !a.is_float() => Some(a),
             (CountBits, &[a]) if a.is_integer() => Some(a),
-            (Floor | Ceil | Trunc | Round | Sqrt | Rsqrt, &[a]) if a.is_float() => Some(a),
-            (Fma, &[a, b, c]) if a.is_float() && a == b && b == c => Some(a),
+            (Floor | Ceil | Trunc | Round | Sqrt | Rsqrt | Opaque, &[a]) if a.is_float() => Some(a),
+            (Fma | MulAdd, &[a, b, c]) if a.is_float() && a == b && b == c => Some(a),
             (_, &[a, b]) if a == b => match self {
                 Eq => Some(Ty::Bool),
                 Lt | Le if a != Ty::Bool => Some(Ty::Bool),
@@ -121,11 +125,17 @@ impl Op {
             || matches!(self, Sin | Cos | Tan | Asin | Acos | Atan | Atan2)
     }
 
+    /// Whether devices may differ in the last bits of its result, which has this type.
+    pub fn is_approximate(self, ty: Ty) -> bool {
+        self.is_transcendental() || ty.is_float() && matches!(self, Op::Div | Op::Sqrt | Op::Rsqrt)
+    }
+
     /// Roughly what it costs a CPU, in additions.
     pub fn cost(self) -> usize {
         match self {
             Op::Floor | Op::Ceil | Op::Trunc | Op::Index | Op::Fma => 4,
             Op::Div | Op::Sqrt | Op::Rsqrt => 6,
+            Op::MulAdd => 2,
             Op::Rem => 12,
             _ if self.is_transcendental() => 40,
             _ => 1,

@@ -148,6 +148,13 @@ impl Function {
         params
     }
 
+    /// How often each value is used, indexed by [`Value`].
+    pub fn use_counts(&self) -> Vec<u32> {
+        let mut counts = vec![0; self.values.len()];
+        walk(&self.body, &mut |stmt| stmt.each_operand(|value| counts[value.index()] += 1));
+        counts
+    }
+
     /// The expression behind each value, indexed by [`Value`].
     pub fn definitions(&self) -> Vec<Option<&Expr>> {
         let mut definitions = vec![None; self.values.len()];

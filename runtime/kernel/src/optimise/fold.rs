@@ -3,14 +3,12 @@
 use super::simplify::{Effort, Simplifier};
 use crate::ir::{Const, Expr, Op, Ty, Value};
 
-/// How deep a float index is searched for integers.
-const INDEX_DEPTH: u32 = 6;
-
 impl Simplifier<'_> {
     /// The value of an operation, by the shortest way there is.
     pub fn op(&mut self, op: Op, operands: &[Value]) -> Value {
         if let Some(constants) =
             operands.iter().map(|&value| self.as_constant(value)).collect::<Option<Vec<_>>>()
+            && (self.effort == Effort::Evaluate || is_same_on_every_device(op, &constants))
         {
             return self.constant(Const::apply(op, &constants));
         }
@@ -38,6 +36,7 @@ impl Simplifier<'_> {
                 }
                 None => None,
             },
+            [a, b, addend] => self.multiply_add(a, b, addend),
             _ => None,
         };
         shorter.unwrap_or_else(|| self.define(ty, Expr::Op(op, operands)))
@@ -69,9 +68,6 @@ impl Simplifier<'_> {
             (Op::Floor | Op::Ceil | Op::Trunc | Op::Round, Some((Op::Convert(_), inner, _))) => {
                 (!self.out.ty(inner).is_float()).then_some(a)
             }
-            (Op::Index, _) if self.effort == Effort::Full && self.is_whole(a, INDEX_DEPTH) => {
-                Some(self.as_integer(a))
-            }
             _ => None,
         }
     }
@@ -82,7 +78,6 @@ impl Simplifier<'_> {
         if ty.is_float() {
             return match op {
                 Op::Mul | Op::Div if number == 1.0 => Some(a),
-                Op::Pow if number == 2.0 => Some(self.op(Op::Mul, &[a, a])),
                 Op::Div if is_modest_power_of_two(number) => {
                     let inverse = self.constant(Const::of(ty, 1.0 / number));
                     Some(self.op(Op::Mul, &[a, inverse]))
@@ -112,35 +107,38 @@ impl Simplifier<'_> {
         }
     }
 
-    /// Whether a float is a sum of positions and small whole constants.
-    fn is_whole(&self, value: Value, depth: u32) -> bool {
-        if let Some(constant) = self.as_constant(value) {
-            return constant.number().fract() == 0.0
-                && constant.number().abs() <= f64::from(1 << 22);
-        }
-        match self.parts(value) {
-            Some((Op::Convert(_), inner, _)) => {
-                matches!(self.definition(inner), Expr::Position(..))
-            }
-            Some((Op::Add | Op::Sub | Op::Neg, a, b)) => {
-                depth > 0 && self.is_whole(a, depth - 1) && self.is_whole(b, depth - 1)
-            }
-            _ => false,
-        }
+    /// A product that needs no rounding is the same whether or not it is fused.
+    fn multiply_add(&mut self, a: Value, b: Value, addend: Value) -> Option<Value> {
+        let is_exact = match [a, b].map(|factor| self.as_constant(factor)) {
+            [Some(a), Some(b)] => has_exact_product(a, b),
+            [Some(factor), None] | [None, Some(factor)] => factor.number() == 1.0,
+            [None, None] => false,
+        };
+        is_exact.then(|| {
+            let product = self.op(Op::Mul, &[a, b]);
+            self.op(Op::Add, &[product, addend])
+        })
     }
+}
 
-    /// The same sum in integers, for a value that `is_whole`.
-    fn as_integer(&mut self, value: Value) -> Value {
-        match self.definition(value).clone() {
-            Expr::Op(Op::Convert(_), operands) => operands[0],
-            Expr::Op(op, operands) => {
-                let operands: Vec<_> =
-                    operands.into_iter().map(|operand| self.as_integer(operand)).collect();
-                self.op(op, &operands)
-            }
-            _ => self.op(Op::Convert(Ty::I32), &[value]),
+/// Whether an operation on these constants may be computed ahead of the device.
+pub(super) fn is_same_on_every_device(op: Op, operands: &[Const]) -> bool {
+    match (op, operands) {
+        (Op::Fma | Op::MulAdd, &[a, b, _]) => has_exact_product(a, b),
+        (Op::Div, &[a, b]) if a.ty().is_float() => {
+            let quotient = a.number() / b.number();
+            b.number() == 0.0
+                || quotient.fract() == 0.0
+                    && quotient.abs() < f64::from(1 << 24)
+                    && a.number() % b.number() == 0.0
         }
+        _ => !op.is_approximate(operands[0].ty()),
     }
+}
+
+fn has_exact_product(a: Const, b: Const) -> bool {
+    let rounded = Const::apply(Op::Mul, &[a, b]).number();
+    a.number().mul_add(b.number(), -rounded) == 0.0
 }
 
 /// Whether dividing by it is exactly multiplying by its inverse.

@@ -9,12 +9,12 @@ mod fold;
 mod simplify;
 mod trips;
 
-pub(crate) use simplify::Effort;
+pub(crate) use simplify::{Effort, constant_values};
 
 use crate::ir::{Function, Kernel};
 
 /// Folds constants, numbers values, forwards variables, hoists out of loops, unrolls short loops,
-/// turns whole-number float indices into integers, takes local arrays out of memory, and removes
+/// takes local arrays out of memory, and removes
 /// what is then unused.
 pub fn optimise(kernel: &Kernel) -> Kernel {
     let mut function = tidy(&kernel.function, Effort::Full);

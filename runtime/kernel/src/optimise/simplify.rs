@@ -12,10 +12,15 @@ const UNROLLING_BUDGET: usize = 12_000;
 /// Statements that one loop may become.
 const LARGEST_UNROLLED: usize = 2_500;
 
+/// Stands for a value whose definition has not been copied.
+const UNREACHED: Value = Value(u32::MAX);
+
 /// How far to go.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Effort {
-    /// Leaves loops and float indices as they are. Constants are still folded, because WGSL refuses
+    /// As `Plain`, but computes every operation on constants, even where a device would round it otherwise.
+    Evaluate,
+    /// Leaves loops and branches as they are. Constants are still folded, because WGSL refuses
     /// constant expressions that overflow or divide by zero.
     Plain,
     Full,
@@ -63,11 +68,22 @@ pub(super) struct Simplifier<'a> {
 }
 
 pub(super) fn simplify(source: &Function, effort: Effort) -> Function {
+    run(source, effort).out.finish()
+}
+
+/// For each value, the constant that it is without unrolling, if any.
+pub(crate) fn constant_values(source: &Function) -> Vec<Option<Const>> {
+    let simplifier = run(source, Effort::Evaluate);
+    let constant = |&new: &Value| (new != UNREACHED).then(|| simplifier.as_constant(new)).flatten();
+    simplifier.renamed.iter().map(constant).collect()
+}
+
+fn run(source: &Function, effort: Effort) -> Simplifier<'_> {
     let mut simplifier = Simplifier {
         source,
         effort,
         out: Builder::with_tables_of(source),
-        renamed: vec![Value(u32::MAX); source.values.len()],
+        renamed: vec![UNREACHED; source.values.len()],
         definitions: Vec::new(),
         available: FxHashMap::default(),
         scopes: vec![Scope::default()],
@@ -77,7 +93,7 @@ pub(super) fn simplify(source: &Function, effort: Effort) -> Function {
         budget: if effort == Effort::Full { UNROLLING_BUDGET } else { 0 },
     };
     simplifier.statements(&source.body);
-    simplifier.out.finish()
+    simplifier
 }
 
 impl Simplifier<'_> {
@@ -120,14 +136,14 @@ impl Simplifier<'_> {
     }
 
     /// The depth of the block that a stable expression belongs in: outside every loop that it does
-    /// not depend on, if it is cheap enough to compute where it may not be needed.
+    /// not depend on, if it reads no memory.
     fn home(&self, expr: &Expr) -> usize {
         let (here, mut needs) = (self.out.depth(), None);
         expr.each_operand(|operand| needs = needs.max(Some(self.definitions[operand.index()].1)));
         let Some(needs) = needs else { return 0 };
-        let is_cheap = matches!(expr, Expr::Op(op, _) if !op.is_transcendental());
+        let is_arithmetic = matches!(expr, Expr::Op(..));
         let outermost_loop = (needs + 1..=here).find(|&depth| self.scopes[depth].is_loop);
-        outermost_loop.filter(|_| is_cheap).map_or(here, |depth| depth - 1)
+        outermost_loop.filter(|_| is_arithmetic).map_or(here, |depth| depth - 1)
     }
 
     fn learn(&mut self, var: Var, known: Known) {

@@ -1,5 +1,6 @@
 //! Finds how often a loop runs, by running the part of it that is constant.
 
+use super::fold::is_same_on_every_device;
 use crate::ir::{Const, Expr, Stmt, Value, Var, each_assigned};
 use rustc_hash::FxHashMap;
 
@@ -71,10 +72,11 @@ impl Rehearsal<'_> {
         match expr {
             Expr::Const(constant) => Some(*constant),
             Expr::Get(var) => self.vars.get(var).copied().unwrap_or_else(|| (self.outer_var)(*var)),
-            Expr::Op(op, operands) => Some(Const::apply(
-                *op,
-                &operands.iter().map(|&value| self.value(value)).collect::<Option<Vec<_>>>()?,
-            )),
+            Expr::Op(op, operands) => {
+                let operands: Vec<_> =
+                    operands.iter().map(|&value| self.value(value)).collect::<Option<_>>()?;
+                is_same_on_every_device(*op, &operands).then(|| Const::apply(*op, &operands))
+            }
             _ => None,
         }
     }

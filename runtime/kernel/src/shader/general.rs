@@ -94,7 +94,7 @@ impl Layouts {
         let target = Target {
             optimise: false,
             immediate_bytes: 0,
-            divides_exactly: false,
+            arithmetic: Arithmetic::HARDWARE,
             loop_turns: None,
             cuts_loops: false,
         };

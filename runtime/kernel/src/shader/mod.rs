@@ -1,14 +1,13 @@
 //! Wraps element functions in an entry point, and writes the result as WGSL.
 //!
 //! ```text
-//! Spec → entry point (IR) → tidy → contract, unroll → tidy → guard loops → WGSL
+//! Spec → entry point (IR) → tidy → unroll → tidy → guard loops → protect floats → WGSL
 //! ```
 //!
 //! Resizing, views, tiling, fusion and reduction are all properties of the [`Spec`]. Extents and
 //! constants are not: they are [`Uniform`]s, so one shader serves every call of its kind.
 
 mod arrays;
-mod contract;
 mod element;
 mod entry;
 mod general;
@@ -17,6 +16,7 @@ mod guard;
 mod memory;
 mod placement;
 mod spec;
+mod strict;
 mod support;
 mod tiling;
 mod uniform;
@@ -85,10 +85,10 @@ pub fn generate(spec: &Spec, kernels: &[&Kernel]) -> Shader {
     let (function, uniforms) = generator.finish();
     let mut function = tidy(&function, Effort::Plain);
     if spec.target.optimise {
-        function = unroll::counted_loops(&contract::sums_of_products(&function), spec);
+        function = unroll::counted_loops(&function, spec);
         function = tidy(&function, Effort::Plain);
     }
     let has_loops = kernels.iter().any(|kernel| kernel.function.has_loop());
     let (function, reports_faults) = guard::loops(function, spec, has_loops);
-    wgsl::write(spec, kernels, function, &uniforms, reports_faults)
+    wgsl::write(spec, kernels, strict::protect_floats(&function), &uniforms, reports_faults)
 }

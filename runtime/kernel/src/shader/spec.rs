@@ -37,12 +37,29 @@ pub struct Target {
     pub optimise: bool,
     /// Uniforms of up to this many bytes are immediates.
     pub immediate_bytes: u32,
-    /// Whether its float division is correctly rounded already.
-    pub divides_exactly: bool,
+    /// How it computes with floats.
+    pub arithmetic: Arithmetic,
     /// Turns that an invocation may take of loops that are not proved finite. `None` is no guard.
     pub loop_turns: Option<u32>,
     /// Whether the driver may end loops by itself, without a word.
     pub cuts_loops: bool,
+}
+
+/// What is known of a device's floats, beyond what WGSL promises.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Arithmetic {
+    /// Whether its division and square root are correctly rounded.
+    pub divides_exactly: bool,
+    /// Whether its `fma` rounds once, and its square root is exact for perfect squares.
+    pub fuses_multiply_add: bool,
+    /// Whether its `min` and `max` take -0 to be less than +0.
+    pub orders_zeros: bool,
+}
+
+impl Arithmetic {
+    /// What any GPU's hardware does.
+    pub const HARDWARE: Arithmetic =
+        Arithmetic { divides_exactly: false, fuses_multiply_add: false, orders_zeros: true };
 }
 
 /// How invocations are laid over positions.

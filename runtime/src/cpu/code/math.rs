@@ -78,7 +78,10 @@ fn is_positive(x: f32) -> bool {
 
 macro_rules! functions {
     ($($name:ident($a:ident $(, $b:ident)?) if $fits:expr => $series:expr, else $library:expr;)*) => {
-        $(pub fn $name($a: f32 $(, $b: f32)?) -> f32 {
+        $(
+        // Inlined, so that rustc computes it where the operands are constants.
+        #[inline]
+        pub fn $name($a: f32 $(, $b: f32)?) -> f32 {
             if $fits { ($series) as f32 } else { $library }
         })*
 

@@ -72,11 +72,12 @@ macro_rules! floating {
             mul(a: $ty, b: $ty) -> $ty = a * b;
             div(a: $ty, b: $ty) -> $ty = a / b;
             // Spelled out, since the standard ones may choose either of two zeros.
-            min(a: $ty, b: $ty) -> $ty = if a < b || b.is_nan() { a } else { b };
-            max(a: $ty, b: $ty) -> $ty = if a > b || b.is_nan() { a } else { b };
+            min(a: $ty, b: $ty) -> $ty = if a < b || b.is_nan() || a == b && a.is_sign_negative() { a } else { b };
+            max(a: $ty, b: $ty) -> $ty = if a > b || b.is_nan() || a == b && b.is_sign_negative() { a } else { b };
             is_nan(a: $ty) -> bool = a.is_nan();
             is_inf(a: $ty) -> bool = a.is_infinite();
             fma(a: $ty, b: $ty, c: $ty) -> $ty = a.mul_add(b, c);
+            mul_add(a: $ty, b: $ty, c: $ty) -> $ty = a * b + c;
             rsqrt(a: $ty) -> $ty = 1.0 / a.sqrt();
             atan2(a: $ty, b: $ty) -> $ty = a.atan2(b);
             ldexp(a: $ty, b: i32) -> $ty = Const::apply(Op::Ldexp, &[a.into(), b.into()]).number() as $ty;

@@ -4,7 +4,7 @@ use super::{Compute, Pieces};
 use crate::Result;
 use crate::backend::{Arg, Extent, Launch, Node, Region};
 use crate::gpu::pass::{Pass, Passes, Step};
-use crate::gpu::reduce::{Folds, param, target};
+use crate::gpu::reduce::{Folds, first_block, param, target};
 use crate::shape::Axes;
 use brook_kernel::ir::Kind;
 use brook_kernel::shader::{Mapping, THREADS, Task};
@@ -17,6 +17,8 @@ const SHARE: u32 = 32;
 const ORDERED_SHARE: u32 = 16;
 /// Shorter rows are not worth a team.
 const SHORTEST_TEAM_BLOCK: u32 = 32;
+/// Rows of this length are folded as quickly one by one as run together.
+const LONG_ROW: u32 = 256;
 
 /// The arguments that follow the domain, element for element or resized.
 fn streams(node: &mut Node) -> impl Iterator<Item = &mut Arg> {
@@ -47,6 +49,36 @@ fn change_regions(nodes: &mut [Node], change: impl Fn(Region) -> Region, result:
     }
 }
 
+/// A domain and its result with each axis run into the one before, wherever blocks stay unbroken.
+/// "Everything" is then one row.
+fn merged(extents: Axes, result: Axes) -> (Axes, Axes) {
+    let (mut domain, mut blocks, mut at) = ([1; 4], [1; 4], 0);
+    for (extent, kept) in extents.into_iter().zip(result) {
+        at += usize::from(blocks[at] != 1 && kept != extent);
+        (domain[at], blocks[at]) = (domain[at] * extent, blocks[at] * kept);
+    }
+    (domain, blocks)
+}
+
+impl Compute {
+    /// Runs the kernels that were fused into a reduction, and leaves it to read what they store.
+    fn unfuse(&mut self, launch: &mut Launch) -> Result<()> {
+        let mut reduction = launch.last().clone();
+        let input = param(&reduction, Kind::Input);
+        let Arg::Fused { node, param } = reduction.args[input] else { return Ok(()) };
+        launch.nodes.pop();
+        let output = &mut launch.nodes[node].args[param.index()];
+        if let Arg::Unstored = output {
+            let layout = &reduction.program.layouts[input];
+            *output = Arg::Region(self.scratch(layout, launch.extent.domain)?);
+        }
+        reduction.args[input] = output.clone();
+        self.run(&Pass::of(launch, Task::Map))?;
+        launch.nodes = smallvec::smallvec![reduction];
+        Ok(())
+    }
+}
+
 impl Folds for Compute {
     fn plan_step(
         &mut self,
@@ -63,7 +95,7 @@ impl Folds for Compute {
             .map(|leaf| THREADS * leaf.format.size().max(4))
             .sum();
         let fits = shared_bytes <= self.gpu.limits.max_compute_workgroup_storage_size;
-        if axis > 0 || block < SHORTEST_TEAM_BLOCK || !fits || !self.gpu.options.optimise {
+        if axis > 0 || block < SHORTEST_TEAM_BLOCK || !fits {
             return (CHUNK, None);
         }
         let (in_order, run) =
@@ -73,23 +105,24 @@ impl Folds for Compute {
         (THREADS * share, Some((Mapping::Teams { run, in_order }, members.ilog2())))
     }
 
-    /// Runs an axis into the one before wherever blocks stay unbroken, so that "everything" is one row.
-    fn simplify(&mut self, launch: &mut Launch) {
+    /// The shapes alone decide this, since it shows in the bits of a float sum.
+    fn merge_axes(&mut self, launch: &mut Launch) -> Result<()> {
         let result = target(launch.last()).clone();
-        if !result.is_dense() || !is_shapeless(&mut launch.nodes, &launch.extent) {
-            return;
+        let (domain, blocks) = merged(launch.extent.domain, result.extents);
+        let (axis, block) = first_block(launch.extent.domain, result.extents);
+        if !result.is_dense() || axis == 0 && block >= LONG_ROW {
+            return Ok(());
         }
-        let (mut domain, mut blocks, mut at) = ([1; 4], [1; 4], 0);
-        for (extent, kept) in launch.extent.domain.into_iter().zip(result.extents) {
-            at += usize::from(blocks[at] != 1 && kept != extent);
-            (domain[at], blocks[at]) = (domain[at] * extent, blocks[at] * kept);
+        let regroups = first_block(domain, blocks) != (axis, block);
+        if regroups && !is_shapeless(&mut launch.nodes, &launch.extent) {
+            self.unfuse(launch)?;
         }
-        change_regions(
-            &mut launch.nodes,
-            |region| region.reshaped(domain),
-            result.reshaped(blocks),
-        );
-        launch.extent = Extent::whole(domain);
+        if is_shapeless(&mut launch.nodes, &launch.extent) {
+            let reshape = |region: Region| region.reshaped(domain);
+            change_regions(&mut launch.nodes, reshape, result.reshaped(blocks));
+            launch.extent = Extent::whole(domain);
+        }
+        Ok(())
     }
 
     /// Streams in pieces are folded a slice of their outermost axis at a time, so that the number of

@@ -97,11 +97,12 @@ impl Compute {
 
     /// Whether the hand-written shaders, which bind one buffer a stream, can take these.
     fn are_simple<'a>(&self, regions: impl IntoIterator<Item = &'a Region>) -> bool {
-        self.gpu.options.optimise
-            && regions
-                .into_iter()
-                .all(|region| region.storage.memory::<Pieces>().buffers.len() == 1)
+        self.gpu.options.optimise && regions.into_iter().all(is_one_buffer)
     }
+}
+
+fn is_one_buffer(region: &Region) -> bool {
+    region.storage.memory::<Pieces>().buffers.len() == 1
 }
 
 impl Passes for Compute {

@@ -1,7 +1,7 @@
 //! Running sums in three sweeps: total each tile, scan the totals, and scan each tile after them.
 
-use super::Compute;
 use super::written::Written;
+use super::{Compute, is_one_buffer};
 use crate::Result;
 use crate::backend::Region;
 use crate::gpu::library::{self, Sums};
@@ -17,7 +17,8 @@ pub(super) fn addition(ty: &str, saturates: bool) -> String {
 
 impl Compute {
     pub(super) fn scan(&mut self, from: &Region, to: &Region, sums: Sums) -> Result<()> {
-        if !self.are_simple([from, to]) {
+        // The two ways group float sums differently, so optimisation does not choose between them.
+        if !is_one_buffer(from) || !is_one_buffer(to) {
             return library::scan(self, from, to, sums);
         }
         let (layout, tiles) = (&from.storage.layout, from.len().div_ceil(TILE));

@@ -131,7 +131,8 @@ impl Generator<'_> {
         (position, self.b.min(left, chunk))
     }
 
-    /// Folds a stretch into new variables: in batches, each a tree, and then what is left over.
+    /// Folds a stretch into new variables: in batches, and then what is left over.
+    /// Elements join the total one by one, so that the size of a batch does not show in its bits.
     fn fold(&mut self, stretch: Stretch) -> Vec<Var> {
         let accumulator = &self.kernels[self.last()][self.reducer_param(Kind::Accumulator)];
         let total: Vec<_> = accumulator
@@ -148,12 +149,14 @@ impl Generator<'_> {
         let take = |g: &mut Self, first: Value, runs: u32| {
             let elements =
                 (0..runs).flat_map(|nth| g.elements(stretch, first, nth)).collect::<Vec<_>>();
-            let later = g.tree(&elements);
             let is_first = g.b.eq(first, 0u32);
             g.either(is_first, |g, is_first| match is_first {
-                true => total.iter().zip(&later).for_each(|(&var, &value)| g.b.set(var, value)),
-                false => g.add_to(&total, later.clone()),
+                true => {
+                    total.iter().zip(&elements[0]).for_each(|(&var, &value)| g.b.set(var, value))
+                }
+                false => g.add_to(&total, elements[0].clone()),
             });
+            elements[1..].iter().for_each(|element| g.add_to(&total, element.clone()));
         };
         let (zero, batches) = (self.b.constant(0u32), self.b.div(stretch.runs, batch));
         self.count("batch", zero, batches, |g, nth| {
@@ -190,15 +193,6 @@ impl Generator<'_> {
             .zip(&outcomes)
             .map(|(point, earlier)| self.params(last, point, earlier).swap_remove(input.index()))
             .collect()
-    }
-
-    fn tree(&mut self, elements: &[Vec<Value>]) -> Vec<Value> {
-        if let [element] = elements {
-            return element.clone();
-        }
-        let (earlier, later) = elements.split_at(elements.len() / 2);
-        let (earlier, later) = (self.tree(earlier), self.tree(later));
-        self.combine(earlier, later)
     }
 
     fn add_to(&mut self, total: &[Var], later: Vec<Value>) {

@@ -211,10 +211,7 @@ impl Writer<'_> {
                     if op == Op::Shl { "<<" } else { ">>" }
                 ))
             }
-            Op::Div if ty.is_float() => {
-                let (left, right) = (self.text(a).to_owned(), self.text(b).to_owned());
-                self.helpers.divide(ty, &left, &right).map_or_else(|| infix(self, "/"), Text::atom)
-            }
+            Op::Div if ty.is_float() => helper(self, "divide"),
             Op::Div if is_safe_divisor => infix(self, "/"),
             Op::Div => helper(self, "int_div"),
             Op::Rem if ty.is_float() => helper(self, "fmod"),
@@ -235,27 +232,11 @@ impl Writer<'_> {
             Op::MulHigh => helper(self, "mul_high"),
             Op::IsNan => helper(self, "is_nan"),
             Op::IsInf => helper(self, "is_inf"),
-            Op::Rsqrt if ty == Ty::F64 => Text::compound(format!("1.0lf / sqrt({arguments})")),
+            Op::Rsqrt if ty == Ty::F64 => helper(self, "rsqrt"),
             Op::Rsqrt => call("inverseSqrt"),
-            Op::Log10 => Text::compound(format!("log2({arguments}) * 0.30103f")),
-            Op::Sin | Op::Cos | Op::Tan => {
-                Text::atom(format!("{}({})", own_name(op), helper(self, "angle").text))
-            }
-            Op::Index | Op::Round | Op::Pow | Op::Tanh | Op::Atan2 | Op::Ldexp | Op::Exponent => {
-                helper(self, &own_name(op))
-            }
-            Op::Abs | Op::Min | Op::Max | Op::Floor | Op::Ceil | Op::Trunc | Op::Fma | Op::Sqrt => {
-                call(&own_name(op))
-            }
-            Op::Exp
-            | Op::Exp2
-            | Op::Log
-            | Op::Log2
-            | Op::Asin
-            | Op::Acos
-            | Op::Atan
-            | Op::Sinh
-            | Op::Cosh => call(&own_name(op)),
+            Op::Abs | Op::Floor | Op::Ceil | Op::Trunc | Op::Fma | Op::Exp2 => call(&own_name(op)),
+            Op::MulAdd => call("fma"),
+            _ => helper(self, &own_name(op)),
         }
     }
 }

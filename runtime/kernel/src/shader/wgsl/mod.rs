@@ -55,7 +55,7 @@ pub(super) fn write(
         definitions: function.definitions(),
         usages: expr::usages(&function),
         names: Names::default(),
-        helpers: Helpers::new(spec.target.divides_exactly),
+        helpers: Helpers::new(spec.target.arithmetic),
         uniforms: Vec::new(),
         fields: FxHashMap::default(),
         bindings: Vec::new(),
@@ -76,6 +76,7 @@ pub(super) fn write(
     let wgsl = [
         if has_doubles { "enable wgpu_f64;\n\n" } else { "" },
         &globals,
+        if writer.helpers.need_zero() { "var<private> brook_zero: u32;\n\n" } else { "" },
         &writer.helpers.text,
         &writer.out,
     ]
@@ -231,9 +232,20 @@ fn {entry}(@builtin(position) frag_coord: vec4f) -> Colours {{
             let _ = writeln!(self.out, "@compute @workgroup_size({threads})\nfn {entry}({ids}) {{");
         }
         self.depth = 1;
+        let start = self.out.len();
         self.locals();
         self.block(&self.function.body);
+        if self.helpers.need_zero() {
+            self.out
+                .insert_str(start, &format!("    brook_zero = {} >> 31u;\n", self.small_number()));
+        }
         self.out += if self.spec.is_fragment() { "    return colours;\n}\n" } else { "}\n" };
+    }
+
+    /// A number below 2^31 of which a driver knows nothing, and which every shader already has.
+    fn small_number(&self) -> String {
+        let wrap = self.uniforms.iter().find(|field| field.meaning == Uniform::Wrap(0));
+        wrap.map_or("pixel.x".to_owned(), |field| format!("params.{}", field.name))
     }
 
     fn locals(&mut self) {

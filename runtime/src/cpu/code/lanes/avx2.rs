@@ -39,6 +39,14 @@ for_lanes! {
         _mm256_castps_si256(_mm256_cmp_ps::<RELATION>(a, b))
     }
 
+    /// The instructions for a minimum and a maximum give `b` for a NaN and for a tie. The sign bit of
+    /// this says where that is wrong: `b` is NaN, or the two are equal and `tie_breaker` is negative.
+    #[inline]
+    pub(super) fn keeps_first(a: __m256, b: __m256, tie_breaker: __m256) -> __m256 {
+        let tie = _mm256_and_ps(_mm256_cmp_ps::<_CMP_EQ_OQ>(a, b), tie_breaker);
+        _mm256_or_ps(_mm256_cmp_ps::<_CMP_UNORD_Q>(b, b), tie)
+    }
+
     #[inline]
     pub(super) fn blend_floats(mask: __m256i, a: __m256, b: __m256) -> __m256 {
         _mm256_blendv_ps(b, a, _mm256_castsi256_ps(mask))

@@ -48,8 +48,8 @@ operations! { F32 float;
     fn sub(a, b: F32) -> F32 { _mm256_sub_ps(a, b) }
     fn mul(a, b: F32) -> F32 { _mm256_mul_ps(a, b) }
     fn div(a, b: F32) -> F32 { _mm256_div_ps(a, b) }
-    fn min(a, b: F32) -> F32 { _mm256_blendv_ps(_mm256_min_ps(a, b), a, _mm256_cmp_ps::<_CMP_UNORD_Q>(b, b)) }
-    fn max(a, b: F32) -> F32 { _mm256_blendv_ps(_mm256_max_ps(a, b), a, _mm256_cmp_ps::<_CMP_UNORD_Q>(b, b)) }
+    fn min(a, b: F32) -> F32 { _mm256_blendv_ps(_mm256_min_ps(a, b), a, keeps_first(a, b, a)) }
+    fn max(a, b: F32) -> F32 { _mm256_blendv_ps(_mm256_max_ps(a, b), a, keeps_first(a, b, b)) }
     fn eq(a, b: F32) -> Mask { compare::<_CMP_EQ_OQ>(a, b) }
     fn lt(a, b: F32) -> Mask { compare::<_CMP_LT_OQ>(a, b) }
     fn le(a, b: F32) -> Mask { compare::<_CMP_LE_OQ>(a, b) }
@@ -59,6 +59,7 @@ operations! { F32 float;
     fn ceil(a) -> F32 { _mm256_ceil_ps(a) }
     fn trunc(a) -> F32 { _mm256_round_ps::<{ _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC }>(a) }
     fn fma(a, b: F32, c: F32) -> F32 { _mm256_fmadd_ps(a, b, c) }
+    fn mul_add(a, b: F32, c: F32) -> F32 { _mm256_add_ps(_mm256_mul_ps(a, b), c) }
     fn sqrt(a) -> F32 { _mm256_sqrt_ps(a) }
     fn rsqrt(a) -> F32 { _mm256_div_ps(_mm256_set1_ps(1.0), _mm256_sqrt_ps(a)) }
     fn index(a) -> I32 { saturate_signed(_mm256_floor_ps(_mm256_add_ps(a, _mm256_set1_ps(0.25)))) }
@@ -81,6 +82,7 @@ operations! { F64 double;
     #[inline] fn lt(a, b: F64) -> Mask;
     #[inline] fn le(a, b: F64) -> Mask;
     #[inline] fn fma(a, b: F64, c: F64) -> F64;
+    #[inline] fn mul_add(a, b: F64, c: F64) -> F64;
     #[inline] fn to_f32(a) -> F32;
     fn rem(a, b: F64) -> F64;
     fn min(a, b: F64) -> F64;

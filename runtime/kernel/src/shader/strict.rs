@@ -1,0 +1,186 @@
+//! Leaves a driver nothing to simplify in float arithmetic.
+//!
+//! Shading languages let a driver regroup sums and products, and apply identities that hold only
+//! for finite numbers. It can do neither with operands that it cannot see into, so:
+//!
+//! - `a + b` becomes `fma(a, one, b)` and `a * b` becomes `fma(a, b, minus_zero)`, with constants
+//!   that only the device knows. A GPU takes no longer over these, and they round the same.
+//! - The few operands that are still at risk go through [`Op::Opaque`], at one instruction each.
+
+use crate::analysis::{Dataflow, Reached};
+use crate::ir::{Builder, Const, Expr, Function, Op, Space, Stmt, Value};
+use rustc_hash::FxHashMap;
+
+struct Protector<'a> {
+    function: &'a Function,
+    definitions: Vec<Option<&'a Expr>>,
+    /// What may be the result of an addition or a subtraction.
+    sums: Reached,
+    /// What may be the result of a multiply-add.
+    multiply_adds: Reached,
+    opaque_literals: FxHashMap<Const, Value>,
+}
+
+pub(super) fn protect_floats(function: &Function) -> Function {
+    let choices = Dataflow::new(function, |expr| {
+        matches!(
+            expr,
+            Expr::Op(Op::Neg | Op::Abs | Op::Min | Op::Max | Op::Select, _) | Expr::Item(..)
+        )
+    });
+    let mut protector = Protector {
+        function,
+        definitions: function.definitions(),
+        sums: choices.from(|expr| matches!(expr, Expr::Op(Op::Add | Op::Sub, _))),
+        multiply_adds: choices.from(|expr| matches!(expr, Expr::Op(Op::MulAdd | Op::Fma, _))),
+        opaque_literals: FxHashMap::default(),
+    };
+    function.rewrite(|builder, stmt| {
+        let protected = protector.statement(builder, stmt);
+        builder.push(protected);
+    })
+}
+
+impl Protector<'_> {
+    fn statement(&mut self, builder: &mut Builder, stmt: &Stmt) -> Stmt {
+        match stmt {
+            Stmt::Let(value, Expr::Op(op, operands))
+                if operands.iter().any(|&operand| self.function[operand].ty.is_float()) =>
+            {
+                Stmt::Let(*value, self.operation(builder, *op, operands))
+            }
+            Stmt::Set(var, value) => Stmt::Set(*var, self.operand(builder, *value)),
+            _ => stmt.clone(),
+        }
+    }
+
+    fn operation(&mut self, builder: &mut Builder, op: Op, operands: &[Value]) -> Expr {
+        let fma = |[a, b]: [Value; 2], addend| Expr::Op(Op::Fma, vec![a, b, addend]);
+        match (op, operands) {
+            (Op::Add | Op::Sub, &[a, b]) => Expr::Op(Op::Fma, self.sum(builder, op, a, b)),
+            (Op::Mul, &[a, b]) => {
+                let minus_zero = self.literal(builder, Const::of(self.function[a].ty, -0.0));
+                fma(self.factors(builder, a, b), minus_zero)
+            }
+            // A chain of these is what loops spend their time on, and no driver regroups one.
+            (Op::MulAdd | Op::Fma, &[a, b, addend]) => {
+                let addend = self.operand_or_opaque(builder, addend, self.sums.value(addend));
+                fma(self.factors(builder, a, b), addend)
+            }
+            (Op::Eq | Op::Lt | Op::Le, &[a, b]) => Expr::Op(op, self.compared(builder, a, b)),
+            // With a literal power, the driver can drop the cases that do not arise.
+            (Op::Pow, &[base, power]) if self.as_finite_literal(power).is_some() => {
+                Expr::Op(op, vec![self.operand(builder, base), power])
+            }
+            (Op::Bitcast(_), _) => Expr::Op(op, operands.to_vec()),
+            _ => Expr::Op(op, operands.iter().map(|&value| self.operand(builder, value)).collect()),
+        }
+    }
+
+    /// The operands of the `fma` that adds or subtracts. Only its addend can be regrouped with it.
+    fn sum(&mut self, builder: &mut Builder, op: Op, a: Value, b: Value) -> Vec<Value> {
+        let is_left_scaled = self.is_any_sum(a) || !self.is_any_sum(b);
+        let left = self.operand(builder, a);
+        let right = self.operand_or_opaque(builder, b, is_left_scaled && self.is_any_sum(b));
+        let right = if op == Op::Sub { builder.op(Op::Neg, &[right]) } else { right };
+        let one = self.literal(builder, Const::of(self.function[a].ty, 1.0));
+        if is_left_scaled { vec![left, one, right] } else { vec![right, one, left] }
+    }
+
+    /// A driver can do something with a factor of 0 or 1, with two literals, and with two functions.
+    fn factors(&mut self, builder: &mut Builder, a: Value, b: Value) -> [Value; 2] {
+        [(a, b), (b, a)].map(|(factor, other)| {
+            let is_harmless = match self.as_finite_literal(factor) {
+                Some(number) => {
+                    number != 0.0 && number.abs() != 1.0 && self.as_literal(other).is_none()
+                }
+                None => self.is_approximation(factor) && !self.is_approximation(other),
+            };
+            if is_harmless { factor } else { self.operand(builder, factor) }
+        })
+    }
+
+    /// A driver would turn `a - b < 0` into `a < b`, `abs(x) >= 0` into true, `x + 1 == x` into
+    /// false, and `a < b ? a : b` into a minimum.
+    fn compared(&mut self, builder: &mut Builder, a: Value, b: Value) -> Vec<Value> {
+        match [a, b].map(|value| self.as_finite_literal(value)) {
+            [None, Some(limit)] => vec![self.compared_with(builder, a, limit), b],
+            [Some(limit), None] => vec![a, self.compared_with(builder, b, limit)],
+            _ => vec![self.opaque(builder, a), self.operand(builder, b)],
+        }
+    }
+
+    fn compared_with(&mut self, builder: &mut Builder, value: Value, limit: f64) -> Value {
+        self.operand_or_opaque(builder, value, limit <= 0.0)
+    }
+
+    fn is_any_sum(&self, value: Value) -> bool {
+        self.sums.value(value) || self.multiply_adds.value(value)
+    }
+
+    fn is_approximation(&self, value: Value) -> bool {
+        let ty = self.function[value].ty;
+        matches!(self.definitions[value.index()], Some(Expr::Op(op, _)) if op.is_approximate(ty))
+    }
+
+    /// Whether a driver may know a float, if only after unrolling, or know an identity for it.
+    fn is_transparent(&self, value: Value) -> bool {
+        let is_known = match self.definitions[value.index()] {
+            Some(Expr::Const(_) | Expr::Op(Op::Convert(_), _)) => true,
+            Some(Expr::Item(array, _)) => self.function[*array].space != Space::Shared,
+            _ => self.is_approximation(value),
+        };
+        is_known && self.function[value].ty.is_float()
+    }
+
+    fn as_literal(&self, value: Value) -> Option<Const> {
+        match self.definitions[value.index()] {
+            Some(Expr::Const(constant)) => Some(*constant),
+            _ => None,
+        }
+    }
+
+    fn as_finite_literal(&self, value: Value) -> Option<f64> {
+        self.as_literal(value).map(Const::number).filter(|number| number.is_finite())
+    }
+
+    fn operand(&mut self, builder: &mut Builder, value: Value) -> Value {
+        self.operand_or_opaque(builder, value, false)
+    }
+
+    fn operand_or_opaque(
+        &mut self,
+        builder: &mut Builder,
+        value: Value,
+        is_at_risk: bool,
+    ) -> Value {
+        if is_at_risk || self.is_transparent(value) { self.opaque(builder, value) } else { value }
+    }
+
+    fn opaque(&mut self, builder: &mut Builder, value: Value) -> Value {
+        match self.as_literal(value) {
+            Some(constant) => self.literal(builder, constant),
+            None => builder.op(Op::Opaque, &[value]),
+        }
+    }
+
+    /// An opaque literal, made once and outside every loop.
+    fn literal(&mut self, builder: &mut Builder, constant: Const) -> Value {
+        *self.opaque_literals.entry(constant).or_insert_with(|| {
+            let plain = builder.define_at(0, constant.ty(), Expr::Const(constant));
+            let opaque = builder.define_at(0, constant.ty(), Expr::Op(Op::Opaque, vec![plain]));
+            let name = builder.var(name_of(constant.number()), constant.ty());
+            builder.name(opaque, name);
+            opaque
+        })
+    }
+}
+
+fn name_of(number: f64) -> &'static str {
+    match number {
+        1.0 => "one",
+        0.0 if number.is_sign_negative() => "minus_zero",
+        0.0 => "zero",
+        _ => "literal",
+    }
+}

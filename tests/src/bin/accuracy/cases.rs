@@ -1,0 +1,163 @@
+//! The functions, and the ranges over which each is measured.
+
+use std::f64::consts::PI;
+
+/// In the order of the cases of the kernel `apply`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Function {
+    Divide,
+    Sqrt,
+    Rsqrt,
+    Fmod,
+    Exp,
+    Exp2,
+    Log,
+    Log2,
+    Log10,
+    Pow,
+    Sin,
+    Cos,
+    Tan,
+    Asin,
+    Acos,
+    Atan,
+    Atan2,
+    Sinh,
+    Cosh,
+    Tanh,
+    Ldexp,
+    Round,
+    Floor,
+    Ceil,
+    Trunc,
+}
+
+impl Function {
+    pub fn exact(self, x: f64, y: f64) -> f64 {
+        match self {
+            Self::Divide => x / y,
+            Self::Sqrt => x.sqrt(),
+            Self::Rsqrt => 1.0 / x.sqrt(),
+            Self::Fmod => x % y,
+            Self::Exp => x.exp(),
+            Self::Exp2 => x.exp2(),
+            Self::Log => x.ln(),
+            Self::Log2 => x.log2(),
+            Self::Log10 => x.log10(),
+            Self::Pow => x.powf(y),
+            Self::Sin => x.sin(),
+            Self::Cos => x.cos(),
+            Self::Tan => x.tan(),
+            Self::Asin => x.asin(),
+            Self::Acos => x.acos(),
+            Self::Atan => x.atan(),
+            Self::Atan2 => x.atan2(y),
+            Self::Sinh => x.sinh(),
+            Self::Cosh => x.cosh(),
+            Self::Tanh => x.tanh(),
+            Self::Ldexp => x * 2f64.powi((y as i32).clamp(-400, 400)),
+            Self::Round => x.round(),
+            Self::Floor => x.floor(),
+            Self::Ceil => x.ceil(),
+            Self::Trunc => x.trunc(),
+        }
+    }
+}
+
+/// Where an operand is drawn from.
+#[derive(Clone, Copy)]
+pub enum Operands {
+    /// Every normal float is as likely as any other.
+    Any,
+    /// As `Any`, for the positive ones.
+    Positive,
+    /// Half evenly between two ends, and half ever closer to the middle.
+    Between(f64, f64),
+    /// The whole numbers between two ends.
+    Whole(i32, i32),
+    /// The squares of the whole numbers up to 4,096.
+    Squares,
+    /// The other operand times a whole number, while that is below 2^24.
+    Multiples,
+}
+
+/// One row of the manual's table.
+pub struct Case {
+    pub title: &'static str,
+    pub function: Function,
+    pub operands: [Operands; 2],
+    /// The error is in units in the last place of the result, or of this if it is larger.
+    pub least_scale: f64,
+    /// The error that no device may exceed.
+    pub bound: f64,
+}
+
+pub fn all() -> Vec<Case> {
+    use {Function::*, Operands::*};
+    let case = |title, function, operands, bound| Case {
+        title,
+        function,
+        operands,
+        least_scale: 0.0,
+        bound,
+    };
+    let unary = |title, function, x, bound| case(title, function, [x, Any], bound);
+    let absolute =
+        |title, function, x, bound| Case { least_scale: 1.0, ..unary(title, function, x, bound) };
+    let within = |limit: f64| Between(-limit, limit);
+    vec![
+        case("`x / y`", Divide, [Any, Any], 2.0),
+        case("`x / y`, both within ±1,000", Divide, [within(1e3), within(1e3)], 2.0),
+        case("`x / y`, a whole quotient below 2^24", Divide, [Multiples, Whole(1, 4096)], 0.0),
+        case("`fmod(x, y)`", Fmod, [Any, Any], 0.0),
+        case("`fmod(x, y)`, both within ±1,000", Fmod, [within(1e3), within(1e3)], 0.0),
+        unary("`sqrt(x)`", Sqrt, Positive, 2.0),
+        unary("`sqrt(x)`, a perfect square up to 2^24", Sqrt, Squares, 0.0),
+        unary("`rsqrt(x)`", Rsqrt, Positive, 3.0),
+        unary("`exp(x)`, within ±1", Exp, within(1.0), 5.0),
+        unary("`exp(x)`, within ±89", Exp, within(89.0), 80.0),
+        unary("`exp2(x)`", Exp2, within(130.0), 4.0),
+        unary("`log(x)`", Log, Positive, 32.0),
+        unary("`log(x)`, from 0 to 2", Log, Between(0.0, 2.0), 32.0),
+        unary("`log2(x)`, from 0 to 2", Log2, Between(0.0, 2.0), 32.0),
+        unary("`log10(x)`, from 0 to 2", Log10, Between(0.0, 2.0), 32.0),
+        case(
+            "`pow(x, y)`, `x` up to 10, `y` within ±4",
+            Pow,
+            [Between(0.0, 10.0), within(4.0)],
+            64.0,
+        ),
+        case(
+            "`pow(x, y)`, `x` up to 2, `y` within ±500",
+            Pow,
+            [Between(0.0, 2.0), within(500.0)],
+            2048.0,
+        ),
+        case(
+            "`pow(x, y)`, whole, `x` within ±16, `y` up to 6",
+            Pow,
+            [Whole(-16, 16), Whole(0, 6)],
+            0.0,
+        ),
+        case("`pow(x, 0.5f)`, a perfect square up to 2^24", Pow, [Squares, Between(0.5, 0.5)], 0.0),
+        unary("`sin(x)`, within ±1", Sin, within(1.0), 16.0),
+        absolute("`sin(x)`, within ±10,000", Sin, within(1e4), 8.0),
+        absolute("`sin(x)`", Sin, Any, 8.0),
+        absolute("`cos(x)`, within ±10,000", Cos, within(1e4), 8.0),
+        absolute("`cos(x)`", Cos, Any, 8.0),
+        unary("`tan(x)`, within ±2 pi", Tan, within(2.0 * PI), 6.0),
+        unary("`asin(x)`", Asin, within(1.0), 6.0),
+        unary("`acos(x)`", Acos, within(1.0), 6.0),
+        unary("`atan(x)`", Atan, within(20.0), 4.0),
+        case("`atan2(y, x)`", Atan2, [Any, Any], 5.0),
+        unary("`sinh(x)`, within ±2", Sinh, within(2.0), 12.0),
+        unary("`sinh(x)`, within ±90", Sinh, within(90.0), 128.0),
+        unary("`cosh(x)`, within ±90", Cosh, within(90.0), 128.0),
+        unary("`tanh(x)`", Tanh, within(10.0), 8.0),
+        case("`ldexp(x, y)`", Ldexp, [Any, Whole(-300, 300)], 1.0),
+        unary("`round(x)`", Round, within(2e7), 0.0),
+        unary("`floor(x)`", Floor, Any, 0.0),
+        unary("`ceil(x)`", Ceil, Any, 0.0),
+        unary("`trunc(x)`", Trunc, Any, 0.0),
+    ]
+}

@@ -8,7 +8,7 @@ use std::any::Any;
 const BUG: &str = "This is a bug in brcc-rs, not in your program: please report it";
 
 /// For what wgpu reported while it compiled a shader for a device.
-pub(super) fn refused_shader(error: &wgpu::Error, device: &str) -> Error {
+pub(super) fn refused_shader(error: &wgpu::Error, wgsl: &str, device: &str) -> Error {
     let (kind, summary) = match error {
         wgpu::Error::OutOfMemory { .. } => {
             (ErrorKind::OutOfMemory, format!("{device} has no memory left to compile its shader"))
@@ -24,7 +24,10 @@ pub(super) fn refused_shader(error: &wgpu::Error, device: &str) -> Error {
             ),
         ),
     };
-    Error::new(kind, format!("{summary}\n{error}"))
+    // wgpu says that a shader does not parse, but not where.
+    let parsed = wgpu::naga::front::wgsl::parse_str(wgsl);
+    let detail = parsed.map_or_else(|error| error.emit_to_string(wgsl), |_| error.to_string());
+    Error::new(kind, format!("{summary}\n{detail}"))
 }
 
 /// For a panic while a shader was generated or compiled.

@@ -220,7 +220,7 @@ impl Gpu {
         })?;
         link.health()?;
         if let Some(error) = error {
-            return Err(blame::refused_shader(&error, &link.info.name));
+            return Err(blame::refused_shader(&error, blueprint.wgsl, &link.info.name));
         }
         self.counters.pipelines.add(1);
         self.pipelines.has_news = true;

@@ -52,11 +52,12 @@ static Bitmap larger(Bitmap header) { header.size += 1; return header; }
 static struct Record copy_of(const struct Record *record) { return *record; }
 
 int main(int argc, char **argv) {
+    int one = argc > 0;
     unsigned char file[15] = {0, 'B', 'M', 0x36, 0x10, 0, 0, 1, 0, 2, 0, 54, 0, 0, 0};
     Bitmap *header = (Bitmap *)(file + 1), written = {0x4D42, 70, .start = 54};
     struct Record records[2] = {{0}}, *record = &records[1];
     Bits bits = {'t', 100, 1 << 29, -2};
-    float buffer[8] __attribute__((aligned(64))) = {1}, sized[argc + 2] __attribute__((aligned(256)));
+    float buffer[8] __attribute__((aligned(64))) = {1}, sized[one + 2] __attribute__((aligned(256)));
     _Alignas(128) int count = 3;
     static Lane lane = 2;
     Line lines[2], *heap = malloc(sizeof *heap);
@@ -69,14 +70,14 @@ int main(int argc, char **argv) {
     SHOW(struct Lanes, value); SHOW(struct Nested, line); SHOW(union Either, value);
     printf("%zu %zu %zu %zu\n", sizeof(enum Small), sizeof(Signed), __alignof__(Lane), __alignof__(buffer));
 
-    printf("%x %u %u %u\n", header->magic, larger(*header).size, header->reserved[argc], header->start);
+    printf("%x %u %u %u\n", header->magic, larger(*header).size, header->reserved[one], header->start);
     memcpy(file, &written, sizeof written);
     for (i = 0; i < 14; i++) printf("%02x", file[i]);
     for (i = 0; i < (int)sizeof bits; i++) printf(" %02x", ((unsigned char *)&bits)[i]);
 
     *record = constant;
     for (i = 0; i < 3; i++) record->values[i] *= 10;
-    i = records[argc].values[argc]++;
+    i = records[one].values[one]++;
     i += ++record->flags.high + (record->plain.value -= 7);
     record->bits += 1 << 23;
     if (record->function && record->function == constant.function) i += record->function(-5);

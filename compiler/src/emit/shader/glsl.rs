@@ -127,10 +127,10 @@ impl Translation<'_> {
 
     /// naga writes these types for any version, though drivers then refuse them.
     fn require_types(&self) -> Result<(), Refusal> {
-        let has = |ty| words(&self.pass.shader.wgsl).any(|word| word == ty);
-        let reason = if has("u64") {
+        let wgsl = &self.pass.shader.wgsl;
+        let reason = if words(wgsl).any(|word| word == "u64") {
             "what it does with `double` needs 64-bit integers, which GLSL lacks"
-        } else if has("wgpu_f64") && self.version != GlslVersion::Desktop430 {
+        } else if wgsl.contains("enable wgpu_f64;") && self.version != GlslVersion::Desktop430 {
             "`double` needs GLSL 430"
         } else {
             return Ok(());

@@ -12,7 +12,7 @@ use crate::ir::{Array, ArrayInfo, Format, Layout, Space, Stmt, Ty, Value};
 
 /// Where an array is.
 #[derive(Clone, Copy)]
-pub(super) enum Home {
+pub(super) enum ArrayLocation {
     Variable(Array),
     Table(Stored),
     Scratch(Stored),
@@ -29,9 +29,9 @@ pub(super) struct Stored {
 
 /// What the kernels that have been inlined so far were given.
 #[derive(Default)]
-pub(super) struct Homes {
+pub(super) struct ArrayLocations {
     /// By kernel. Copies of a kernel run one after another, and so can share their arrays.
-    known: Vec<(u64, Vec<Home>)>,
+    known: Vec<(u64, Vec<ArrayLocation>)>,
     /// The words of scratch that each invocation has.
     scratch_words: u32,
 }
@@ -41,74 +41,83 @@ fn word_layout() -> Layout {
 }
 
 impl Generator<'_> {
-    /// Finds a home for the arrays of each distinct kernel. Their tables follow each other.
+    /// Finds a location for the arrays of each distinct kernel. Their tables follow each other.
     pub fn place_arrays(&mut self) {
         let mut table_start = 0;
         for (node, kernel) in self.spec.nodes.iter().zip(self.kernels) {
-            if self.homes.known.iter().any(|(known, _)| *known == node.kernel) {
+            if self.arrays.known.iter().any(|(known, _)| *known == node.kernel) {
                 continue;
             }
             let placement = Placement::of(kernel);
             let arrays = kernel.function.arrays.iter().zip(&placement.starts);
-            let homes = arrays.map(|(info, &start)| self.home(info, start, table_start)).collect();
-            self.homes.known.push((node.kernel, homes));
-            self.homes.scratch_words = self.homes.scratch_words.max(placement.scratch_words as u32);
+            let locations =
+                arrays.map(|(info, &start)| self.locate(info, start, table_start)).collect();
+            self.arrays.known.push((node.kernel, locations));
+            self.arrays.scratch_words =
+                self.arrays.scratch_words.max(placement.scratch_words as u32);
             table_start += placement.table_words as u32;
         }
     }
 
-    fn home(&mut self, info: &ArrayInfo, start: Option<u32>, table_start: u32) -> Home {
+    fn locate(&mut self, info: &ArrayInfo, start: Option<u32>, table_start: u32) -> ArrayLocation {
         let stored = |operand, start| Stored { operand, start, ty: info.ty, len: info.len };
         match (&info.space, start) {
             (Space::Table(_), Some(start)) if let Some(operand) = self.spec.tables => {
-                Home::Table(stored(operand, table_start + start))
+                ArrayLocation::Table(stored(operand, table_start + start))
             }
             (Space::Local, Some(start)) if let Some(operand) = self.spec.scratch => {
-                Home::Scratch(stored(operand, start))
+                ArrayLocation::Scratch(stored(operand, start))
             }
-            _ => Home::Variable(self.b.array(&info.name, info.ty, info.len, info.space.clone())),
+            _ => ArrayLocation::Variable(self.builder.array(
+                &info.name,
+                info.ty,
+                info.len,
+                info.space.clone(),
+            )),
         }
     }
 
-    /// The home of each array of a node.
-    pub fn homes_of(&self, node: usize) -> Vec<Home> {
+    /// The location of each array of a node.
+    pub fn array_locations(&self, node: usize) -> Vec<ArrayLocation> {
         let kernel = self.spec.nodes[node].kernel;
-        let found = self.homes.known.iter().find(|(known, _)| *known == kernel);
+        let found = self.arrays.known.iter().find(|(known, _)| *known == kernel);
         found.expect("every kernel's arrays have been placed").1.clone()
     }
 
     /// The item at an `I32` index that is in range.
-    pub fn item(&mut self, home: Home, index: Value) -> Value {
-        match home {
-            Home::Variable(array) => self.b.item(array, index),
-            Home::Table(table) => self.join_words(table.ty, |g, nth| {
-                let word = g.item_word(table, 0, index, nth);
-                let place = g.place_at_index(table.operand, word);
-                g.load_word(place)
+    pub fn item(&mut self, location: ArrayLocation, index: Value) -> Value {
+        match location {
+            ArrayLocation::Variable(array) => self.builder.item(array, index),
+            ArrayLocation::Table(table) => self.join_words(table.ty, |generator, nth| {
+                let word = generator.item_word(table, 0, index, nth);
+                let place = generator.place_at_index(table.operand, word);
+                generator.load_word(place)
             }),
-            Home::Scratch(array) => {
+            ArrayLocation::Scratch(array) => {
                 let (flags, bit) = self.flag(array, index);
                 let flags = self.load_word(flags);
-                let flag = self.b.and(flags, bit);
-                let is_blank = self.b.eq(flag, 0u32);
-                self.join_words(array.ty, |g, nth| {
-                    let place = g.scratch_item(array, index, nth);
-                    let word = g.load_word(place);
-                    g.b.select(is_blank, 0u32, word)
+                let flag = self.builder.and(flags, bit);
+                let is_blank = self.builder.eq(flag, 0u32);
+                self.join_words(array.ty, |generator, nth| {
+                    let place = generator.scratch_item(array, index, nth);
+                    let word = generator.load_word(place);
+                    generator.builder.select(is_blank, 0u32, word)
                 })
             }
         }
     }
 
-    pub fn set_item(&mut self, home: Home, index: Value, value: Value) {
-        let array = match home {
-            Home::Variable(array) => return self.b.push(Stmt::SetItem(array, index, value)),
-            Home::Table(_) => unreachable!("a table is read-only"),
-            Home::Scratch(array) => array,
+    pub fn set_item(&mut self, location: ArrayLocation, index: Value, value: Value) {
+        let array = match location {
+            ArrayLocation::Variable(array) => {
+                return self.builder.push(Stmt::SetItem(array, index, value));
+            }
+            ArrayLocation::Table(_) => unreachable!("a table is read-only"),
+            ArrayLocation::Scratch(array) => array,
         };
         let (place, bit) = self.flag(array, index);
         let flags = self.load_word(place);
-        let flags = self.b.or(flags, bit);
+        let flags = self.builder.or(flags, bit);
         self.store_word(array, place, flags);
         for nth in 0..words_of(array.ty) {
             let (place, word) = (self.scratch_item(array, index, nth), self.split_word(value, nth));
@@ -116,37 +125,38 @@ impl Generator<'_> {
         }
     }
 
-    pub fn clear(&mut self, home: Home) {
-        let array = match home {
-            Home::Variable(array) => return self.b.push(Stmt::Clear(array)),
-            Home::Table(_) => unreachable!("a table is read-only"),
-            Home::Scratch(array) => array,
+    pub fn clear(&mut self, location: ArrayLocation) {
+        let array = match location {
+            ArrayLocation::Variable(array) => return self.builder.push(Stmt::Clear(array)),
+            ArrayLocation::Table(_) => unreachable!("a table is read-only"),
+            ArrayLocation::Scratch(array) => array,
         };
-        let zero = self.b.constant(0u32);
-        let turns = self.b.constant(flag_words(array.len) / FLAG_WORDS_PER_TURN);
-        self.count("cleared", zero, turns, |g, turn| {
-            let first = g.b.mul(turn, FLAG_WORDS_PER_TURN);
+        let zero = self.builder.constant(0u32);
+        let turns = self.builder.constant(flag_words(array.len) / FLAG_WORDS_PER_TURN);
+        self.count("cleared", zero, turns, |generator, turn| {
+            let first = generator.builder.mul(turn, FLAG_WORDS_PER_TURN);
             for nth in 0..FLAG_WORDS_PER_TURN {
-                let word = g.b.add(first, array.start + nth);
-                let place = g.in_scratch(array, word);
-                g.store_word(array, place, zero);
+                let word = generator.builder.add(first, array.start + nth);
+                let place = generator.in_scratch(array, word);
+                generator.store_word(array, place, zero);
             }
         });
     }
 
     /// Where the flag of an item is, and its bit there.
     fn flag(&mut self, array: Stored, index: Value) -> (Place, Value) {
-        let index = self.b.bitcast(index, Ty::U32);
-        let word = self.b.shr(index, FLAGS_PER_WORD.ilog2());
-        let (word, shift) = (self.b.add(word, array.start), self.b.and(index, FLAGS_PER_WORD - 1));
-        (self.in_scratch(array, word), self.b.shl(1u32, shift))
+        let index = self.builder.bitcast(index, Ty::U32);
+        let word = self.builder.shr(index, FLAGS_PER_WORD.ilog2());
+        let (word, shift) =
+            (self.builder.add(word, array.start), self.builder.and(index, FLAGS_PER_WORD - 1));
+        (self.in_scratch(array, word), self.builder.shl(1u32, shift))
     }
 
     /// The number of the `nth` word of an item, in an array whose items follow `header` words.
     fn item_word(&mut self, array: Stored, header: u32, index: Value, nth: u32) -> Value {
-        let index = self.b.bitcast(index, Ty::U32);
-        let within = self.b.mul(index, words_of(array.ty));
-        self.b.add(within, array.start + header + nth)
+        let index = self.builder.bitcast(index, Ty::U32);
+        let within = self.builder.mul(index, words_of(array.ty));
+        self.builder.add(within, array.start + header + nth)
     }
 
     fn scratch_item(&mut self, array: Stored, index: Value, nth: u32) -> Place {
@@ -158,9 +168,10 @@ impl Generator<'_> {
     fn in_scratch(&mut self, array: Stored, word: Value) -> Place {
         let (group, thread) = (self.builtin(Builtin::Group(0)), self.builtin(Builtin::Thread));
         let threads = workgroup_size(self.kernels[0]);
-        let group_start = self.b.mul(group, threads * self.homes.scratch_words);
-        let (first, distance) = (self.b.add(group_start, thread), self.b.mul(word, threads));
-        let index = self.b.add(first, distance);
+        let group_start = self.builder.mul(group, threads * self.arrays.scratch_words);
+        let (first, distance) =
+            (self.builder.add(group_start, thread), self.builder.mul(word, threads));
+        let index = self.builder.add(first, distance);
         self.place_at_index(array.operand, index)
     }
 
@@ -179,16 +190,16 @@ impl Generator<'_> {
                 let high = word(self, 1);
                 self.read(ty, Read::JoinDouble([low, high]))
             }
-            Ty::Bool => self.b.convert(low, ty),
-            _ => self.b.bitcast(low, ty),
+            Ty::Bool => self.builder.convert(low, ty),
+            _ => self.builder.bitcast(low, ty),
         }
     }
 
     fn split_word(&mut self, value: Value, nth: u32) -> Value {
-        match self.b.ty(value) {
+        match self.builder.ty(value) {
             Ty::F64 => self.read(Ty::U32, Read::SplitDouble(value, nth as u8)),
-            Ty::Bool => self.b.convert(value, Ty::U32),
-            _ => self.b.bitcast(value, Ty::U32),
+            Ty::Bool => self.builder.convert(value, Ty::U32),
+            _ => self.builder.bitcast(value, Ty::U32),
         }
     }
 }

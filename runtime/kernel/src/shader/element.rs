@@ -4,7 +4,7 @@
 //! set of points that must agree on it, so a loop that is the same for the whole tile stays one
 //! loop, and value numbering then finds the loads that its points share.
 
-use super::arrays::Home;
+use super::arrays::ArrayLocation;
 use super::generator::{Generator, Point};
 use super::memory::Place;
 use super::spec::{Arg, Resize, Source};
@@ -41,13 +41,13 @@ struct Member {
 }
 
 struct Inliner<'i, 'a> {
-    g: &'i mut Generator<'a>,
+    generator: &'i mut Generator<'a>,
     kernel: &'a Kernel,
     args: &'a [Arg],
     variance: Option<Variance>,
     members: Vec<Member>,
     vars: FxHashMap<(Var, [u8; 2]), Var>,
-    arrays: Vec<Home>,
+    arrays: Vec<ArrayLocation>,
     /// For each bounded variable output, the pushes so far.
     pushes: FxHashMap<ParamId, Var>,
     on_push: PushHandler<'i>,
@@ -95,7 +95,7 @@ impl Generator<'_> {
                     leaves
                         .iter()
                         .zip(values)
-                        .map(|(leaf, &value)| self.b.narrow(leaf.format, value))
+                        .map(|(leaf, &value)| self.builder.narrow(leaf.format, value))
                         .collect()
                 }
                 other => unreachable!("an input is bound to {other:?}"),
@@ -118,7 +118,7 @@ impl Generator<'_> {
                     format if format.size() == 4 => self.uniform_of(format.ty(), word(0)),
                     format => {
                         let bits = self.uniform(word(0));
-                        self.b.decode(format, bits)
+                        self.builder.decode(format, bits)
                     }
                 }
             });
@@ -131,10 +131,10 @@ impl Generator<'_> {
         let position = self.resized(operand, point.position)[usize::from(axis)];
         let [start, span, divisor] = [Uniform::Start, Uniform::Span, Uniform::Divisor]
             .map(|part| self.uniform_of(Ty::F32, part(operand, lane)));
-        let steps = self.b.convert(position, Ty::F32);
-        let scaled = self.b.mul(steps, span);
-        let distance = self.b.div(scaled, divisor);
-        self.b.add(start, distance)
+        let steps = self.builder.convert(position, Ty::F32);
+        let scaled = self.builder.mul(steps, span);
+        let distance = self.builder.div(scaled, divisor);
+        self.builder.add(start, distance)
     }
 
     /// Inlines one node. With several points, it must have no effects.
@@ -161,9 +161,18 @@ impl Generator<'_> {
         };
         let members = points.iter().zip(params).map(member).collect();
         let variance = (points.len() > 1).then(|| Variance::of(kernel));
-        let (arrays, (vars, pushes)) = (self.homes_of(node), Default::default());
-        let mut inliner =
-            Inliner { g: self, kernel, args, variance, members, vars, arrays, pushes, on_push };
+        let (arrays, (vars, pushes)) = (self.array_locations(node), Default::default());
+        let mut inliner = Inliner {
+            generator: self,
+            kernel,
+            args,
+            variance,
+            members,
+            vars,
+            arrays,
+            pushes,
+            on_push,
+        };
         inliner.declare();
         inliner.block(&function.body, &(0..points.len()).collect::<Vec<_>>());
         inliner.members.into_iter().map(|member| member.outcome).collect()
@@ -204,23 +213,26 @@ impl Inliner<'_, '_> {
             for member in 0..self.members.len() {
                 let key = self.var_key(var, member);
                 if !self.vars.contains_key(&key) {
-                    let copy = self.g.b.var(&info.name, info.ty);
+                    let copy = self.generator.builder.var(&info.name, info.ty);
                     if is_read[var.index()] {
-                        self.g.b.set(copy, Const::of(info.ty, 0.0));
+                        self.generator.builder.set(copy, Const::of(info.ty, 0.0));
                     }
                     self.vars.insert(key, copy);
                 }
             }
         }
         for array in relies_on_zeros(function) {
-            self.g.clear(self.arrays[array.index()]);
+            self.generator.clear(self.arrays[array.index()]);
         }
         for (id, param) in self
             .kernel
             .each_param()
             .filter(|(_, param)| matches!(param.kind, Kind::Pushed(Some(_))))
         {
-            self.pushes.insert(id, self.g.b.var_holding(format!("{}_pushes", param.name), 0u32));
+            self.pushes.insert(
+                id,
+                self.generator.builder.var_holding(format!("{}_pushes", param.name), 0u32),
+            );
         }
     }
 
@@ -245,16 +257,16 @@ impl Inliner<'_, '_> {
     }
 
     fn nested(&mut self, block: &[Stmt], group: &[usize]) -> Vec<Stmt> {
-        self.g.b.open();
+        self.generator.builder.open();
         self.block(block, group);
-        self.g.b.close()
+        self.generator.builder.close()
     }
 
     fn block(&mut self, block: &[Stmt], group: &[usize]) {
         for stmt in block {
             match stmt {
                 Stmt::If(..) | Stmt::Loop(_) => self.control(stmt, group),
-                Stmt::Break | Stmt::Sync => self.g.b.push(stmt.clone()),
+                Stmt::Break | Stmt::Sync => self.generator.builder.push(stmt.clone()),
                 _ => group.iter().for_each(|&member| self.simple(stmt, member)),
             }
         }
@@ -276,7 +288,7 @@ impl Inliner<'_, '_> {
                 ),
                 _ => Stmt::Loop(stmt.blocks().flat_map(|body| self.nested(body, &alike)).collect()),
             };
-            self.g.b.push(copy);
+            self.generator.builder.push(copy);
         }
     }
 
@@ -286,15 +298,19 @@ impl Inliner<'_, '_> {
             Stmt::Let(old, expr) => {
                 let info = &self.kernel.function[old];
                 let new = self.expression(info.ty, expr, member);
-                info.name.into_iter().for_each(|var| self.g.b.name(new, self.var(var, member)));
+                info.name
+                    .into_iter()
+                    .for_each(|var| self.generator.builder.name(new, self.var(var, member)));
                 self.members[member].values[old.index()] = new;
             }
-            Stmt::Set(var, value) => self.g.b.set(self.var(var, member), value),
-            Stmt::Clear(array) => self.g.clear(self.arrays[array.index()]),
+            Stmt::Set(var, value) => self.generator.builder.set(self.var(var, member), value),
+            Stmt::Clear(array) => self.generator.clear(self.arrays[array.index()]),
             Stmt::SetItem(array, index, value) => {
-                let (home, index) = (self.arrays[array.index()], self.item_index(array, index));
+                let (location, index) = (self.arrays[array.index()], self.item_index(array, index));
                 let is_shared = self.kernel.function[array].space == Space::Shared;
-                self.g.when_some(is_real.filter(|_| is_shared), |g| g.set_item(home, index, value));
+                self.generator.when_some(is_real.filter(|_| is_shared), |generator| {
+                    generator.set_item(location, index, value)
+                });
             }
             Stmt::Scatter { param, index, leaves, .. } => {
                 self.scatter(param, &index, &leaves, is_real)
@@ -311,21 +327,21 @@ impl Inliner<'_, '_> {
     fn expression(&mut self, ty: Ty, expr: Expr, member: usize) -> Value {
         let point = self.members[member].point;
         match expr {
-            Expr::Get(var) => self.g.b.get(self.var(var, member)),
+            Expr::Get(var) => self.generator.builder.get(self.var(var, member)),
             Expr::Item(array, index) => {
                 let index = self.item_index(array, index);
-                self.g.item(self.arrays[array.index()], index)
+                self.generator.item(self.arrays[array.index()], index)
             }
             Expr::Param(param, leaf) => self.members[member].params[param.index()][leaf as usize],
             Expr::Position(frame, axis) => {
                 let position = match frame {
                     Frame::Group => point.in_group,
                     Frame::Input(input) if let Arg::Operand(operand) = self.args[input.index()] => {
-                        self.g.resized(operand, point.position)
+                        self.generator.resized(operand, point.position)
                     }
                     Frame::Input(_) | Frame::Domain => point.position,
                 };
-                let value = self.g.b.bitcast(position[usize::from(axis)], Ty::I32);
+                let value = self.generator.builder.bitcast(position[usize::from(axis)], Ty::I32);
                 if (frame, axis) == (Frame::Domain, 0) {
                     self.members[member].column = Some(value);
                 }
@@ -333,14 +349,14 @@ impl Inliner<'_, '_> {
             }
             Expr::Element { param, leaf, index } => {
                 let Arg::Operand(operand) = self.args[param.index()] else {
-                    return self.g.b.constant(Const::of(ty, 0.0));
+                    return self.generator.builder.constant(Const::of(ty, 0.0));
                 };
                 let clamp = |(axis, &index)| {
-                    let last = self.g.uniform_of(Ty::I32, Uniform::Last(operand, axis));
-                    self.g.b.op(Op::ClampIndex, &[index, last])
+                    let last = self.generator.uniform_of(Ty::I32, Uniform::Last(operand, axis));
+                    self.generator.builder.op(Op::ClampIndex, &[index, last])
                 };
                 let mut clamped: Vec<_> = (0..).zip(&index).map(clamp).collect();
-                let (spec, layout) = (self.g.operand(operand), &self.kernel[param].layout);
+                let (spec, layout) = (self.generator.operand(operand), &self.kernel[param].layout);
                 let is_own_column = self.members[member].column == Some(index[0])
                     && spec.is_aligned
                     && spec.resize[0] == Resize::Same;
@@ -348,28 +364,28 @@ impl Inliner<'_, '_> {
                     Some((lead, _, member)) => {
                         clamped[0] = lead[0];
                         let first = self.place(operand, &clamped);
-                        self.g.in_quad(first, member)
+                        self.generator.in_quad(first, member)
                     }
                     None => self.place(operand, &clamped),
                 };
-                self.g.load(place, layout, layout.leaves[leaf as usize])
+                self.generator.load(place, layout, layout.leaves[leaf as usize])
             }
-            other => self.g.b.define(ty, other),
+            other => self.generator.builder.define(ty, other),
         }
     }
 
     fn item_index(&mut self, array: Array, index: Value) -> Value {
-        let last = self.g.b.constant(self.kernel.function[array].len as i32 - 1);
-        self.g.b.op(Op::ClampIndex, &[index, last])
+        let last = self.generator.builder.constant(self.kernel.function[array].len as i32 - 1);
+        self.generator.builder.op(Op::ClampIndex, &[index, last])
     }
 
     fn place(&mut self, operand: u16, index: &[Value]) -> Place {
-        let mut position = self.g.origin();
+        let mut position = self.generator.origin();
         position
             .iter_mut()
             .zip(index)
-            .for_each(|(axis, &index)| *axis = self.g.b.bitcast(index, Ty::U32));
-        self.g.place_at(operand, position, index.len() as u8)
+            .for_each(|(axis, &index)| *axis = self.generator.builder.bitcast(index, Ty::U32));
+        self.generator.place_at(operand, position, index.len() as u8)
     }
 
     fn scatter(
@@ -381,28 +397,34 @@ impl Inliner<'_, '_> {
     ) {
         let Arg::Operand(operand) = self.args[param.index()] else { return };
         for (axis, &index) in (0..).zip(index) {
-            let last = self.g.uniform_of(Ty::I32, Uniform::Last(operand, axis));
-            let [index, last] = [index, last].map(|value| self.g.b.bitcast(value, Ty::U32));
-            let is_inside = self.g.b.le(index, last);
-            is_wanted = Some(is_wanted.map_or(is_inside, |so_far| self.g.b.and(so_far, is_inside)));
+            let last = self.generator.uniform_of(Ty::I32, Uniform::Last(operand, axis));
+            let [index, last] =
+                [index, last].map(|value| self.generator.builder.bitcast(value, Ty::U32));
+            let is_inside = self.generator.builder.le(index, last);
+            is_wanted = Some(
+                is_wanted.map_or(is_inside, |so_far| self.generator.builder.and(so_far, is_inside)),
+            );
         }
         let (place, layout) = (self.place(operand, index), &self.kernel[param].layout);
         let parts: Vec<_> =
             leaves.iter().map(|&(leaf, value)| (layout.leaves[leaf as usize], value)).collect();
-        self.g.when_some(is_wanted, |g| g.store(place, layout, &parts, false));
+        self.generator
+            .when_some(is_wanted, |generator| generator.store(place, layout, &parts, false));
     }
 
     fn push(&mut self, param: ParamId, values: &[Value], mut is_wanted: Option<Value>) {
         if let (Kind::Pushed(Some(bound)), Some(&pushes)) =
             (self.kernel[param].kind, self.pushes.get(&param))
         {
-            let so_far = self.g.b.get(pushes);
-            let has_room = self.g.b.lt(so_far, bound);
-            let step = self.g.b.convert(has_room, Ty::U32);
-            let next = self.g.b.add(so_far, step);
-            self.g.b.set(pushes, next);
-            is_wanted = Some(is_wanted.map_or(has_room, |is_real| self.g.b.and(is_real, has_room)));
+            let so_far = self.generator.builder.get(pushes);
+            let has_room = self.generator.builder.lt(so_far, bound);
+            let step = self.generator.builder.convert(has_room, Ty::U32);
+            let next = self.generator.builder.add(so_far, step);
+            self.generator.builder.set(pushes, next);
+            is_wanted = Some(
+                is_wanted.map_or(has_room, |is_real| self.generator.builder.and(is_real, has_room)),
+            );
         }
-        self.g.when_some(is_wanted, |g| (self.on_push)(g, param, values));
+        self.generator.when_some(is_wanted, |generator| (self.on_push)(generator, param, values));
     }
 }

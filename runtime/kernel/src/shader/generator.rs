@@ -1,6 +1,6 @@
 //! The state of an entry point being built, and the arithmetic of positions.
 
-use super::arrays::Homes;
+use super::arrays::ArrayLocations;
 use super::spec::{Operand, Resize, Spec};
 use super::uniform::Uniform;
 use crate::ir::device::{Builtin, Read};
@@ -29,8 +29,8 @@ pub(super) struct Point {
 pub(super) struct Generator<'a> {
     pub spec: &'a Spec,
     pub kernels: &'a [&'a Kernel],
-    pub b: Builder,
-    pub homes: Homes,
+    pub builder: Builder,
+    pub arrays: ArrayLocations,
     uniforms: Vec<Uniform>,
     slots: FxHashMap<Uniform, u32>,
 }
@@ -40,8 +40,8 @@ impl<'a> Generator<'a> {
         Generator {
             spec,
             kernels,
-            b: Builder::default(),
-            homes: Homes::default(),
+            builder: Builder::default(),
+            arrays: ArrayLocations::default(),
             uniforms: Vec::new(),
             slots: FxHashMap::default(),
         }
@@ -49,7 +49,7 @@ impl<'a> Generator<'a> {
 
     /// The function, and what each of its uniform slots stands for.
     pub fn finish(self) -> (Function, Vec<Uniform>) {
-        (self.b.finish(), self.uniforms)
+        (self.builder.finish(), self.uniforms)
     }
 
     pub fn operand(&self, operand: u16) -> Operand {
@@ -74,14 +74,14 @@ impl<'a> Generator<'a> {
     }
 
     pub fn read(&mut self, ty: Ty, read: Read) -> Value {
-        self.b.define(ty, Expr::Device(read))
+        self.builder.define(ty, Expr::Device(read))
     }
 
     pub fn when(&mut self, condition: Value, fill: impl FnOnce(&mut Self)) {
-        self.b.open();
+        self.builder.open();
         fill(self);
-        let then = self.b.close();
-        self.b.push(Stmt::If(condition, then, Vec::new()));
+        let then = self.builder.close();
+        self.builder.push(Stmt::If(condition, then, Vec::new()));
     }
 
     pub fn when_some(&mut self, condition: Option<Value>, fill: impl FnOnce(&mut Self)) {
@@ -93,11 +93,11 @@ impl<'a> Generator<'a> {
 
     pub fn either(&mut self, condition: Value, mut fill: impl FnMut(&mut Self, bool)) {
         let [then, otherwise] = [true, false].map(|holds| {
-            self.b.open();
+            self.builder.open();
             fill(self, holds);
-            self.b.close()
+            self.builder.close()
         });
-        self.b.push(Stmt::If(condition, then, otherwise));
+        self.builder.push(Stmt::If(condition, then, otherwise));
     }
 
     /// `for (name = from; name < to; name++) fill`, over `U32`.
@@ -108,25 +108,25 @@ impl<'a> Generator<'a> {
         to: Value,
         fill: impl FnOnce(&mut Self, Value),
     ) {
-        let (counter, at) = self.b.open_count(name, from, to);
+        let (counter, at) = self.builder.open_count(name, from, to);
         fill(self, at);
-        self.b.close_count(counter, at);
+        self.builder.close_count(counter, at);
     }
 
     /// `a * b + c`.
     pub fn mul_add(&mut self, a: Value, b: Value, c: Value) -> Value {
-        let product = self.b.mul(a, b);
-        self.b.add(product, c)
+        let product = self.builder.mul(a, b);
+        self.builder.add(product, c)
     }
 
     pub fn div_rem(&mut self, a: Value, b: Value) -> (Value, Value) {
-        let quotient = self.b.div(a, b);
-        let product = self.b.mul(quotient, b);
-        (quotient, self.b.sub(a, product))
+        let quotient = self.builder.div(a, b);
+        let product = self.builder.mul(quotient, b);
+        (quotient, self.builder.sub(a, product))
     }
 
     pub fn origin(&mut self) -> Position {
-        [self.b.constant(0u32); 4]
+        [self.builder.constant(0u32); 4]
     }
 
     /// The point at a position counted from the launch's first.
@@ -134,7 +134,7 @@ impl<'a> Generator<'a> {
         let mut position = local;
         for axis in (0..self.spec.rank).filter(|_| self.spec.has_origin) {
             let origin = self.uniform(Uniform::Origin(axis));
-            position[usize::from(axis)] = self.b.add(local[usize::from(axis)], origin);
+            position[usize::from(axis)] = self.builder.add(local[usize::from(axis)], origin);
         }
         Point { position, index, tile: [0; 2], quad: None, in_group: self.origin(), is_real: None }
     }
@@ -166,7 +166,7 @@ impl<'a> Generator<'a> {
         let resize = self.operand(operand).resize;
         std::array::from_fn(|axis| match resize[axis] {
             Resize::Same => position[axis],
-            Resize::Repeat => self.b.constant(0u32),
+            Resize::Repeat => self.builder.constant(0u32),
             Resize::Scale => self.scaled(operand, axis as u8, position[axis]),
         })
     }
@@ -176,12 +176,12 @@ impl<'a> Generator<'a> {
     fn scaled(&mut self, operand: u16, axis: u8, i: Value) -> Value {
         let [whole, rest, n, fraction] =
             [0, 1, 2, 3].map(|part| self.uniform(Uniform::Ratio(operand, axis, part)));
-        let estimate = self.b.op(Op::MulHigh, &[i, fraction]);
-        let (wanted, reached) = (self.b.mul(i, rest), self.b.mul(estimate, n));
-        let remainder = self.b.sub(wanted, reached);
-        let is_short = self.b.le(n, remainder);
-        let correction = self.b.convert(is_short, Ty::U32);
-        let part = self.b.add(estimate, correction);
+        let estimate = self.builder.op(Op::MulHigh, &[i, fraction]);
+        let (wanted, reached) = (self.builder.mul(i, rest), self.builder.mul(estimate, n));
+        let remainder = self.builder.sub(wanted, reached);
+        let is_short = self.builder.le(n, remainder);
+        let correction = self.builder.convert(is_short, Ty::U32);
+        let part = self.builder.add(estimate, correction);
         self.mul_add(i, whole, part)
     }
 }

@@ -47,7 +47,7 @@ impl Generator<'_> {
     pub fn in_quad(&mut self, first: Place, member: u32) -> Place {
         match first {
             Place::Buffer { buffer, index, .. } => {
-                Place::Buffer { buffer, index: self.b.shr(index, 2u32), run: 4, member }
+                Place::Buffer { buffer, index: self.builder.shr(index, 2u32), run: 4, member }
             }
             Place::Texture { .. } => unreachable!("textures have no quads"),
         }
@@ -64,7 +64,7 @@ impl Generator<'_> {
             }
             for axis in (0..2).filter(|_| spec.has_offset) {
                 let corner = self.uniform(Uniform::Corner(operand, axis));
-                texel[usize::from(axis)] = self.b.add(texel[usize::from(axis)], corner);
+                texel[usize::from(axis)] = self.builder.add(texel[usize::from(axis)], corner);
             }
             return Place::Texture { texture, texel };
         }
@@ -80,7 +80,7 @@ impl Generator<'_> {
         let spec = self.operand(operand);
         if spec.has_offset {
             let offset = self.uniform(Uniform::Offset(operand));
-            index = self.b.add(index, offset);
+            index = self.builder.add(index, offset);
         }
         let (texture, addressing) = match spec.source {
             Source::Buffer(buffer) => return Place::Buffer { buffer, index, run: 1, member: 0 },
@@ -94,8 +94,8 @@ impl Generator<'_> {
                     self.uniform(Uniform::TextureWidth(operand)),
                     self.uniform(Uniform::TextureShift(operand)),
                 );
-                let mask = self.b.sub(width, 1u32);
-                (self.b.shr(index, shift), self.b.and(index, mask))
+                let mask = self.builder.sub(width, 1u32);
+                (self.builder.shr(index, shift), self.builder.and(index, mask))
             }
             Addressing::Rows | Addressing::Divided => {
                 let width = self.uniform(Uniform::TextureWidth(operand));
@@ -113,27 +113,28 @@ impl Generator<'_> {
         let (buffer, index, run, member) = match place {
             Place::Buffer { buffer, index, run, member } => (buffer, index, run, member),
             Place::Texture { texture, texel } => {
-                return self.unpack(leaf.format, leaf.offset, |g, word| {
-                    let words = g.read(Ty::U32, Read::Texel(texture.into(), word / 4, texel));
-                    g.read(Ty::U32, Read::Lane(words, (word % 4) as u8))
+                return self.unpack(leaf.format, leaf.offset, |generator, word| {
+                    let words =
+                        generator.read(Ty::U32, Read::Texel(texture.into(), word / 4, texel));
+                    generator.read(Ty::U32, Read::Lane(words, (word % 4) as u8))
                 });
             }
         };
         let (unit, offset) = (run * layout.size, member * layout.size + leaf.offset);
-        let load_from = |g: &mut Self, view: View, index: Value| {
+        let load_from = |generator: &mut Self, view: View, index: Value| {
             if !unit.is_multiple_of(4) {
-                let (word, shift) = g.byte_address(index, unit, offset);
-                let word = g.read(Ty::U32, Read::Load(view, word));
-                let bits = g.b.shr(word, shift);
-                return g.b.decode(leaf.format, bits);
+                let (word, shift) = generator.byte_address(index, unit, offset);
+                let word = generator.read(Ty::U32, Read::Load(view, word));
+                let bits = generator.builder.shr(word, shift);
+                return generator.builder.decode(leaf.format, bits);
             }
-            g.unpack(leaf.format, offset, |g, word| {
-                let item = g.item_index(view, index, unit, word);
-                let item = g.read(view.ty, Read::Load(view, item));
+            generator.unpack(leaf.format, offset, |generator, word| {
+                let item = generator.item_index(view, index, unit, word);
+                let item = generator.read(view.ty, Read::Load(view, item));
                 if view.width == 1 {
                     item
                 } else {
-                    g.read(view.ty, Read::Lane(item, (word % u32::from(view.width)) as u8))
+                    generator.read(view.ty, Read::Lane(item, (word % u32::from(view.width)) as u8))
                 }
             })
         };
@@ -141,12 +142,12 @@ impl Generator<'_> {
         if self.spec.buffers[usize::from(buffer)].pieces == 1 {
             return load_from(self, view, index);
         }
-        let result = self.b.var("loaded", leaf.format.ty());
-        self.in_piece(view, index, run, |g, view, index| {
-            let value = load_from(g, view, index);
-            g.b.set(result, value);
+        let result = self.builder.var("loaded", leaf.format.ty());
+        self.in_piece(view, index, run, |generator, view, index| {
+            let value = load_from(generator, view, index);
+            generator.builder.set(result, value);
         });
-        self.b.get(result)
+        self.builder.get(result)
     }
 
     /// Stores whole elements that follow each other from `place` on: one, or all of a run.
@@ -175,29 +176,37 @@ impl Generator<'_> {
             unreachable!("only fragments write textures")
         };
         let unit = run * layout.size;
-        let store_to = |g: &mut Self, view: View, index: Value| {
+        let store_to = |generator: &mut Self, view: View, index: Value| {
             if !unit.is_multiple_of(4) {
                 for &(leaf, value) in parts {
-                    let (word, shift) = g.byte_address(index, unit, leaf.offset);
-                    let bits = g.b.encode(leaf.format, value);
-                    let merge = [word, g.b.shl(low_bits(leaf.format), shift), g.b.shl(bits, shift)];
-                    g.b.push(Stmt::Device(Write::Merge(view, merge)));
+                    let (word, shift) = generator.byte_address(index, unit, leaf.offset);
+                    let bits = generator.builder.encode(leaf.format, value);
+                    let merge = [
+                        word,
+                        generator.builder.shl(low_bits(leaf.format), shift),
+                        generator.builder.shl(bits, shift),
+                    ];
+                    generator.builder.push(Stmt::Device(Write::Merge(view, merge)));
                 }
                 return;
             }
-            let words = g.pack(parts, view.ty);
+            let words = generator.pack(parts, view.ty);
             let width = u32::from(view.width);
             let mut items: Vec<_> = words.keys().map(|word| word - word % width).collect();
             items.dedup();
             for first in items {
-                let item = g.item_index(view, index, unit, first);
+                let item = generator.item_index(view, index, unit, first);
                 let write = match words.get(&first) {
                     Some(&(bits, mask)) if !whole && mask != u32::MAX => {
-                        Write::Merge(view, [item, g.b.constant(mask), bits])
+                        Write::Merge(view, [item, generator.builder.constant(mask), bits])
                     }
-                    _ => Write::Store(view, item, g.words_from(&words, first, width, view.ty)),
+                    _ => Write::Store(
+                        view,
+                        item,
+                        generator.words_from(&words, first, width, view.ty),
+                    ),
                 };
-                g.b.push(Stmt::Device(write));
+                generator.builder.push(Stmt::Device(write));
             }
         };
         let view = self.view(buffer, layout, unit);
@@ -219,7 +228,7 @@ impl Generator<'_> {
                 attachments.iter().position(|&known| known == (operand, plane as u16))
             {
                 let words = self.words_from(&words, 4 * plane, 4, Ty::U32);
-                self.b.push(Stmt::Device(Write::Colour(attachment as u32, words)));
+                self.builder.push(Stmt::Device(Write::Colour(attachment as u32, words)));
             }
         }
     }
@@ -242,16 +251,16 @@ impl Generator<'_> {
 
     fn item_index(&mut self, view: View, index: Value, unit: u32, word: u32) -> Value {
         let width = u32::from(view.width);
-        let first = self.b.mul(index, unit / 4 / width);
-        self.b.add(first, word / width)
+        let first = self.builder.mul(index, unit / 4 / width);
+        self.builder.add(first, word / width)
     }
 
     /// The word that holds a byte, and the bit at which the byte starts. Pieces are under 4 GiB.
     fn byte_address(&mut self, index: Value, size: u32, offset: u32) -> (Value, Value) {
-        let start = self.b.mul(index, size);
-        let byte = self.b.add(start, offset);
-        let within = self.b.and(byte, 3u32);
-        (self.b.shr(byte, 2u32), self.b.shl(within, 3u32))
+        let start = self.builder.mul(index, size);
+        let byte = self.builder.add(start, offset);
+        let within = self.builder.and(byte, 3u32);
+        (self.builder.shr(byte, 2u32), self.builder.shl(within, 3u32))
     }
 
     /// Does something with the piece of a buffer that holds a run of elements.
@@ -264,10 +273,11 @@ impl Generator<'_> {
     ) {
         let spec = self.spec.buffers[view.buffer as usize];
         let shift = u32::from(spec.piece_shift) - run.ilog2();
-        let (wanted, within) = (self.b.shr(index, shift), self.b.and(index, (1u32 << shift) - 1));
+        let (wanted, within) =
+            (self.builder.shr(index, shift), self.builder.and(index, (1u32 << shift) - 1));
         for piece in 0..u32::from(spec.pieces) {
-            let is_here = self.b.eq(wanted, piece);
-            self.when(is_here, |g| action(g, View { piece, ..view }, within));
+            let is_here = self.builder.eq(wanted, piece);
+            self.when(is_here, |generator| action(generator, View { piece, ..view }, within));
         }
     }
 
@@ -284,10 +294,10 @@ impl Generator<'_> {
                 let halves = [first, word(self, offset / 4 + 1)];
                 self.read(Ty::F64, Read::JoinDouble(halves))
             }
-            4 => self.b.bitcast(first, format.ty()),
+            4 => self.builder.bitcast(first, format.ty()),
             _ => {
-                let bits = self.b.shr(first, offset % 4 * 8);
-                self.b.decode(format, bits)
+                let bits = self.builder.shr(first, offset % 4 * 8);
+                self.builder.decode(format, bits)
             }
         }
     }
@@ -302,12 +312,13 @@ impl Generator<'_> {
                         (self.read(Ty::U32, Read::SplitDouble(value, half)), u32::MAX),
                     )
                 })),
-                4 => words.extend([(offset / 4, (self.b.bitcast(value, ty), u32::MAX))]),
+                4 => words.extend([(offset / 4, (self.builder.bitcast(value, ty), u32::MAX))]),
                 _ => {
-                    let (bits, shift) = (self.b.encode(format, value), offset % 4 * 8);
-                    let (mut bits, mut mask) = (self.b.shl(bits, shift), low_bits(format) << shift);
+                    let (bits, shift) = (self.builder.encode(format, value), offset % 4 * 8);
+                    let (mut bits, mut mask) =
+                        (self.builder.shl(bits, shift), low_bits(format) << shift);
                     if let Some(&(others, taken)) = words.get(&(offset / 4)) {
-                        (bits, mask) = (self.b.or(others, bits), mask | taken);
+                        (bits, mask) = (self.builder.or(others, bits), mask | taken);
                     }
                     words.insert(offset / 4, (bits, mask));
                 }
@@ -318,7 +329,7 @@ impl Generator<'_> {
 
     /// Consecutive words, with zeros for padding.
     fn words_from(&mut self, words: &Words, first: u32, count: u32, ty: Ty) -> Vec<Value> {
-        let zero = self.b.constant(crate::ir::Const::of(ty, 0.0));
+        let zero = self.builder.constant(crate::ir::Const::of(ty, 0.0));
         (first..first + count)
             .map(|word| words.get(&word).map_or(zero, |&(bits, _)| bits))
             .collect()

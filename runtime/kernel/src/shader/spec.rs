@@ -98,7 +98,7 @@ pub enum Mapping {
     Teams {
         /// Consecutive elements loaded together: 1 or 4.
         run: u8,
-        /// Whether each invocation must take one unbroken stretch.
+        /// Whether each invocation must take one unbroken segment.
         in_order: bool,
     },
 }

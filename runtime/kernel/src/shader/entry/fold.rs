@@ -14,7 +14,7 @@ const BATCH_BUDGET: usize = 2_000;
 
 /// A sequence of runs of elements along an axis.
 #[derive(Clone, Copy)]
-struct Stretch {
+struct Segment {
     axis: usize,
     start: Position,
     /// Elements from one run to the next.
@@ -27,9 +27,9 @@ impl Generator<'_> {
     /// An invocation folds a whole chunk.
     pub(super) fn fold_alone(&mut self, axis: u8, result: &Point) {
         let (start, runs) = self.chunk(usize::from(axis), result.position);
-        let step = self.b.constant(1u32);
-        let total = self.fold(Stretch { axis: usize::from(axis), start, step, runs, run: 1 });
-        let total: Vec<_> = total.into_iter().map(|var| self.b.get(var)).collect();
+        let step = self.builder.constant(1u32);
+        let total = self.fold(Segment { axis: usize::from(axis), start, step, runs, run: 1 });
+        let total: Vec<_> = total.into_iter().map(|var| self.builder.get(var)).collect();
         self.store_result(result, &total);
     }
 
@@ -38,55 +38,66 @@ impl Generator<'_> {
         let (team, member, members) = self.split_workgroup();
         let (shift, group, count) =
             (self.uniform(Uniform::WidthShift), self.workgroup(0), self.uniform(Uniform::Count));
-        let teams = self.b.shr(THREADS, shift);
+        let teams = self.builder.shr(THREADS, shift);
         let index = self.mul_add(group, teams, team);
         let is_inside = self.is_among(index, count, teams);
         let position = self.unravel(index, 0);
         let result = self.point(position, index);
 
         let (mut start, len) = self.chunk(0, position);
-        let all_runs = self.b.div(len, run);
-        let all_runs = self.b.select(is_inside, all_runs, 0u32);
+        let all_runs = self.builder.div(len, run);
+        let all_runs = self.builder.select(is_inside, all_runs, 0u32);
         let (first, step, runs, busy) = self.share_out(all_runs, member, members, in_order);
-        let run_length = self.b.constant(run);
+        let run_length = self.builder.constant(run);
         start[0] = self.mul_add(first, run_length, start[0]);
-        let step = self.b.mul(step, run);
-        let total = self.fold(Stretch { axis: 0, start, step, runs, run });
+        let step = self.builder.mul(step, run);
+        let total = self.fold(Segment { axis: 0, start, step, runs, run });
 
         let slots: Vec<_> = total
             .iter()
-            .map(|&var| self.b.array("totals", self.b.function()[var].ty, THREADS, Space::Shared))
+            .map(|&var| {
+                self.builder.array(
+                    "totals",
+                    self.builder.function()[var].ty,
+                    THREADS,
+                    Space::Shared,
+                )
+            })
             .collect();
         let thread = self.builtin(Builtin::Thread);
-        let publish = |g: &mut Self| {
-            let slot = g.b.bitcast(thread, Ty::I32);
+        let publish = |generator: &mut Self| {
+            let slot = generator.builder.bitcast(thread, Ty::I32);
             for (&array, &var) in slots.iter().zip(&total) {
-                let value = g.b.get(var);
-                g.b.push(Stmt::SetItem(array, slot, value));
+                let value = generator.builder.get(var);
+                generator.builder.push(Stmt::SetItem(array, slot, value));
             }
         };
         publish(self);
-        let zero = self.b.constant(0u32);
-        self.count("level", zero, shift, |g, level| {
-            g.b.push(Stmt::Sync);
-            let (reach, pair) = (g.b.shl(1u32, level), g.b.shl(2u32, level));
-            let mask = g.b.sub(pair, 1u32);
-            let (phase, partner) = (g.b.and(member, mask), g.b.add(member, reach));
-            let (leads, has_partner) = (g.b.eq(phase, 0u32), g.b.lt(partner, busy));
-            let takes_part = g.b.and(leads, has_partner);
-            g.when(takes_part, |g| {
-                let slot = g.b.add(thread, reach);
-                let slot = g.b.bitcast(slot, Ty::I32);
-                let later = slots.iter().map(|&array| g.b.item(array, slot)).collect();
-                g.add_to(&total, later);
-                publish(g);
+        let zero = self.builder.constant(0u32);
+        self.count("level", zero, shift, |generator, level| {
+            generator.builder.push(Stmt::Sync);
+            let (reach, pair) =
+                (generator.builder.shl(1u32, level), generator.builder.shl(2u32, level));
+            let mask = generator.builder.sub(pair, 1u32);
+            let (phase, partner) =
+                (generator.builder.and(member, mask), generator.builder.add(member, reach));
+            let (leads, has_partner) =
+                (generator.builder.eq(phase, 0u32), generator.builder.lt(partner, busy));
+            let takes_part = generator.builder.and(leads, has_partner);
+            generator.when(takes_part, |generator| {
+                let slot = generator.builder.add(thread, reach);
+                let slot = generator.builder.bitcast(slot, Ty::I32);
+                let later =
+                    slots.iter().map(|&array| generator.builder.item(array, slot)).collect();
+                generator.add_to(&total, later);
+                publish(generator);
             });
         });
-        let is_first = self.b.eq(member, 0u32);
-        let has_result = self.b.and(is_first, is_inside);
-        self.when(has_result, |g| {
-            let total: Vec<_> = total.iter().map(|&var| g.b.get(var)).collect();
-            g.store_result(&result, &total);
+        let is_first = self.builder.eq(member, 0u32);
+        let has_result = self.builder.and(is_first, is_inside);
+        self.when(has_result, |generator| {
+            let total: Vec<_> = total.iter().map(|&var| generator.builder.get(var)).collect();
+            generator.store_result(&result, &total);
         });
     }
 
@@ -99,24 +110,29 @@ impl Generator<'_> {
         members: Value,
         in_order: bool,
     ) -> (Value, Value, Value, Value) {
-        let rounded_up = |g: &mut Self, count: Value, by: Value| {
-            let spare = g.b.sub(by, 1u32);
-            let padded = g.b.add(count, spare);
-            g.b.div(padded, by)
+        let rounded_up = |generator: &mut Self, count: Value, by: Value| {
+            let spare = generator.builder.sub(by, 1u32);
+            let padded = generator.builder.add(count, spare);
+            generator.builder.div(padded, by)
         };
-        let after = |g: &mut Self, first: Value| {
-            let before = g.b.min(first, runs);
-            g.b.sub(runs, before)
+        let after = |generator: &mut Self, first: Value| {
+            let before = generator.builder.min(first, runs);
+            generator.builder.sub(runs, before)
         };
         if in_order {
             let each = rounded_up(self, runs, members);
-            let each = self.b.max(each, 1u32);
-            let first = self.b.mul(member, each);
+            let each = self.builder.max(each, 1u32);
+            let first = self.builder.mul(member, each);
             let left = after(self, first);
-            (first, self.b.constant(1u32), self.b.min(left, each), rounded_up(self, runs, each))
+            (
+                first,
+                self.builder.constant(1u32),
+                self.builder.min(left, each),
+                rounded_up(self, runs, each),
+            )
         } else {
             let left = after(self, member);
-            (member, members, rounded_up(self, left, members), self.b.min(runs, members))
+            (member, members, rounded_up(self, left, members), self.builder.min(runs, members))
         }
     }
 
@@ -125,61 +141,63 @@ impl Generator<'_> {
         let [block, chunk, chunks] =
             [Uniform::Block, Uniform::Chunk, Uniform::Chunks].map(|uniform| self.uniform(uniform));
         let (nth_block, nth_chunk) = self.div_rem(position[axis], chunks);
-        let within = self.b.mul(nth_chunk, chunk);
+        let within = self.builder.mul(nth_chunk, chunk);
         position[axis] = self.mul_add(nth_block, block, within);
-        let left = self.b.sub(block, within);
-        (position, self.b.min(left, chunk))
+        let left = self.builder.sub(block, within);
+        (position, self.builder.min(left, chunk))
     }
 
-    /// Folds a stretch into new variables: in batches, and then what is left over.
+    /// Folds a segment into new variables: in batches, and then what is left over.
     /// Elements join the total one by one, so that the size of a batch does not show in its bits.
-    fn fold(&mut self, stretch: Stretch) -> Vec<Var> {
+    fn fold(&mut self, segment: Segment) -> Vec<Var> {
         let accumulator = &self.kernels[self.last()][self.reducer_param(Kind::Accumulator)];
         let total: Vec<_> = accumulator
             .layout
             .leaves
             .iter()
-            .map(|leaf| self.b.var(&accumulator.name, leaf.format.ty()))
+            .map(|leaf| self.builder.var(&accumulator.name, leaf.format.ty()))
             .collect();
         let code: usize = self.kernels.iter().map(|kernel| size(&kernel.function.body)).sum();
-        let fits = (BATCH_BUDGET / (code * stretch.run as usize).max(1)) as u32;
+        let fits = (BATCH_BUDGET / (code * segment.run as usize).max(1)) as u32;
         let batch =
             if self.spec.target.optimise { 1 << fits.clamp(1, MOST_UNROLLED).ilog2() } else { 1 };
 
-        let take = |g: &mut Self, first: Value, runs: u32| {
-            let elements =
-                (0..runs).flat_map(|nth| g.elements(stretch, first, nth)).collect::<Vec<_>>();
-            let is_first = g.b.eq(first, 0u32);
-            g.either(is_first, |g, is_first| match is_first {
-                true => {
-                    total.iter().zip(&elements[0]).for_each(|(&var, &value)| g.b.set(var, value))
-                }
-                false => g.add_to(&total, elements[0].clone()),
+        let take = |generator: &mut Self, first: Value, runs: u32| {
+            let elements = (0..runs)
+                .flat_map(|nth| generator.elements(segment, first, nth))
+                .collect::<Vec<_>>();
+            let is_first = generator.builder.eq(first, 0u32);
+            generator.either(is_first, |generator, is_first| match is_first {
+                true => total
+                    .iter()
+                    .zip(&elements[0])
+                    .for_each(|(&var, &value)| generator.builder.set(var, value)),
+                false => generator.add_to(&total, elements[0].clone()),
             });
-            elements[1..].iter().for_each(|element| g.add_to(&total, element.clone()));
+            elements[1..].iter().for_each(|element| generator.add_to(&total, element.clone()));
         };
-        let (zero, batches) = (self.b.constant(0u32), self.b.div(stretch.runs, batch));
-        self.count("batch", zero, batches, |g, nth| {
-            let first = g.b.mul(nth, batch);
-            take(g, first, batch);
+        let (zero, batches) = (self.builder.constant(0u32), self.builder.div(segment.runs, batch));
+        self.count("batch", zero, batches, |generator, nth| {
+            let first = generator.builder.mul(nth, batch);
+            take(generator, first, batch);
         });
         if batch > 1 {
-            let done = self.b.mul(batches, batch);
-            self.count("rest", done, stretch.runs, |g, nth| take(g, nth, 1));
+            let done = self.builder.mul(batches, batch);
+            self.count("rest", done, segment.runs, |generator, nth| take(generator, nth, 1));
         }
         total
     }
 
     /// The reduction's inputs in run `first + nth`, after any kernels fused into it have made them.
-    fn elements(&mut self, stretch: Stretch, first: Value, nth: u32) -> Vec<Vec<Value>> {
-        let (mut lead, number) = (stretch.start, self.b.add(first, nth));
-        lead[stretch.axis] = self.mul_add(number, stretch.step, lead[stretch.axis]);
-        let points: Vec<_> = (0..stretch.run)
+    fn elements(&mut self, segment: Segment, first: Value, nth: u32) -> Vec<Vec<Value>> {
+        let (mut lead, number) = (segment.start, self.builder.add(first, nth));
+        lead[segment.axis] = self.mul_add(number, segment.step, lead[segment.axis]);
+        let points: Vec<_> = (0..segment.run)
             .map(|member| {
                 let mut position = lead;
-                position[0] = self.b.add(lead[0], member);
+                position[0] = self.builder.add(lead[0], member);
                 // No operand of a fold is flat but its result, so the index goes unused.
-                let quad = (stretch.run == 4).then_some((lead, number, member));
+                let quad = (segment.run == 4).then_some((lead, number, member));
                 Point { tile: [member as u8, 0], quad, ..self.point(position, number) }
             })
             .collect();
@@ -196,9 +214,9 @@ impl Generator<'_> {
     }
 
     fn add_to(&mut self, total: &[Var], later: Vec<Value>) {
-        let earlier = total.iter().map(|&var| self.b.get(var)).collect();
+        let earlier = total.iter().map(|&var| self.builder.get(var)).collect();
         let both = self.combine(earlier, later);
-        total.iter().zip(both).for_each(|(&var, value)| self.b.set(var, value));
+        total.iter().zip(both).for_each(|(&var, value)| self.builder.set(var, value));
     }
 
     fn combine(&mut self, earlier: Vec<Value>, later: Vec<Value>) -> Vec<Value> {
@@ -213,7 +231,7 @@ impl Generator<'_> {
         leaves
             .iter()
             .zip(&outcome.outputs[accumulator.index()])
-            .map(|(leaf, &value)| self.b.narrow(leaf.format, value))
+            .map(|(leaf, &value)| self.builder.narrow(leaf.format, value))
             .collect()
     }
 

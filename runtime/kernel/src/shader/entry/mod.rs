@@ -12,40 +12,42 @@ use super::spec::{Arg, Mapping, Task};
 use crate::ir::device::Write;
 use crate::ir::{Kind, Stmt, Value};
 
-pub(super) fn build(g: &mut Generator) {
-    let spec = g.spec;
-    g.place_arrays();
+pub(super) fn build(generator: &mut Generator) {
+    let spec = generator.spec;
+    generator.place_arrays();
     if let Mapping::Teams { run, in_order } = spec.mapping {
-        return g.fold_in_teams(run.into(), in_order);
+        return generator.fold_in_teams(run.into(), in_order);
     }
-    let is_written = g.b.var("is_written", crate::ir::Ty::Bool);
-    let (is_inside, points) = g.points();
-    g.when_some(is_inside, |g| {
+    let is_written = generator.builder.var("is_written", crate::ir::Ty::Bool);
+    let (is_inside, points) = generator.points();
+    generator.when_some(is_inside, |generator| {
         let is_discarded = match spec.task {
             Task::Map => {
-                let outcomes = g.run_nodes(spec.nodes.len(), &points, &mut |_, _, _| {});
-                g.store_outputs(&points, &outcomes)
+                let outcomes = generator.run_nodes(spec.nodes.len(), &points, &mut |_, _, _| {});
+                generator.store_outputs(&points, &outcomes)
             }
             Task::Count | Task::Emit if matches!(spec.mapping, Mapping::Pooled { .. }) => {
-                g.push_in_pool(&points);
+                generator.push_in_pool(&points);
                 None
             }
-            Task::Count | Task::Emit => g.count_or_emit(&points),
+            Task::Count | Task::Emit => generator.count_or_emit(&points),
             Task::Fold { axis } => {
-                g.fold_alone(axis, &points[0]);
+                generator.fold_alone(axis, &points[0]);
                 None
             }
             Task::Pick(param) => {
-                g.pick(param, &points[0]);
+                generator.pick(param, &points[0]);
                 None
             }
         };
-        let is_kept = is_discarded.map_or(g.b.constant(true), |is_discarded| g.b.not(is_discarded));
-        g.b.set(is_written, is_kept);
+        let is_kept = is_discarded.map_or(generator.builder.constant(true), |is_discarded| {
+            generator.builder.not(is_discarded)
+        });
+        generator.builder.set(is_written, is_kept);
     });
     if spec.is_fragment() {
-        let is_written = g.b.get(is_written);
-        g.b.push(Stmt::If(is_written, Vec::new(), vec![Stmt::Device(Write::Kill)]));
+        let is_written = generator.builder.get(is_written);
+        generator.builder.push(Stmt::If(is_written, Vec::new(), vec![Stmt::Device(Write::Kill)]));
     }
 }
 
@@ -72,13 +74,19 @@ impl Generator<'_> {
                         }
                         Place::Buffer { run: 4, .. } => {}
                         Place::Buffer { .. } => {
-                            let is_kept = is_discarded.map(|is_discarded| self.b.not(is_discarded));
+                            let is_kept =
+                                is_discarded.map(|is_discarded| self.builder.not(is_discarded));
                             let is_wanted = [is_kept, point.is_real]
                                 .into_iter()
                                 .flatten()
-                                .reduce(|a, b| self.b.and(a, b));
-                            self.when_some(is_wanted, |g| {
-                                g.store_elements(operand, place, &param.layout, &[element(member)])
+                                .reduce(|a, b| self.builder.and(a, b));
+                            self.when_some(is_wanted, |generator| {
+                                generator.store_elements(
+                                    operand,
+                                    place,
+                                    &param.layout,
+                                    &[element(member)],
+                                )
                             });
                         }
                         Place::Texture { .. } => {

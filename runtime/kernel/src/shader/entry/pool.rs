@@ -21,85 +21,95 @@ impl Generator<'_> {
             unreachable!("a pool has one variable output")
         };
 
-        let next = self.b.var_holding("next", 0u32);
-        let advance = move |g: &mut Generator| {
-            let at = g.b.get(next);
-            let after = g.b.add(at, 1u32);
-            g.b.set(next, after);
+        let next = self.builder.var_holding("next", 0u32);
+        let advance = move |generator: &mut Generator| {
+            let at = generator.builder.get(next);
+            let after = generator.builder.add(at, 1u32);
+            generator.builder.set(next, after);
             at
         };
         for point in points {
-            let outcomes = self.run_nodes(last + 1, &[*point], &mut |g, _, _| _ = advance(g));
+            let outcomes =
+                self.run_nodes(last + 1, &[*point], &mut |generator, _, _| _ = advance(generator));
             self.store_outputs(&[*point], &outcomes);
         }
-        let own = self.b.get(next);
+        let own = self.builder.get(next);
         let (before, total) = self.sum_over_workgroup(own);
 
         let (group, thread, count) =
             (self.workgroup(0), self.builtin(Builtin::Thread), self.uniform(Uniform::Count));
-        let (final_element, per_group) = (self.b.sub(count, 1u32), THREADS * points.len() as u32);
-        let final_group = self.b.div(final_element, per_group);
+        let (final_element, per_group) =
+            (self.builder.sub(count, 1u32), THREADS * points.len() as u32);
+        let final_group = self.builder.div(final_element, per_group);
         let Some(values) = values else {
-            let (is_first, is_wanted) = (self.b.eq(thread, 0u32), self.b.le(group, final_group));
+            let (is_first, is_wanted) =
+                (self.builder.eq(thread, 0u32), self.builder.le(group, final_group));
             let (reports, place) =
-                (self.b.and(is_first, is_wanted), self.place_at_index(counts, group));
-            return self
-                .when(reports, |g| g.store_elements(counts, place, &count_layout(), &[&[total]]));
+                (self.builder.and(is_first, is_wanted), self.place_at_index(counts, group));
+            return self.when(reports, |generator| {
+                generator.store_elements(counts, place, &count_layout(), &[&[total]])
+            });
         };
 
         let pool: Vec<_> = layout
             .leaves
             .iter()
-            .map(|leaf| self.b.array("pool", leaf.format.ty(), per_group * bound, Space::Shared))
+            .map(|leaf| {
+                self.builder.array("pool", leaf.format.ty(), per_group * bound, Space::Shared)
+            })
             .collect();
-        self.b.set(next, before);
+        self.builder.set(next, before);
         for point in points {
-            self.run_nodes(last + 1, &[*point], &mut |g, _, element| {
-                let at = advance(g);
-                let at = g.b.bitcast(at, Ty::I32);
-                pool.iter()
-                    .zip(element)
-                    .for_each(|(&array, &value)| g.b.push(Stmt::SetItem(array, at, value)));
+            self.run_nodes(last + 1, &[*point], &mut |generator, _, element| {
+                let at = advance(generator);
+                let at = generator.builder.bitcast(at, Ty::I32);
+                pool.iter().zip(element).for_each(|(&array, &value)| {
+                    generator.builder.push(Stmt::SetItem(array, at, value))
+                });
             });
         }
-        self.b.push(Stmt::Sync);
-        let slot = self.b.min(group, final_group);
+        self.builder.push(Stmt::Sync);
+        let slot = self.builder.min(group, final_group);
         let (start, _) = self.share(counts, slot);
-        let end = self.b.add(start, total);
+        let end = self.builder.add(start, total);
         let end = self.within(values, end);
         for round in 0..points.len() as u32 * bound {
-            let item = self.b.add(thread, round * THREADS);
-            let at = self.b.add(start, item);
-            let is_wanted = self.b.lt(at, end);
-            self.when(is_wanted, |g| {
-                let (item, place) = (g.b.bitcast(item, Ty::I32), g.place_at_index(values, at));
-                let element: Vec<_> = pool.iter().map(|&array| g.b.item(array, item)).collect();
-                g.store_elements(values, place, layout, &[&element]);
+            let item = self.builder.add(thread, round * THREADS);
+            let at = self.builder.add(start, item);
+            let is_wanted = self.builder.lt(at, end);
+            self.when(is_wanted, |generator| {
+                let (item, place) = (
+                    generator.builder.bitcast(item, Ty::I32),
+                    generator.place_at_index(values, at),
+                );
+                let element: Vec<_> =
+                    pool.iter().map(|&array| generator.builder.item(array, item)).collect();
+                generator.store_elements(values, place, layout, &[&element]);
             });
         }
     }
 
     /// The sum of a `U32` over the invocations before this one, and over all of them.
     fn sum_over_workgroup(&mut self, own: Value) -> (Value, Value) {
-        let arrays = [0, 1].map(|_| self.b.array("sums", Ty::U32, THREADS, Space::Shared));
+        let arrays = [0, 1].map(|_| self.builder.array("sums", Ty::U32, THREADS, Space::Shared));
         let thread = self.builtin(Builtin::Thread);
         let (slot, mut sum, levels) =
-            (self.b.bitcast(thread, Ty::I32), own, THREADS.ilog(4) as usize);
-        // Each level takes in three earlier stretches, and has the other array, so one barrier will do.
+            (self.builder.bitcast(thread, Ty::I32), own, THREADS.ilog(4) as usize);
+        // Each level takes in three earlier segments, and has the other array, so one barrier will do.
         for level in 0..levels {
-            self.b.push(Stmt::SetItem(arrays[level % 2], slot, sum));
-            self.b.push(Stmt::Sync);
+            self.builder.push(Stmt::SetItem(arrays[level % 2], slot, sum));
+            self.builder.push(Stmt::Sync);
             for reach in [1, 2, 3].map(|steps| steps << (2 * level)) {
-                let (other, exists) = (self.b.sub(slot, reach), self.b.le(reach, slot));
-                let other = self.b.max(other, 0);
-                let earlier = self.b.item(arrays[level % 2], other);
-                let earlier = self.b.select(exists, earlier, 0u32);
-                sum = self.b.add(sum, earlier);
+                let (other, exists) = (self.builder.sub(slot, reach), self.builder.le(reach, slot));
+                let other = self.builder.max(other, 0);
+                let earlier = self.builder.item(arrays[level % 2], other);
+                let earlier = self.builder.select(exists, earlier, 0u32);
+                sum = self.builder.add(sum, earlier);
             }
         }
-        self.b.push(Stmt::SetItem(arrays[levels % 2], slot, sum));
-        self.b.push(Stmt::Sync);
-        let last = self.b.constant(THREADS as i32 - 1);
-        (self.b.sub(sum, own), self.b.item(arrays[levels % 2], last))
+        self.builder.push(Stmt::SetItem(arrays[levels % 2], slot, sum));
+        self.builder.push(Stmt::Sync);
+        let last = self.builder.constant(THREADS as i32 - 1);
+        (self.builder.sub(sum, own), self.builder.item(arrays[levels % 2], last))
     }
 }

@@ -33,25 +33,30 @@ impl Generator<'_> {
             let Arg::Pushed { counts, values } = self.spec.nodes[last].args[param.index()] else {
                 continue;
             };
-            let next = self.b.var(format!("{}_next", info.name), Ty::U32);
+            let next = self.builder.var(format!("{}_next", info.name), Ty::U32);
             let values = values.map(|values| {
                 let (start, end) = self.share(counts, slot);
-                self.b.set(next, start);
+                self.builder.set(next, start);
                 (values, self.within(values, end))
             });
             cursors.push(Cursor { param, counts, values, next });
         }
 
-        let mut on_push = |g: &mut Generator, param: ParamId, element: &[Value]| {
+        let mut on_push = |generator: &mut Generator, param: ParamId, element: &[Value]| {
             let Some(cursor) = cursors.iter().find(|cursor| cursor.param == param) else { return };
-            let at = g.b.get(cursor.next);
-            let after = g.b.add(at, 1u32);
-            g.b.set(cursor.next, after);
+            let at = generator.builder.get(cursor.next);
+            let after = generator.builder.add(at, 1u32);
+            generator.builder.set(cursor.next, after);
             if let Some((operand, end)) = cursor.values {
-                let has_room = g.b.lt(at, end);
-                g.when(has_room, |g| {
-                    let place = g.place_at_index(operand, at);
-                    g.store_elements(operand, place, &g.kernels[last][param].layout, &[element]);
+                let has_room = generator.builder.lt(at, end);
+                generator.when(has_room, |generator| {
+                    let place = generator.place_at_index(operand, at);
+                    generator.store_elements(
+                        operand,
+                        place,
+                        &generator.kernels[last][param].layout,
+                        &[element],
+                    );
                 });
             }
         };
@@ -63,9 +68,9 @@ impl Generator<'_> {
         }
         for cursor in cursors.iter().filter(|cursor| cursor.values.is_none()) {
             let (count, place) =
-                (self.b.get(cursor.next), self.place_at_index(cursor.counts, slot));
-            self.when_some(points[0].is_real, |g| {
-                g.store_elements(cursor.counts, place, &count_layout(), &[&[count]])
+                (self.builder.get(cursor.next), self.place_at_index(cursor.counts, slot));
+            self.when_some(points[0].is_real, |generator| {
+                generator.store_elements(cursor.counts, place, &count_layout(), &[&[count]])
             });
         }
         is_killed
@@ -80,44 +85,52 @@ impl Generator<'_> {
             unreachable!("a pick has somewhere to put its value")
         };
         let last_slot = self.uniform_of(Ty::I32, Uniform::Last(counts, 0));
-        let last_slot = self.b.bitcast(last_slot, Ty::U32);
-        let (low, high) = (self.b.var_holding("low", 0u32), self.b.var_holding("high", last_slot));
-        let (zero, steps) = (self.b.constant(0u32), self.uniform(Uniform::SearchSteps));
-        self.count("step", zero, steps, |g, _| {
-            let (from, to) = (g.b.get(low), g.b.get(high));
-            let gap = g.b.sub(to, from);
-            let half = g.b.shr(gap, 1u32);
-            let middle = g.b.add(from, half);
-            let (end, after) = (g.sum_at(counts, middle), g.b.add(middle, 1u32));
-            let is_later = g.b.le(end, result.index);
-            let (from, to) = (g.b.select(is_later, after, from), g.b.select(is_later, to, middle));
-            g.b.set(low, from);
-            g.b.set(high, to);
+        let last_slot = self.builder.bitcast(last_slot, Ty::U32);
+        let (low, high) =
+            (self.builder.var_holding("low", 0u32), self.builder.var_holding("high", last_slot));
+        let (zero, steps) = (self.builder.constant(0u32), self.uniform(Uniform::SearchSteps));
+        self.count("step", zero, steps, |generator, _| {
+            let (from, to) = (generator.builder.get(low), generator.builder.get(high));
+            let gap = generator.builder.sub(to, from);
+            let half = generator.builder.shr(gap, 1u32);
+            let middle = generator.builder.add(from, half);
+            let (end, after) =
+                (generator.sum_at(counts, middle), generator.builder.add(middle, 1u32));
+            let is_later = generator.builder.le(end, result.index);
+            let (from, to) = (
+                generator.builder.select(is_later, after, from),
+                generator.builder.select(is_later, to, middle),
+            );
+            generator.builder.set(low, from);
+            generator.builder.set(high, to);
         });
-        let slot = self.b.get(low);
+        let slot = self.builder.get(low);
         let (start, _) = self.share(counts, slot);
 
         let info = &self.kernels[last][param];
-        let next = self.b.var_holding(format!("{}_next", info.name), start);
+        let next = self.builder.var_holding(format!("{}_next", info.name), start);
         let kept: Vec<_> = info
             .layout
             .leaves
             .iter()
-            .map(|leaf| self.b.var(&info.name, leaf.format.ty()))
+            .map(|leaf| self.builder.var(&info.name, leaf.format.ty()))
             .collect();
         let position = self.unravel(slot, 0);
         let point = self.point(position, slot);
-        self.run_nodes(last + 1, &[point], &mut |g, pushed, element| {
+        self.run_nodes(last + 1, &[point], &mut |generator, pushed, element| {
             if pushed == param {
-                let at = g.b.get(next);
-                let (is_wanted, after) = (g.b.eq(at, result.index), g.b.add(at, 1u32));
-                g.b.set(next, after);
-                g.when(is_wanted, |g| {
-                    kept.iter().zip(element).for_each(|(&var, &value)| g.b.set(var, value))
+                let at = generator.builder.get(next);
+                let (is_wanted, after) =
+                    (generator.builder.eq(at, result.index), generator.builder.add(at, 1u32));
+                generator.builder.set(next, after);
+                generator.when(is_wanted, |generator| {
+                    kept.iter()
+                        .zip(element)
+                        .for_each(|(&var, &value)| generator.builder.set(var, value))
                 });
             }
         });
-        let element: Vec<_> = kept.iter().map(|&var| self.b.get(var)).collect();
+        let element: Vec<_> = kept.iter().map(|&var| self.builder.get(var)).collect();
         let place = self.place_at_index(values, result.index);
         self.store_elements(values, place, &info.layout, &[&element]);
     }
@@ -125,17 +138,17 @@ impl Generator<'_> {
     /// An end that lies inside a stream of values, which may have been cut short.
     pub(super) fn within(&mut self, values: u16, end: Value) -> Value {
         let last = self.uniform_of(Ty::I32, Uniform::Last(values, 0));
-        let last = self.b.bitcast(last, Ty::U32);
-        let room = self.b.add(last, 1u32);
-        self.b.min(end, room)
+        let last = self.builder.bitcast(last, Ty::U32);
+        let room = self.builder.add(last, 1u32);
+        self.builder.min(end, room)
     }
 
     /// Where the values of one invocation start and end.
     pub(super) fn share(&mut self, counts: u16, slot: Value) -> (Value, Value) {
-        let (is_first, floor) = (self.b.eq(slot, 0u32), self.b.max(slot, 1u32));
-        let previous = self.b.sub(floor, 1u32);
+        let (is_first, floor) = (self.builder.eq(slot, 0u32), self.builder.max(slot, 1u32));
+        let previous = self.builder.sub(floor, 1u32);
         let before = self.sum_at(counts, previous);
-        (self.b.select(is_first, 0u32, before), self.sum_at(counts, slot))
+        (self.builder.select(is_first, 0u32, before), self.sum_at(counts, slot))
     }
 
     fn sum_at(&mut self, counts: u16, slot: Value) -> Value {

@@ -1,4 +1,4 @@
-//! Compiles the first random kernels, so that their CPU code can be run.
+//! Compiles the first random kernels of each family, so that their CPU code can be run.
 
 #[path = "../src/bin/random/generate/mod.rs"]
 mod generate;
@@ -6,16 +6,15 @@ mod generate;
 use std::path::Path;
 use std::{env, fs};
 
-/// Enough to meet every form of statement, and few enough to build in seconds.
-const USUAL_COUNT: u64 = 16;
+use generate::Family;
 
-/// Writes `random.rs`, whose `BUILT_IN` has a kernel for each seed from 0.
+/// Writes `random.rs`, whose `BUILT_IN` has `ROUNDS` kernels of every form.
 pub fn compile(out: &Path) {
-    println!("cargo::rerun-if-env-changed=RANDOM_KERNELS");
-    let count = env::var("RANDOM_KERNELS").map_or(USUAL_COUNT, |count| count.parse().unwrap());
+    println!("cargo::rerun-if-env-changed=RANDOM_ROUNDS");
+    let rounds: u64 = env::var("RANDOM_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
+    let sources = |family: Family| (0..rounds * family.forms()).map(move |it| family.source(it));
     let source = out.join("random_kernels.br");
-    let text: String = (0..count).map(generate::source).collect();
-    super::write_source(&source, &text);
+    super::write_source(&source, &Family::ALL.into_iter().flat_map(sources).collect::<String>());
     brcc::Build::new().file(&source).allow("warnings").compile();
     let rust = fs::read_to_string(source.with_extension("rs")).unwrap();
     let modules =
@@ -23,7 +22,8 @@ pub fn compile(out: &Path) {
     let kernels: String = modules.map(|module| format!("&kernels::__{module}::KERNEL,")).collect();
     let index = format!(
         "mod kernels {{ brook::include_br!(\"random_kernels\"); }}\n\
-         static BUILT_IN: [&brook::raw::Kernel; {count}] = [{kernels}];\n"
+         const ROUNDS: u64 = {rounds};\n\
+         static BUILT_IN: &[&brook::raw::Kernel] = &[{kernels}];\n"
     );
     fs::write(out.join("random.rs"), index).unwrap();
 }

@@ -1,36 +1,42 @@
-//! Random kernels give the same results on every back end, with optimisation on and off.
+//! Random programs give the same results on every back end, with optimisation on and off.
 
 use std::process::Command;
 
 use crate::conformance::is_available;
 
-fn agree(arguments: &[&str]) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_random"));
-    let output = command.args(arguments).output().unwrap();
+/// Runs the `random` command with the words of a line.
+fn passes(line: &str) {
+    let output = Command::new(env!("CARGO_BIN_EXE_random")).args(line.split(' ')).output().unwrap();
     let [report, errors] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
-    assert!(output.status.success(), "{report}{errors}");
+    assert!(output.status.success(), "random {line}\n{report}{errors}");
 }
 
 #[test]
 fn the_optimiser_keeps_their_meaning() {
-    agree(&["0", "100", "ir"]);
+    passes("kernels 0..40 ir --fresh");
+    passes("programs 0..40 ir --fresh");
 }
 
 #[test]
 fn on_cpu() {
-    agree(&["cpu", "cpu-plain"]);
+    passes("kernels 0..16 cpu");
+    passes("programs 0..60 cpu");
+    passes("memory 0..12 cpu");
 }
 
 #[test]
 fn on_compute() {
-    if is_available("random kernels on compute", &[("BRT_RUNTIME", "compute")]) {
-        agree(&["compute", "compute-plain"]);
+    if is_available("random programs on compute", &[("BRT_RUNTIME", "compute")]) {
+        passes("kernels 0..8 compute");
+        passes("programs 0..9 compute compute-tiled compute-baseline --rotate");
+        passes("memory 0..3 compute");
     }
 }
 
 #[test]
 fn on_fragment() {
-    if is_available("random kernels on fragment", &[("BRT_RUNTIME", "fragment")]) {
-        agree(&["fragment", "fragment-plain"]);
+    if is_available("random programs on fragment", &[("BRT_RUNTIME", "fragment")]) {
+        passes("kernels 8..16 fragment");
+        passes("programs 9..15 fragment");
     }
 }

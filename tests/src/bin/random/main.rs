@@ -1,202 +1,187 @@
-//! Runs seeded random kernels on the back ends, and compares each with the interpreted IR.
-//!
-//! ```text
-//! random                  the kernels that were built in, on every setup
-//! random FIRST COUNT [SETUP...] [--rotate]
-//! random --show SEED      the source of one
-//! ```
-//!
-//! A setup is `cpu`, `compute` or `fragment`, with `-plain` for optimisation off, or `ir` for the
-//! optimiser alone. `--rotate` gives each kernel one of the GPU setups in turn. Only the kernels
-//! that were built in have CPU code: `RANDOM_KERNELS=N` at build time makes them seeds 0 to N - 1.
-//! To cut a failing kernel down, `RANDOM_SOURCE=FILE` stands in for the text of a later seed.
+//! Runs seeded random programs on the back ends, and compares each with a plain model.
 
+mod compare;
 mod data;
+mod draw;
+mod execute;
 mod generate;
+mod library;
+mod memory;
+mod model;
+mod program;
 mod reference;
+mod region;
+mod setup;
+mod shrink;
 
-use std::error::Error;
+use std::ops::Range;
 use std::process::ExitCode;
+use std::time::{Duration, Instant};
 
-use brook::raw::{self, Argument, RawStream};
-use brook::{Context, Domain, Options, Runtime, Shape};
-use brook_kernel::ir::{Const, Kernel, Kind};
-use data::Data;
+use generate::Family;
+use library::Library;
+use memory::Loop;
+use program::{Program, Reading};
+use setup::{Outcome, Setup};
 
-include!(concat!(env!("OUT_DIR"), "/random.rs"));
+const USAGE: &str = "\
+usage: random CHECK FIRST..END SETUP... [OPTION...]
 
-/// How far the output `near` may be off, relative to the larger of its magnitude and 1.
-/// WGSL allows 2^-11 for a sine and 4,096 ULP for an arctangent. Every other output is exact.
-const TOLERANCE: f64 = 1e-3;
+CHECK    kernels     a large kernel between two small ones
+         programs    a long sequence of small kernels and other steps
+         memory      a long loop of a few calls, which must not grow
+SETUP    ir          the optimised IR, interpreted
+         cpu, compute, fragment
+         compute-tiled, compute-baseline, compute-split, fragment-folded: with other limits
+OPTION   --fresh     new kernels for each seed. They have no CPU code.
+                     RANDOM_SOURCES=DIR lets DIR/NAME.br stand in for the text of one
+         --rotate    gives each seed one of the setups, in turn
+         --only=LIST small kernels of these families:
+                     integer,ieee,inexact,filter,far,loops,calls,reduce
+         --seconds=N starts no seed after so long
+         --shrink    cuts each failing program down, and prints it
+         --show      prints each program";
 
-const SETUPS: [&str; 7] =
-    ["ir", "cpu", "cpu-plain", "compute", "compute-plain", "fragment", "fragment-plain"];
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
-
-struct Setup {
-    name: String,
-    /// `None` interprets the optimised IR.
-    context: Option<Context>,
-    agreed: usize,
-    /// Kernels that the back end handed to the CPU.
-    handed_over: usize,
-    differed: usize,
+#[derive(Clone, Copy, PartialEq)]
+enum Check {
+    Kernels,
+    Programs,
+    Memory,
 }
 
-/// One kernel and one call of it.
-struct Case {
-    ir: Kernel,
-    descriptor: &'static raw::Kernel,
-    domain: [usize; 2],
-    arguments: Vec<Data>,
+struct Run {
+    check: Check,
+    seeds: Range<u64>,
+    time_limit: Duration,
+    library: Library,
+    setups: Vec<Setup>,
+    rotates: bool,
+    shrinks: bool,
+    shows: bool,
 }
 
-fn main() -> Result<ExitCode> {
+fn main() -> ExitCode {
     let words: Vec<String> = std::env::args().skip(1).collect();
-    let (seeds, choices) = match &words[..] {
-        [flag, seed] if flag == "--show" => {
-            print!("{}", generate::source(seed.parse()?));
-            return Ok(ExitCode::SUCCESS);
-        }
-        [first, count, choices @ ..] if first.parse::<u64>().is_ok() => {
-            (first.parse()?..first.parse::<u64>()? + count.parse::<u64>()?, choices)
-        }
-        choices => (0..BUILT_IN.len() as u64, choices),
-    };
-    let (flags, mut names): (Vec<_>, Vec<_>) =
-        choices.iter().map(String::as_str).partition(|it| *it == "--rotate");
-    if names.is_empty() {
-        names = SETUPS.to_vec();
+    match Run::new(&words).and_then(Run::passes) {
+        Ok(true) => return ExitCode::SUCCESS,
+        Ok(false) => {}
+        Err(error) => eprintln!("{error}"),
     }
-    let mut setups = names.into_iter().map(Setup::new).collect::<Result<Vec<_>>>()?;
-    for seed in seeds {
-        let case = Case::new(seed).map_err(|error| format!("seed {seed}: {error}"))?;
-        let expected = reference::call(&case.ir, case.domain, &case.arguments);
-        let (mut on_gpu, on_cpu): (Vec<_>, Vec<_>) = setups.iter_mut().partition(|it| it.is_gpu());
-        if !flags.is_empty() && !on_gpu.is_empty() {
-            on_gpu = vec![on_gpu.swap_remove(seed as usize % on_gpu.len())];
+    ExitCode::FAILURE
+}
+
+impl Run {
+    fn new(words: &[String]) -> Result<Run> {
+        let [check, seeds, rest @ ..] = words else { return Err(USAGE.into()) };
+        let (first, end) = seeds.split_once("..").ok_or(USAGE)?;
+        let mut rest: Vec<_> = rest.iter().map(String::as_str).collect();
+        let only = take_value(&mut rest, "--only=");
+        let seconds = take_value(&mut rest, "--seconds=").map(str::parse).transpose()?;
+        let time_limit = seconds.map_or(Duration::MAX, Duration::from_secs);
+        let [is_fresh, rotates, shrinks, shows] = ["--fresh", "--rotate", "--shrink", "--show"]
+            .map(|flag| rest.extract_if(.., |word| *word == flag).count() > 0);
+        let (check, seeds) = (Check::named(check)?, first.parse()?..end.parse()?);
+        let library = Library::new(families(only)?, is_fresh);
+        let setups = rest.iter().map(|name| Setup::new(name, !is_fresh)).collect::<Result<_>>()?;
+        Ok(Run { check, seeds, time_limit, library, setups, rotates, shrinks, shows })
+    }
+
+    /// Whether nothing failed, and every setup compared something.
+    fn passes(mut self) -> Result<bool> {
+        let (start, mut seed) = (Instant::now(), self.seeds.start);
+        while seed < self.seeds.end && start.elapsed() < self.time_limit {
+            self.try_seed(seed).map_err(|error| format!("seed {seed}: {error}"))?;
+            seed += 1;
         }
-        let has_code = |setup: &&mut Setup| setup.context.is_none() || seed < BUILT_IN.len() as u64;
-        for setup in on_cpu.into_iter().filter(has_code).chain(on_gpu) {
-            if let Err(error) = setup.compare(seed, &case, &expected) {
-                setup.differed += 1;
-                println!("seed {seed} on {}: {error}", setup.name);
+        println!("seeds {}..{seed}", self.seeds.start);
+        self.setups.iter().for_each(|setup| println!("{setup}"));
+        Ok(self.setups.iter().all(|setup| setup.tally.failed == 0 && setup.tally.agreed > 0))
+    }
+
+    fn try_seed(&mut self, seed: u64) -> Result<()> {
+        let program = self.check.draw(&mut self.library, seed)?;
+        if self.shows {
+            println!("// seed {seed}\n{program}");
+        }
+        let (model, count) = (self.check.model(&program), self.setups.len());
+        for nth in (0..count).filter(|nth| !self.rotates || seed as usize % count == *nth) {
+            let outcome = self.check.outcome(&self.setups[nth], seed, &program, &model)?;
+            if let Outcome::Failed(fault) = &outcome {
+                println!("seed {seed} on {}: {fault}", self.setups[nth].name);
+                self.show_shrunk(&self.setups[nth], seed, &program);
             }
+            self.setups[nth].tally.count(&outcome);
         }
-    }
-    for Setup { name, context, agreed, handed_over, differed } in &setups {
-        let device = context.as_ref().map_or("interpreter", Context::device_name);
-        println!(
-            "{name} ({device}): {agreed} agreed, {differed} differed, {handed_over} went to the CPU"
-        );
-    }
-    let is_sound = setups.iter().all(|setup| setup.differed == 0)
-        && setups.iter().any(|setup| setup.agreed > 0);
-    Ok(if is_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-impl Case {
-    fn new(seed: u64) -> Result<Case> {
-        let edited = std::env::var_os("RANDOM_SOURCE").map(std::fs::read_to_string).transpose()?;
-        let source = edited.unwrap_or_else(|| generate::source(seed));
-        let encoded = brcc::encoded_kernels(&source)?.pop().ok_or("no kernel")?;
-        let ir = Kernel::decode(&encoded)?;
-        let without_code = || {
-            let nothing = raw::cpu::Code::plain(|_| {});
-            &*Box::leak(Box::new(raw::Kernel::new("random", encoded.leak(), nothing)))
-        };
-        let descriptor = BUILT_IN.get(seed as usize).copied().unwrap_or_else(without_code);
-        let (domain, arguments) = data::arguments(&ir, seed);
-        Ok(Case { ir, descriptor, domain, arguments })
-    }
-
-    fn run(&self, context: &Context) -> Result<Vec<Vec<Const>>> {
-        let mut held = Vec::new();
-        for (param, data) in self.ir.params.iter().zip(&self.arguments) {
-            let bytes = data::to_bytes(&param.layout, &data.leaves);
-            let stream = RawStream::new(context, param.layout.clone(), Shape::new(&data.extents)?)?;
-            stream.upload(&bytes)?;
-            held.push((param, bytes, stream));
-        }
-        let arguments = held.iter().map(|(param, bytes, stream)| match param.kind {
-            Kind::Constant => Argument::Constant(bytes),
-            _ => Argument::Stream(stream),
-        });
-        raw::call(self.descriptor, &arguments.collect::<Vec<_>>(), Domain::new())?;
-        let results = held.iter().map(|(param, _, stream)| {
-            let mut bytes = vec![0; stream.shape().len() * param.layout.size as usize];
-            stream.download(&mut bytes)?;
-            Ok(data::from_bytes(&param.layout, &bytes))
-        });
-        results.collect()
-    }
-}
-
-impl Setup {
-    fn new(name: &str) -> Result<Setup> {
-        let runtime = name.strip_suffix("-plain").unwrap_or(name);
-        let start = || {
-            let mut options = Options::from_env()?.on(runtime.parse()?);
-            options.optimise = runtime == name;
-            // Small streams on a software device get the shaders of large ones on real hardware.
-            options.limits.as_hardware = true;
-            Context::with_options(options)
-        };
-        let context = (name != "ir").then(start).transpose()?;
-        Ok(Setup { name: name.to_owned(), context, agreed: 0, handed_over: 0, differed: 0 })
-    }
-
-    fn is_gpu(&self) -> bool {
-        self.context.as_ref().is_some_and(|context| context.runtime() != Runtime::Cpu)
-    }
-
-    fn compare(&mut self, seed: u64, case: &Case, expected: &[Data]) -> Result<()> {
-        let Some(context) = &self.context else {
-            let found =
-                reference::call(&brook_kernel::optimise(&case.ir), case.domain, &case.arguments);
-            require_agreement(&case.ir, expected, found.into_iter().map(|data| data.leaves))?;
-            self.agreed += 1;
-            return Ok(());
-        };
-        let fallbacks = context.stats().cpu_fallbacks;
-        let found = case.run(context)?;
-        let stayed = context.stats().cpu_fallbacks == fallbacks;
-        if stayed || seed < BUILT_IN.len() as u64 {
-            require_agreement(&case.ir, expected, found.into_iter())?;
-        }
-        *(if stayed { &mut self.agreed } else { &mut self.handed_over }) += 1;
         Ok(())
     }
+
+    fn show_shrunk(&self, setup: &Setup, seed: u64, program: &Program) {
+        let fault = |program: &Program| match self.check.outcome(
+            setup,
+            seed,
+            program,
+            &self.check.model(program),
+        ) {
+            Ok(Outcome::Failed(fault)) => Some(fault),
+            _ => None,
+        };
+        if self.shrinks {
+            let least = shrink::shrink(program.clone(), |program| fault(program).is_some());
+            println!("{least}=> {}\n", fault(&least).unwrap_or_default());
+        }
+    }
 }
 
-fn require_agreement(
-    kernel: &Kernel,
-    expected: &[Data],
-    found: impl Iterator<Item = Vec<Const>>,
-) -> Result<()> {
-    for ((param, expected), found) in kernel.params.iter().zip(expected).zip(found) {
-        let (name, width) = (&param.name, param.layout.leaves.len());
-        if found.len() != expected.leaves.len() {
-            return Err(format!(
-                "`{name}` has {} leaves, not {}",
-                found.len(),
-                expected.leaves.len()
-            )
-            .into());
+impl Check {
+    fn named(name: &str) -> Result<Check> {
+        match name {
+            "kernels" => Ok(Check::Kernels),
+            "programs" => Ok(Check::Programs),
+            "memory" => Ok(Check::Memory),
+            _ => Err(USAGE.into()),
         }
-        let tolerance = if name == "near" { TOLERANCE } else { 0.0 };
-        for (at, (expected, found)) in expected.leaves.iter().zip(found).enumerate() {
-            let (a, b) = (expected.number(), found.number());
-            let agrees = a == b || (a - b).abs() <= tolerance * a.abs().max(1.0);
-            if !agrees {
-                let (element, leaf) = (at / width, at % width);
-                return Err(format!(
-                    "leaf {leaf} of `{name}` at element {element} is {found}, not {expected}"
-                )
-                .into());
+    }
+
+    fn draw(self, library: &mut Library, seed: u64) -> Result<Program> {
+        match self {
+            Check::Kernels => draw::around_large_kernel(library, seed),
+            Check::Programs => draw::sequence(library, seed),
+            Check::Memory => {
+                let mut program = draw::time_step(library, seed, Loop::of(seed).shape()?)?;
+                Loop::of(seed).prepare(&mut program);
+                Ok(program)
             }
         }
     }
-    Ok(())
+
+    fn model(self, program: &Program) -> Vec<Reading> {
+        if self == Check::Memory { Vec::new() } else { model::run(program, Clone::clone) }
+    }
+
+    fn outcome(
+        self,
+        setup: &Setup,
+        seed: u64,
+        program: &Program,
+        model: &[Reading],
+    ) -> Result<Outcome> {
+        match self {
+            Check::Memory => setup.measure(|context| Loop::of(seed).growth(context, program)),
+            _ => Ok(setup.compare(program, model)),
+        }
+    }
+}
+
+/// Removes an option from the words, and gives its value.
+fn take_value<'w>(words: &mut Vec<&'w str>, option: &str) -> Option<&'w str> {
+    words.extract_if(.., |word| word.starts_with(option)).last()?.strip_prefix(option)
+}
+
+/// The families that a list names, or all of them.
+fn families(list: Option<&str>) -> Result<Vec<Family>> {
+    let Some(list) = list else { return Ok(Family::ALL.to_vec()) };
+    let named = |name| Family::ALL.into_iter().find(|family| family.name() == name);
+    list.split(',').map(|name| named(name).ok_or(USAGE.into())).collect()
 }

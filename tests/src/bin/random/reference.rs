@@ -1,66 +1,108 @@
-//! What a call must give: the IR interpreted an element at a time, without the runtime.
+//! What one call must give: its IR interpreted an element at a time, without the runtime.
 
 use brook_kernel::interpret::{Common, Datum, Element, Stop, World};
 use brook_kernel::ir::{Array, Const, Frame, Kernel, Kind, Location, ParamId};
 
-use crate::data::{Data, stored};
+use crate::data::stored;
+use crate::program::ITERATOR_STEP;
+use crate::region::{Axes, Region};
 
-struct Call<'k> {
-    kernel: &'k Kernel,
-    domain: [usize; 2],
-    arguments: Vec<Data>,
-    /// What each element has pushed to each parameter.
-    pushed: Vec<Vec<Vec<Const>>>,
-    /// The row and column of the running element, which may overhang the domain with its group.
-    place: [usize; 2],
+/// A call's own copy of an argument.
+pub struct Data {
+    pub size: Axes,
+    /// The leaves of every element. An iterator has none, nor has a variable output at first.
+    pub leaves: Vec<Const>,
 }
 
-/// The arguments after a call on a domain of two axes.
-pub fn call(kernel: &Kernel, domain: [usize; 2], arguments: &[Data]) -> Vec<Data> {
-    let [rows, columns] = domain;
-    let pushed = vec![vec![Vec::new(); rows * columns]; arguments.len()];
-    let mut call = Call { kernel, domain, arguments: arguments.to_vec(), pushed, place: [0, 0] };
-    let [width, height, _] = kernel.group.unwrap_or([1; 3]).map(|side| side as usize);
-    let mut members: Vec<_> = (0..width * height).map(|_| Element::new(&kernel.function)).collect();
-    for top in (0..rows).step_by(height) {
-        for left in (0..columns).step_by(width) {
-            let (mut common, mut stop) = (Common::new(&kernel.function), Stop::Barrier);
-            members.iter_mut().for_each(Element::start);
-            while stop == Stop::Barrier {
-                for (nth, member) in members.iter_mut().enumerate() {
-                    call.place = [top + nth / width, left + nth % width];
-                    stop = member.resume(&mut common, &mut call);
-                }
+struct Launch<'c> {
+    kernel: &'c Kernel,
+    arguments: &'c mut [Data],
+    domain: Axes,
+    /// The part of the domain that runs.
+    part: Region,
+    /// The position of the running element, which may overhang that part with its group.
+    place: Axes,
+    /// The element of the accumulator that a reduction is working on.
+    block: usize,
+    /// The leaves of each push, with the number of its element and its parameter.
+    pushes: Vec<(usize, ParamId, Vec<Const>)>,
+}
+
+/// Runs a kernel over part of a domain, and changes the arguments that it writes.
+pub fn map(kernel: &Kernel, domain: Axes, part: Region, arguments: &mut [Data]) {
+    let mut launch = Launch::new(kernel, domain, part, arguments);
+    let group = launch.group();
+    let members = Region::whole(group).positions().map(|_| Element::new(&kernel.function));
+    let mut members: Vec<_> = members.collect();
+    part.tiles(group).for_each(|group| launch.run_group(group, &mut members));
+    launch.pushes.sort_by_key(|(element, ..)| *element);
+    for (_, param, leaves) in launch.pushes {
+        launch.arguments[param.index()].leaves.extend(leaves);
+    }
+}
+
+/// Folds each block of the input into an element of the accumulator, from first to last.
+pub fn reduce(kernel: &Kernel, arguments: &mut [Data]) {
+    let [input, target] = [Kind::Input, Kind::Accumulator]
+        .map(|kind| kernel.find(kind).expect("a reduce function has both"));
+    let (domain, blocks) = (arguments[input.index()].size, arguments[target.index()].size);
+    let (whole, mut element) = (Region::whole(domain), [Element::new(&kernel.function)]);
+    let mut launch = Launch::new(kernel, domain, whole, arguments);
+    for block in whole.tiles(std::array::from_fn(|axis| domain[axis] / blocks[axis])) {
+        launch.place = block.corner;
+        let leaves = 0..kernel[input].layout.leaves.len() as u32;
+        let first: Vec<_> = leaves.map(|leaf| launch.param(input, leaf)).collect();
+        launch.output(target, &first);
+        for corner in block.positions().skip(1) {
+            launch.run_group(Region { corner, size: [1; 4] }, &mut element);
+        }
+        launch.block += 1;
+    }
+}
+
+impl<'c> Launch<'c> {
+    fn new(kernel: &'c Kernel, domain: Axes, part: Region, arguments: &'c mut [Data]) -> Self {
+        Launch { kernel, arguments, domain, part, place: [0; 4], block: 0, pushes: Vec::new() }
+    }
+
+    fn group(&self) -> Axes {
+        let [x, y, z] = self.kernel.group.unwrap_or([1; 3]);
+        [x, y, z, 1].map(|side| side as usize)
+    }
+
+    fn run_group(&mut self, group: Region, members: &mut [Element]) {
+        let (mut common, mut stop) = (Common::new(&self.kernel.function), Stop::Barrier);
+        members.iter_mut().for_each(Element::start);
+        while stop == Stop::Barrier {
+            for (place, member) in group.positions().zip(&mut *members) {
+                self.place = place;
+                stop = member.resume(&mut common, self);
             }
         }
     }
-    for (id, param) in
-        kernel.each_param().filter(|(_, param)| matches!(param.kind, Kind::Pushed(_)))
-    {
-        let mut leaves = call.pushed[id.index()].concat();
-        let (ty, row) = (param.layout.leaves[0].format.ty(), columns * param.layout.leaves.len());
-        let padding = Const::of(ty, if ty.is_float() { f64::INFINITY } else { 0.0 });
-        leaves.resize(leaves.len().next_multiple_of(row), padding);
-        call.arguments[id.index()] = Data { extents: vec![leaves.len() / row, columns], leaves };
-    }
-    call.arguments
-}
 
-impl Call<'_> {
-    /// The running element's number in the domain, unless it overhangs.
-    fn number(&self) -> Option<usize> {
-        let ([row, column], [rows, columns]) = (self.place, self.domain);
-        (row < rows && column < columns).then_some(row * columns + column)
+    /// The number of the element that the running one writes in an output.
+    fn written_element(&self, param: ParamId) -> Option<usize> {
+        match self.kernel[param].kind {
+            Kind::Accumulator => Some(self.block),
+            _ if self.is_missing() => None,
+            _ => Region::whole(self.domain).number_of(self.place),
+        }
     }
 
-    /// A leaf of an argument, at an index with `.x` first, which clamps.
-    fn leaf(&mut self, param: ParamId, leaf: u32, index: &[i32]) -> &mut Const {
-        let Data { extents, leaves } = &mut self.arguments[param.index()];
-        let axes = extents.iter().zip(index.iter().rev());
-        let number = axes.fold(0, |so_far, (&extent, &at)| {
-            so_far * extent + (at.max(0) as usize).min(extent - 1)
-        });
-        &mut leaves[number * self.kernel[param].layout.leaves.len() + leaf as usize]
+    /// The number of the element at an index, which clamps. Its last axis runs over any further ones.
+    fn indexed_element(&self, param: ParamId, index: &[i32]) -> usize {
+        let size = self.arguments[param.index()].size;
+        index.iter().enumerate().rev().fold(0, |number, (axis, &at)| {
+            let is_last = axis + 1 == index.len();
+            let extent = if is_last { size[axis..].iter().product() } else { size[axis] };
+            number * extent + (at.max(0) as usize).min(extent - 1)
+        })
+    }
+
+    fn leaves(&mut self, param: ParamId, element: usize) -> &mut [Const] {
+        let width = self.kernel[param].layout.leaves.len();
+        &mut self.arguments[param.index()].leaves[element * width..][..width]
     }
 
     fn stored(&self, param: ParamId, leaves: &[Datum]) -> Vec<Const> {
@@ -69,61 +111,67 @@ impl Call<'_> {
     }
 }
 
-impl World for Call<'_> {
+impl World for Launch<'_> {
     fn is_missing(&self) -> bool {
-        self.number().is_none()
+        self.part.number_of(self.place).is_none()
     }
 
     fn param(&mut self, param: ParamId, leaf: u32) -> Datum {
-        let index = match self.kernel[param].kind {
-            Kind::Constant => [0, 0],
-            _ => [0, 1].map(|axis| self.position(Frame::Input(param), axis)),
+        let element = match self.kernel[param].kind {
+            Kind::Constant => 0,
+            Kind::Accumulator => self.block,
+            _ => {
+                let index = [0, 1, 2, 3].map(|axis| self.position(Frame::Input(param), axis));
+                self.indexed_element(param, &index)
+            }
         };
-        Datum::from(*self.leaf(param, leaf, &index))
+        if self.arguments[param.index()].leaves.is_empty() {
+            return Const::from(element as f32 * ITERATOR_STEP).into();
+        }
+        self.leaves(param, element)[leaf as usize].into()
     }
 
     fn position(&self, frame: Frame, axis: u8) -> i32 {
-        let Some(outer) = 1usize.checked_sub(axis.into()) else { return 0 };
-        let inside = self.place[outer].min(self.domain[outer] - 1);
+        let axis = usize::from(axis);
+        let (corner, size) = (self.part.corner[axis], self.part.size[axis]);
+        let inside = self.place[axis].min(corner + size - 1);
         let position = match frame {
             Frame::Domain => inside,
-            Frame::Group => {
-                self.place[outer] % self.kernel.group.unwrap()[usize::from(axis)] as usize
-            }
+            Frame::Group => (self.place[axis] - corner) % self.group()[axis],
             Frame::Input(param) => {
-                inside * self.arguments[param.index()].extents[outer] / self.domain[outer]
+                inside * self.arguments[param.index()].size[axis] / self.domain[axis]
             }
         };
         position as i32
     }
 
     fn element(&mut self, param: ParamId, leaf: u32, index: &[i32], _: Location) -> Const {
-        *self.leaf(param, leaf, index)
+        self.leaves(param, self.indexed_element(param, index))[leaf as usize]
     }
 
     // Random kernels only write in range.
     fn scatter(&mut self, param: ParamId, leaf: u32, index: &[i32], datum: Datum, _: Location) {
-        if self.number().is_some() {
-            *self.leaf(param, leaf, index) = datum.value;
+        if !self.is_missing() {
+            self.leaves(param, self.indexed_element(param, index))[leaf as usize] = datum.value;
         }
     }
 
     fn push(&mut self, param: ParamId, leaves: &[Datum], _: Location) {
-        let (Some(number), Kind::Pushed(bound)) = (self.number(), self.kernel[param].kind) else {
+        let (Some(element), Kind::Pushed(bound)) =
+            (self.written_element(param), self.kernel[param].kind)
+        else {
             return;
         };
-        let values = self.stored(param, leaves);
-        let so_far = &mut self.pushed[param.index()][number];
-        if bound.is_none_or(|bound| so_far.len() < bound as usize * leaves.len()) {
-            so_far.extend(values);
+        let own = self.pushes.iter().rev().take_while(|(pusher, ..)| *pusher == element);
+        if bound.is_none_or(|bound| own.filter(|it| it.1 == param).count() < bound as usize) {
+            self.pushes.push((element, param, self.stored(param, leaves)));
         }
     }
 
     fn output(&mut self, param: ParamId, leaves: &[Datum]) {
-        if let Some(number) = self.number() {
+        if let Some(element) = self.written_element(param) {
             let values = self.stored(param, leaves);
-            self.arguments[param.index()].leaves[number * values.len()..][..values.len()]
-                .copy_from_slice(&values);
+            self.leaves(param, element).copy_from_slice(&values);
         }
     }
 

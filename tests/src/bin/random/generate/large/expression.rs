@@ -166,7 +166,7 @@ impl Generator {
         }
     }
 
-    fn call(&mut self, ty: Type, depth: usize) -> Option<String> {
+    pub(super) fn call(&mut self, ty: Type, depth: usize) -> Option<String> {
         let nth = self.random.below(self.helpers.len().max(1));
         let helper = self.helpers.get(nth)?.clone();
         let fits = |it: &Variable| {

@@ -9,6 +9,15 @@ impl Generator {
         (0..count).map(|_| self.statement(depth) + "\n").collect()
     }
 
+    /// Calls of sub-kernels, if there are any, in more places than are worth inlining.
+    pub(super) fn many_calls(&mut self) -> String {
+        let guarded_call = |_| {
+            let call = self.call(INT, 0)?;
+            Some(format!("if ({}) digest.w = digest.w * 31 + {call};\n", self.condition(0)))
+        };
+        (0..6).filter_map(guarded_call).collect()
+    }
+
     fn block(&mut self, depth: usize) -> String {
         format!("{{\n{}}}", self.scoped(|this| this.statements(2, depth)))
     }

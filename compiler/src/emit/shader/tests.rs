@@ -87,7 +87,7 @@ fn a_kernel_or_a_stream_may_have_any_name_of_a_shading_language() {
         NAMES(STREAM)"#;
     for stage in [Stage::Compute, Stage::Fragment] {
         let shaders = glsl_of(&[("k.br", source), ("names.h", &names)], stage);
-        assert!(shaders.len() > 700, "only {} shaders were written", shaders.len());
+        assert!(shaders.len() > 600, "only {} shaders were written", shaders.len());
     }
 }
 

@@ -9,7 +9,7 @@
 
 use crate::analysis::{Dataflow, Reached};
 use crate::ir::{Builder, Const, Expr, Function, Op, Space, Stmt, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 struct Protector<'a> {
     function: &'a Function,
@@ -18,6 +18,8 @@ struct Protector<'a> {
     sums: Reached,
     /// What may be the result of a multiply-add.
     multiply_adds: Reached,
+    /// The results of each `Select` that may give a transparent operand.
+    transparent_choices: FxHashSet<Value>,
     opaque_literals: FxHashMap<Const, Value>,
 }
 
@@ -33,6 +35,7 @@ pub(super) fn protect_floats(function: &Function) -> Function {
         definitions: function.definitions(),
         sums: choices.from(|expr| matches!(expr, Expr::Op(Op::Add | Op::Sub, _))),
         multiply_adds: choices.from(|expr| matches!(expr, Expr::Op(Op::MulAdd | Op::Fma, _))),
+        transparent_choices: FxHashSet::default(),
         opaque_literals: FxHashMap::default(),
     };
     function.rewrite(|builder, stmt| {
@@ -47,6 +50,11 @@ impl Protector<'_> {
             Stmt::Let(value, Expr::Op(op, operands))
                 if operands.iter().any(|&operand| self.function[operand].ty.is_float()) =>
             {
+                let passes_on =
+                    |&it: &Value| self.as_literal(it).is_none() && self.is_transparent(it);
+                if *op == Op::Select && operands.iter().any(passes_on) {
+                    self.transparent_choices.insert(*value);
+                }
                 Stmt::Let(*value, self.operation(builder, *op, operands))
             }
             Stmt::Set(var, value) => Stmt::Set(*var, self.operand(builder, *value)),
@@ -62,15 +70,24 @@ impl Protector<'_> {
                 let minus_zero = self.literal(builder, Const::of(self.function[a].ty, -0.0));
                 fma(self.factors(builder, a, b), minus_zero)
             }
-            // A chain of these is what loops spend their time on, and no driver regroups one.
+            // A chain of these is what loops spend their time on, so it is left open where it can be.
             (Op::MulAdd | Op::Fma, &[a, b, addend]) => {
-                let addend = self.operand_or_opaque(builder, addend, self.sums.value(addend));
+                let is_at_risk = self.sums.value(addend) || self.may_cancel([a, b], addend);
+                let addend = self.operand_or_opaque(builder, addend, is_at_risk);
                 fma(self.factors(builder, a, b), addend)
             }
             (Op::Eq | Op::Lt | Op::Le, &[a, b]) => Expr::Op(op, self.compared(builder, a, b)),
             // With a literal power, the driver can drop the cases that do not arise.
             (Op::Pow, &[base, power]) if self.as_finite_literal(power).is_some() => {
                 Expr::Op(op, vec![self.operand(builder, base), power])
+            }
+            // The result is hidden in their place, so that they differ from what was compared.
+            (Op::Select, _) => {
+                let hide = |&value: &Value| match self.as_literal(value) {
+                    Some(_) => self.operand(builder, value),
+                    None => value,
+                };
+                Expr::Op(op, operands.iter().map(hide).collect())
             }
             (Op::Bitcast(_), _) => Expr::Op(op, operands.to_vec()),
             _ => Expr::Op(op, operands.iter().map(|&value| self.operand(builder, value)).collect()),
@@ -79,12 +96,32 @@ impl Protector<'_> {
 
     /// The operands of the `fma` that adds or subtracts. Only its addend can be regrouped with it.
     fn sum(&mut self, builder: &mut Builder, op: Op, a: Value, b: Value) -> Vec<Value> {
-        let is_left_scaled = self.is_any_sum(a) || !self.is_any_sum(b);
-        let left = self.operand(builder, a);
+        // Of two sums the earlier is hidden, since it may be outside the loop.
+        let is_left_scaled = !self.is_any_sum(b) || self.is_any_sum(a) && b <= a;
+        let left = self.operand_or_opaque(builder, a, !is_left_scaled && self.is_any_sum(a));
         let right = self.operand_or_opaque(builder, b, is_left_scaled && self.is_any_sum(b));
         let right = if op == Op::Sub { builder.op(Op::Neg, &[right]) } else { right };
         let one = self.literal(builder, Const::of(self.function[a].ty, 1.0));
         if is_left_scaled { vec![left, one, right] } else { vec![right, one, left] }
+    }
+
+    /// Whether an addend holds the same product. A driver would make `(a * b + c) - a * b` into `c`.
+    fn may_cancel(&self, factors: [Value; 2], addend: Value) -> bool {
+        let Expr::Op(Op::Mul | Op::MulAdd | Op::Fma, others) = self.unsigned(addend) else {
+            return false;
+        };
+        let [a, b, c, d] =
+            [factors[0], factors[1], others[0], others[1]].map(|it| self.unsigned(it));
+        a == c && b == d || a == d && b == c
+    }
+
+    /// The expression behind a value, without its sign.
+    fn unsigned(&self, value: Value) -> Expr {
+        match self.definitions[value.index()].expect("an operand is defined") {
+            Expr::Op(Op::Neg, negated) => self.unsigned(negated[0]),
+            Expr::Const(constant) => Expr::Const(Const::apply(Op::Abs, &[*constant])),
+            other => other.clone(),
+        }
     }
 
     /// A driver can do something with a factor of 0 or 1, with two literals, and with two functions.
@@ -128,7 +165,7 @@ impl Protector<'_> {
         let is_known = match self.definitions[value.index()] {
             Some(Expr::Const(_) | Expr::Op(Op::Convert(_), _)) => true,
             Some(Expr::Item(array, _)) => self.function[*array].space != Space::Shared,
-            _ => self.is_approximation(value),
+            _ => self.is_approximation(value) || self.transparent_choices.contains(&value),
         };
         is_known && self.function[value].ty.is_float()
     }

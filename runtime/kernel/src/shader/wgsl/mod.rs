@@ -16,6 +16,9 @@ use names::Names;
 use rustc_hash::FxHashMap;
 use std::fmt::Write as _;
 
+/// Every compute shader has this uniform, which is below 2^31. Nearly all need it anyway.
+const SMALL_UNIFORM: Uniform = Uniform::Wrap(0);
+
 struct Writer<'a> {
     spec: &'a Spec,
     kernels: &'a [&'a Kernel],
@@ -98,10 +101,9 @@ impl Writer<'_> {
             Stmt::Let(value, Expr::Device(Read::Uniform(slot)))
                 if !self.fields.contains_key(slot) =>
             {
-                let meaning = slots[*slot as usize];
-                let name = field_names.fresh(&meaning.describe(self.spec, self.kernels).0);
-                self.fields.insert(*slot, name.clone());
-                self.uniforms.push(Field { name, ty: function[*value].ty, meaning });
+                let name =
+                    self.add_field(slots[*slot as usize], function[*value].ty, &mut field_names);
+                self.fields.insert(*slot, name);
             }
             Stmt::Let(_, Expr::Device(Read::Texel(texture, ..))) => {
                 views.push(texture_view(*texture))
@@ -110,6 +112,9 @@ impl Writer<'_> {
             | Stmt::Device(Write::Store(view, ..) | Write::Merge(view, _)) => views.push(*view),
             _ => {}
         });
+        if !self.spec.is_fragment() && self.small_field().is_none() {
+            self.add_field(SMALL_UNIFORM, Ty::U32, &mut field_names);
+        }
         views.sort_by_key(|view| (view.buffer, view.piece, view.width, view.ty));
         views.dedup();
         for view in views {
@@ -130,6 +135,16 @@ impl Writer<'_> {
             }
             _ => {}
         });
+    }
+
+    fn add_field(&mut self, meaning: Uniform, ty: Ty, names: &mut Names) -> String {
+        let name = names.fresh(&meaning.describe(self.spec, self.kernels).0);
+        self.uniforms.push(Field { name: name.clone(), ty, meaning });
+        name
+    }
+
+    fn small_field(&self) -> Option<&Field> {
+        self.uniforms.iter().find(|field| field.meaning == SMALL_UNIFORM)
     }
 
     /// The first operand that lies in a buffer or texture.
@@ -242,10 +257,9 @@ fn {entry}(@builtin(position) frag_coord: vec4f) -> Colours {{
         self.out += if self.spec.is_fragment() { "    return colours;\n}\n" } else { "}\n" };
     }
 
-    /// A number below 2^31 of which a driver knows nothing, and which every shader already has.
+    /// A number below 2^31 of which a driver knows nothing.
     fn small_number(&self) -> String {
-        let wrap = self.uniforms.iter().find(|field| field.meaning == Uniform::Wrap(0));
-        wrap.map_or("pixel.x".to_owned(), |field| format!("params.{}", field.name))
+        self.small_field().map_or("pixel.x".to_owned(), |field| format!("params.{}", field.name))
     }
 
     fn locals(&mut self) {

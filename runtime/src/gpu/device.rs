@@ -105,6 +105,7 @@ impl Gpu {
             arithmetic: Arithmetic {
                 divides_exactly: is_software && !options.limits.as_hardware,
                 fuses_multiply_add: info.vendor == NVIDIA && info.backend == wgpu::Backend::Vulkan,
+                splits_multiply_add: is_software,
                 orders_zeros: !is_software,
             },
             loop_turns: Some(options.limits.loop_turns.unwrap_or(LOOP_TURNS)),

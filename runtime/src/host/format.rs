@@ -74,8 +74,8 @@ unsafe fn convert(conversion: &Conversion, list: *const i64, text: &mut Vec<u8>)
     let slot = |index: usize| unsafe { *list.add(index) };
     let bits = conversion.argument.map_or(0, slot);
     let (length, argument) = match class {
-        // SAFETY: `%n` takes a pointer to an integer of this size.
         Class::Count => {
+            // SAFETY: `%n` takes a pointer to an integer of this size.
             return unsafe { store(bits as *mut u8, conversion.integer_size(), text.len()) };
         }
         // A `long double` is a `double`.

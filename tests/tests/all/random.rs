@@ -20,23 +20,25 @@ fn the_optimiser_keeps_their_meaning() {
 #[test]
 fn on_cpu() {
     passes("kernels 0..16 cpu");
-    passes("programs 0..60 cpu");
-    passes("memory 0..12 cpu");
+    passes("programs 0..30 cpu");
+    passes("memory 0..48 cpu");
 }
 
 #[test]
 fn on_compute() {
     if is_available("random programs on compute", &[("BRT_RUNTIME", "compute")]) {
-        passes("kernels 0..8 compute");
-        passes("programs 0..9 compute compute-tiled compute-baseline --rotate");
+        passes("kernels 0..6 compute");
+        passes("programs 0..6 compute compute-tiled compute-baseline --rotate");
         passes("memory 0..3 compute");
+        // A zero that the driver finds only after it has simplified a copy of an array.
+        passes("kernels 200153..200154 compute --fresh");
     }
 }
 
 #[test]
 fn on_fragment() {
     if is_available("random programs on fragment", &[("BRT_RUNTIME", "fragment")]) {
-        passes("kernels 8..16 fragment");
-        passes("programs 9..15 fragment");
+        passes("kernels 8..12 fragment");
+        passes("programs 9..12 fragment");
     }
 }

@@ -215,6 +215,12 @@ fn modf(c: &mut Code, x: Value) -> [Value; 2] {
 
 fn sign(c: &mut Code, v: &[Value]) -> Value {
     let (zero, ty) = (c.number(v[0], 0.0), c.ty(v[0]));
+    if ty.is_integer() {
+        // NVIDIA's compiler fails on some differences of comparisons, as for `sign(~x)`.
+        let (least, most) = (c.number(v[0], -1.0), c.number(v[0], 1.0));
+        let at_most = c.min(v[0], most);
+        return c.max(at_most, least);
+    }
     let (is_positive, is_negative) = (c.lt(zero, v[0]), c.lt(v[0], zero));
     let (up, down) = (c.convert(is_positive, ty), c.convert(is_negative, ty));
     c.sub(up, down)

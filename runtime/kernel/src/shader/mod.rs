@@ -90,5 +90,6 @@ pub fn generate(spec: &Spec, kernels: &[&Kernel]) -> Shader {
     }
     let has_loops = kernels.iter().any(|kernel| kernel.function.has_loop());
     let (function, reports_faults) = guard::loops(function, spec, has_loops);
-    wgsl::write(spec, kernels, strict::protect_floats(&function), &uniforms, reports_faults)
+    let function = strict::protect_floats(&function, spec.target.arithmetic);
+    wgsl::write(spec, kernels, function, &uniforms, reports_faults)
 }

@@ -52,14 +52,20 @@ pub struct Arithmetic {
     pub divides_exactly: bool,
     /// Whether its `fma` rounds once, and its square root is exact for perfect squares.
     pub fuses_multiply_add: bool,
+    /// Whether its driver splits each `fma` into a product and a sum, which it may then regroup.
+    pub splits_multiply_add: bool,
     /// Whether its `min` and `max` take -0 to be less than +0.
     pub orders_zeros: bool,
 }
 
 impl Arithmetic {
     /// What any GPU's hardware does.
-    pub const HARDWARE: Arithmetic =
-        Arithmetic { divides_exactly: false, fuses_multiply_add: false, orders_zeros: true };
+    pub const HARDWARE: Arithmetic = Arithmetic {
+        divides_exactly: false,
+        fuses_multiply_add: false,
+        splits_multiply_add: false,
+        orders_zeros: true,
+    };
 }
 
 /// How invocations are laid over positions.

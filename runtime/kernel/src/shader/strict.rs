@@ -7,12 +7,14 @@
 //!   that only the device knows. A GPU takes no longer over these, and they round the same.
 //! - The few operands that are still at risk go through [`Op::Opaque`], at one instruction each.
 
+use super::Arithmetic;
 use crate::analysis::{Dataflow, Reached};
 use crate::ir::{Builder, Const, Expr, Function, Op, Space, Stmt, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 struct Protector<'a> {
     function: &'a Function,
+    arithmetic: Arithmetic,
     definitions: Vec<Option<&'a Expr>>,
     /// What may be the result of an addition or a subtraction.
     sums: Reached,
@@ -23,7 +25,7 @@ struct Protector<'a> {
     opaque_literals: FxHashMap<Const, Value>,
 }
 
-pub(super) fn protect_floats(function: &Function) -> Function {
+pub(super) fn protect_floats(function: &Function, arithmetic: Arithmetic) -> Function {
     let choices = Dataflow::new(function, |expr| {
         matches!(
             expr,
@@ -32,6 +34,7 @@ pub(super) fn protect_floats(function: &Function) -> Function {
     });
     let mut protector = Protector {
         function,
+        arithmetic,
         definitions: function.definitions(),
         sums: choices.from(|expr| matches!(expr, Expr::Op(Op::Add | Op::Sub, _))),
         multiply_adds: choices.from(|expr| matches!(expr, Expr::Op(Op::MulAdd | Op::Fma, _))),
@@ -72,7 +75,9 @@ impl Protector<'_> {
             }
             // A chain of these is what loops spend their time on, so it is left open where it can be.
             (Op::MulAdd | Op::Fma, &[a, b, addend]) => {
-                let is_at_risk = self.sums.value(addend) || self.may_cancel([a, b], addend);
+                let is_at_risk = self.arithmetic.splits_multiply_add
+                    || self.sums.value(addend)
+                    || self.may_cancel([a, b], addend);
                 let addend = self.operand_or_opaque(builder, addend, is_at_risk);
                 fma(self.factors(builder, a, b), addend)
             }
@@ -143,6 +148,9 @@ impl Protector<'_> {
         match [a, b].map(|value| self.as_finite_literal(value)) {
             [None, Some(limit)] => vec![self.compared_with(builder, a, limit), b],
             [Some(limit), None] => vec![a, self.compared_with(builder, b, limit)],
+            _ if self.as_literal(a).is_some() => {
+                vec![self.operand(builder, a), self.opaque(builder, b)]
+            }
             _ => vec![self.opaque(builder, a), self.operand(builder, b)],
         }
     }

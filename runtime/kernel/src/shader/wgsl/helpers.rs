@@ -38,16 +38,19 @@ impl Helpers {
 
     /// The helper that this device needs for an operation, unless WGSL's own function will do.
     fn choose<'a>(&self, operation: &'a str, ty: Ty) -> Option<&'a str> {
-        let Arithmetic { divides_exactly, fuses_multiply_add, orders_zeros } = self.arithmetic;
+        let Arithmetic { divides_exactly, fuses_multiply_add, splits_multiply_add, orders_zeros } =
+            self.arithmetic;
         let is_exact = divides_exactly || ty == Ty::F64;
         match operation {
             "opaque" if ty == Ty::F64 => Some("opaque_choice"),
+            // It subtracts. With `^` in its place, Mesa and NVIDIA both lose the sign of some zeros.
             "opaque" => Some("opaque_bits"),
             "divide" if is_exact => Some("native_divide"),
             "divide" if fuses_multiply_add => Some("fused_divide"),
             "divide" => Some("unfused_divide"),
             "sqrt" if is_exact || fuses_multiply_add => None,
             "sqrt" => Some("checked_sqrt"),
+            "less_turns" if splits_multiply_add => Some("split_less_turns"),
             "min" | "max" if orders_zeros || !ty.is_float() => None,
             "min" => Some("ordered_min"),
             "max" => Some("ordered_max"),

@@ -4,12 +4,12 @@
 
 // `brook_zero` is 0, but no driver can know that.
 fn opaque_bits(x: $T) -> $T {
-    return bitcast<f32>(bitcast<u32>(x) ^ brook_zero);
+    return bitcast<f32>(bitcast<u32>(x) - brook_zero);
 }
 
-// GLSL cannot get at the bits of a double.
+// GLSL cannot get at the bits of a double. The choice hides a literal, and the factor a sign.
 fn opaque_choice(x: $T) -> $T {
-    return select(x, $T(brook_zero), brook_zero != 0u);
+    return select(x, $T(brook_zero), brook_zero != 0u) * $T(i32(brook_zero) + 1);
 }
 
 fn add(a: $T, b: $T) -> $T {
@@ -251,6 +251,12 @@ fn near_angle(x: $T) -> $T {
 // The parts of 2 pi are short, so that their multiples are exact.
 fn less_turns(x: $T, turns: $T) -> $T {
     return fma(turns, -3.019916e-7, fma(turns, -0.0019350052, fma(turns, -6.28125, x)));
+}
+
+// A driver that splits each `fma` would add up the parts first.
+fn split_less_turns(x: $T, turns: $T) -> $T {
+    let coarse = $opaque(fma(turns, -6.28125, x));
+    return fma(turns, -3.019916e-7, $opaque(fma(turns, -0.0019350052, coarse)));
 }
 
 // Devices promise sines only between -pi and pi.

@@ -251,8 +251,9 @@ fn {entry}(@builtin(position) frag_coord: vec4f) -> Colours {{
         self.locals();
         self.block(&self.function.body);
         if self.helpers.need_zero() {
-            self.out
-                .insert_str(start, &format!("    brook_zero = {} >> 31u;\n", self.small_number()));
+            // A driver must know none of its bits, or it could tell an opaque 0 from a true one.
+            let zero = format!("    brook_zero = u32(min(i32({}), 0));\n", self.small_number());
+            self.out.insert_str(start, &zero);
         }
         self.out += if self.spec.is_fragment() { "    return colours;\n}\n" } else { "}\n" };
     }

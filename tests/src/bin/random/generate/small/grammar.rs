@@ -92,7 +92,7 @@ const GRAMMAR: &[(char, &[&str], &[&str])] = &[
     ('B', &["(a < b)", "isnan(a)"], &[
         "($P < $P)", "(!($E >= $E))", "($E == $E)", "($1 != $1)", "($1 + 1.0f == $1)",
         "($1 + $2 > $1)", "($1 - $2 < 0.0f)", "isnan($P)", "isinf($P)", "isfinite($P)", "isnan($X)",
-        "isinf($1 * $1 / $1)", "isnan(sqrt($E))", "isnan($E / $E)", "(asint($1) < 0 && $1 == $1)",
+        "isinf($1 * $1 / $1)", "isnan(sqrt($E))", "isnan($E / $E)", "(asint((float)$1) < 0 && $1 == $1)",
     ]),
     // One function of exact operands, which is near the right value.
     ('N', &[], &[

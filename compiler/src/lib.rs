@@ -31,8 +31,9 @@ mod pipeline;
 mod preprocess;
 mod source;
 mod syntax;
-#[cfg(test)]
-mod testing;
+#[cfg(any(test, feature = "testing"))]
+#[doc(hidden)]
+pub mod testing;
 
 pub use build::{Build, Error};
 use options::Options;

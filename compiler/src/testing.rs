@@ -1,10 +1,59 @@
-//! What the unit tests of several stages share.
+//! What this project's own tests see of the compiler. It has no stable interface.
 
-use std::path::Path;
+use brook_kernel::ir;
 
-use crate::diagnostics::render;
+pub use crate::check::kernel::intrinsics::ALL as INTRINSICS;
+pub use crate::diagnostics::codes::{Code, all as all_codes, emit::COMPILER_FAULT};
+use crate::diagnostics::{Diagnostic, render};
+use crate::emit::shader::{GlslVersion, Language, Stage};
 use crate::options::Options;
-use crate::pipeline::{analyze, on_large_stack};
+use crate::pipeline::{Analysis, analyze, on_large_stack};
+use crate::source::Span;
+
+/// Each stage in each language.
+const SHADER_FORMS: [(Stage, Language); 4] = [
+    (Stage::Compute, Language::Wgsl),
+    (Stage::Fragment, Language::Wgsl),
+    (Stage::Compute, Language::Glsl(GlslVersion::Desktop430)),
+    (Stage::Fragment, Language::Glsl(GlslVersion::Es300)),
+];
+
+/// Everything that the compiler makes of one source text.
+pub struct Compilation {
+    /// As a terminal shows them, with a note for each shader that a kernel cannot have.
+    pub diagnostics: String,
+    /// The kernels that a host can call, before they are optimised.
+    pub kernels: Vec<ir::Kernel>,
+    /// The file name and the text of each shader.
+    pub shaders: Vec<(String, String)>,
+    /// Absent if there are errors.
+    pub rust: Option<String>,
+}
+
+impl Compilation {
+    /// Compiles `source` as the file `name`.
+    pub fn of(name: &str, source: &str) -> Self {
+        on_large_stack(|| Self::from_analysis(analyze_text(name, source))).unwrap()
+    }
+
+    fn from_analysis(mut analysis: Analysis) -> Self {
+        let rust = analysis.rust(&Options::default());
+        let written = analysis.shaders(&SHADER_FORMS, None).unwrap_or_default();
+        let reported =
+            analysis.diagnostics.iter().map(|it| render::text(it, &analysis.sources, false));
+        let omitted = written.iter().flat_map(|it| &it.omissions).map(|it| format!("note: {it}\n"));
+        let shaders = written.iter().flat_map(|kernel| {
+            kernel.shaders.iter().map(|it| (it.file_name(&kernel.name), it.text.clone()))
+        });
+        let kernels = analysis.program.into_iter().flat_map(|program| program.kernels);
+        Self {
+            diagnostics: reported.chain(omitted).collect(),
+            kernels: kernels.filter_map(|kernel| Some(kernel.checked?.ir)).collect(),
+            shaders: shaders.collect(),
+            rust,
+        }
+    }
+}
 
 /// The diagnostics of one source text.
 pub struct Report {
@@ -18,8 +67,7 @@ pub struct Report {
 impl Report {
     pub fn of(source: &str) -> Self {
         let report = || {
-            let files = [("example.br", source)];
-            let analysis = analyze(&["example.br".into()], &files, &Options::default());
+            let analysis = analyze_text("example.br", source);
             let mut report =
                 Report { codes: Vec::new(), text: String::new(), advice: String::new() };
             for each in &analysis.diagnostics {
@@ -34,23 +82,14 @@ impl Report {
     }
 }
 
-/// The contents of each fence of this language in a Markdown text.
-pub fn fenced<'t>(markdown: &'t str, language: &str) -> Vec<&'t str> {
-    let fences = markdown.split("```").skip(1).step_by(2);
-    fences.filter_map(|fence| fence.strip_prefix(language)?.strip_prefix('\n')).collect()
+/// What a user would be told if the compiler wrote faulty code for a kernel.
+pub fn compiler_fault() -> String {
+    let Analysis { sources, .. } =
+        analyze_text("example.br", "kernel void f(out float r<>) { r = 1; }");
+    let (file, _) = sources.files().find(|(_, file)| !file.is_built_in).unwrap();
+    render::text(&Diagnostic::compiler_fault(Span::new(file, 12..13), "why"), &sources, false)
 }
 
-/// Checks that a page of the manual has `text` from `start` up to `end`, or to its own end.
-/// Under `INSTA_UPDATE=always` it is rewritten, as snapshots are.
-pub fn keep_current(page: &str, start: &str, end: Option<&str>, text: &str) {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs").join(page);
-    let mut content = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
-    let from = content.find(start).unwrap();
-    let to = end.map_or(content.len(), |end| from + content[from..].find(end).unwrap());
-    if content[from..to] != *text {
-        let may_update = std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always");
-        assert!(may_update, "docs/{page} is out of date: run the tests with INSTA_UPDATE=always");
-        content.replace_range(from..to, text);
-        std::fs::write(path, content).unwrap();
-    }
+fn analyze_text(name: &str, source: &str) -> Analysis {
+    analyze(&[name.into()], &[(name, source)], &Options::default())
 }

@@ -1,8 +1,12 @@
 //! Runs a kernel's IR statement by statement, and tells an observer what it does.
 //!
-//! Checked runs watch a call through this. No back end computes results with it.
+//! This is the reference for what a statement means. Checked runs watch a call through it, and the
+//! checker computes with it. No back end does.
 
-use crate::ir::{Array, Const, Expr, Frame, Function, Location, Op, ParamId, Space, Stmt, Value};
+use crate::ir::{
+    Array, ArrayInfo, Const, Counter, Expr, Frame, Function, Kernel, Kind, Location, Op, ParamId,
+};
+use crate::ir::{Part, Space, Stmt, Subroutine, Turns, Value, Var};
 
 /// A value, with its history if it is not finite.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,12 +44,12 @@ pub trait World {
     );
     /// [`Stmt::Push`], whatever its bound.
     fn push(&mut self, param: ParamId, leaves: &[Datum], location: Location);
-    /// [`Stmt::Output`], at the end of an element that was not discarded.
+    /// [`Stmt::Output`], for an element that was not discarded.
     fn output(&mut self, param: ParamId, leaves: &[Datum]);
     /// An integer was divided by zero.
     fn divided_by_zero(&mut self, location: Location);
     /// The index of a local, shared or constant array was clamped.
-    fn clamped_item(&mut self, array: Array, index: i32, location: Location);
+    fn clamped_item(&mut self, array: Array, info: &ArrayInfo, index: i32, location: Location);
 }
 
 /// The items of each array that a group has in common: its shared arrays, and tables.
@@ -72,32 +76,37 @@ pub enum Stop {
     End,
 }
 
+/// A block that an element is inside.
+struct Open<'f> {
+    rest: &'f [Stmt],
+    /// If it is the body of a loop: that loop's turns, and the whole body.
+    repeats: Option<(Turns, &'f [Stmt])>,
+}
+
 /// One element's run of a function.
 pub struct Element<'f> {
     function: &'f Function,
+    subroutines: &'f [Subroutine],
+    /// A subroutine's arguments, and once it has returned, its results.
+    passed: Vec<Datum>,
     values: Vec<Datum>,
     vars: Vec<Datum>,
     locals: Vec<Vec<Datum>>,
-    /// What is left of each open block, with all of it if it is a loop's body.
-    open: Vec<(&'f [Stmt], Option<&'f [Stmt]>)>,
-    outputs: Vec<(ParamId, &'f [Value])>,
-    is_discarded: bool,
+    open: Vec<Open<'f>>,
     scratch: Vec<Datum>,
 }
 
 impl<'f> Element<'f> {
     /// Call [`Element::start`] before each run.
-    pub fn new(function: &'f Function) -> Self {
-        Element {
-            function,
-            values: vec![Const::Bool(false).into(); function.values.len()],
-            vars: Vec::new(),
-            locals: vec![Vec::new(); function.arrays.len()],
-            open: Vec::new(),
-            outputs: Vec::new(),
-            is_discarded: false,
-            scratch: Vec::new(),
-        }
+    pub fn new(kernel: &'f Kernel) -> Self {
+        Element::of(&kernel.function, &kernel.subroutines)
+    }
+
+    fn of(function: &'f Function, subroutines: &'f [Subroutine]) -> Self {
+        let values = vec![Const::from(false).into(); function.values.len()];
+        let locals = vec![Vec::new(); function.arrays.len()];
+        let (passed, vars, open, scratch) = Default::default();
+        Element { function, subroutines, passed, values, vars, locals, open, scratch }
     }
 
     /// Goes to the first statement, with every variable zero.
@@ -106,30 +115,51 @@ impl<'f> Element<'f> {
         self.vars.extend(self.function.vars.iter().map(|var| Datum::from(Const::of(var.ty, 0.0))));
         (0..self.locals.len() as u32).for_each(|array| self.clear(Array(array)));
         self.open.clear();
-        self.open.push((&self.function.body, None));
-        self.outputs.clear();
-        self.is_discarded = false;
+        self.open.push(Open { rest: &self.function.body, repeats: None });
     }
 
     /// Runs to the next barrier, or to the end.
     pub fn resume(&mut self, common: &mut Common, world: &mut impl World) -> Stop {
-        while let Some((rest, body)) = self.open.last_mut() {
-            let Some(stmt) = rest.split_off_first() else {
-                match body {
-                    Some(body) => *rest = body,
-                    None => drop(self.open.pop()),
-                }
-                continue;
-            };
-            if matches!(stmt, Stmt::Sync) {
-                return Stop::Barrier;
+        while let Some(open) = self.open.last_mut() {
+            match open.rest.split_off_first() {
+                Some(Stmt::Sync) => return Stop::Barrier,
+                Some(stmt) => self.step(stmt, common, world),
+                None => self.end_block(),
             }
-            self.step(stmt, common, world);
-        }
-        while let Some((param, values)) = self.outputs.pop().filter(|_| !self.is_discarded) {
-            world.output(param, self.data(values));
         }
         Stop::End
+    }
+
+    fn end_block(&mut self) {
+        let Some(Open { repeats: Some((turns, body)), .. }) = self.open.pop() else { return };
+        if let Turns::Counted(Counter { var, .. }) = turns {
+            let counter = &mut self.vars[var.index()].value;
+            *counter = Const::apply(Op::Add, &[*counter, Const::of(counter.ty(), 1.0)]);
+        }
+        self.start_turn(turns, body);
+    }
+
+    fn start_turn(&mut self, turns: Turns, body: &'f [Stmt]) {
+        if let Turns::Counted(Counter { var, to, .. }) = turns
+            && self.vars[var.index()].value.integer() >= self.values[to.index()].value.integer()
+        {
+            return;
+        }
+        self.open.push(Open { rest: body, repeats: Some((turns, body)) });
+    }
+
+    fn call(
+        &mut self,
+        callee: &'f Function,
+        arguments: &[Value],
+        results: &[Var],
+        world: &mut impl World,
+    ) {
+        let mut element = Element::of(callee, self.subroutines);
+        element.passed = self.data(arguments).to_vec();
+        element.start();
+        element.resume(&mut Common::new(callee), world);
+        results.iter().zip(element.passed).for_each(|(var, datum)| self.vars[var.index()] = datum);
     }
 
     fn step(&mut self, stmt: &'f Stmt, common: &mut Common, world: &mut impl World) {
@@ -147,26 +177,39 @@ impl<'f> Element<'f> {
             }
             Stmt::Clear(array) => self.clear(*array),
             Stmt::If(condition, then, otherwise) => {
-                self.open.push((if self.word(*condition) != 0 { then } else { otherwise }, None));
+                let rest = if self.word(*condition) != 0 { then } else { otherwise };
+                self.open.push(Open { rest, repeats: None });
             }
-            Stmt::Loop(body) => self.open.push((body, Some(body))),
-            Stmt::Break => while let Some((_, None)) = self.open.pop() {},
-            Stmt::Scatter { param, index, leaves, location } => {
-                let at = self.index(index);
-                for &(leaf, value) in leaves {
+            Stmt::Loop(turns, body) => {
+                if let Turns::Counted(Counter { var, from, .. }) = turns {
+                    self.vars[var.index()] = self.values[from.index()];
+                }
+                self.start_turn(*turns, body);
+            }
+            Stmt::Break => while let Some(Open { repeats: None, .. }) = self.open.pop() {},
+            Stmt::Call { callee, arguments, results } => {
+                self.call(&self.subroutines[callee.index()].function, arguments, results, world);
+            }
+            Stmt::Return(values) => self.passed = self.data(values).to_vec(),
+            Stmt::Scatter { param, index, parts, location } => {
+                let index = &self.index(index)[..index.len()];
+                for &(part, value) in parts {
                     world.scatter(
                         *param,
-                        leaf,
-                        &at[..index.len()],
+                        self.leaf(part),
+                        index,
                         self.values[value.index()],
                         *location,
                     );
                 }
             }
             Stmt::Push(param, values, location) => world.push(*param, self.data(values), *location),
-            Stmt::Output(param, values) => self.outputs.push((*param, values)),
-            Stmt::Discard(condition) => self.is_discarded = self.word(*condition) != 0,
-            Stmt::Sync | Stmt::Device(_) => unreachable!("{stmt:?} is not a step of an element"),
+            Stmt::Output(param, values) => world.output(*param, self.data(values)),
+            Stmt::Discard(condition) if self.word(*condition) != 0 => self.open.clear(),
+            Stmt::Discard(_) => {}
+            Stmt::Sync | Stmt::Device(_) | Stmt::Lanes(_) => {
+                unreachable!("{stmt:?} is not a step of an element")
+            }
         }
     }
 
@@ -187,7 +230,8 @@ impl<'f> Element<'f> {
                     self.values[operands[at.min(operands.len() - 1)].index()]
                 });
                 if matches!(op, Op::Div | Op::Rem)
-                    && matches!(data[1].value, Const::I32(0) | Const::U32(0))
+                    && data[1].value.ty().is_integer()
+                    && data[1].value.bits() == 0
                 {
                     world.divided_by_zero(location);
                 }
@@ -196,13 +240,21 @@ impl<'f> Element<'f> {
             }
             Expr::Get(var) => self.vars[var.index()],
             Expr::Item(array, index) => *self.item(*array, *index, location, common, world),
-            Expr::Param(param, leaf) => world.param(*param, *leaf),
-            Expr::Position(frame, axis) => Const::I32(world.position(*frame, *axis)).into(),
-            Expr::Element { param, leaf, index } => {
-                world.element(*param, *leaf, &self.index(index)[..index.len()], location).into()
+            Expr::Param(param, part) => world.param(*param, self.leaf(*part)),
+            Expr::Position(frame, axis) => Const::from(world.position(*frame, *axis)).into(),
+            Expr::Element { param, part, index } => {
+                let index = &self.index(index)[..index.len()];
+                world.element(*param, self.leaf(*part), index, location).into()
             }
-            Expr::Device(_) => unreachable!("only entry points read the device"),
+            Expr::Argument(nth) => self.passed[*nth as usize],
+            Expr::Device(_) | Expr::Lanes(_) => {
+                unreachable!("{expr:?} is not a value of an element")
+            }
         }
+    }
+
+    fn leaf(&self, part: Part) -> u32 {
+        part.leaf_at(part.subscript.map_or(0, |subscript| self.word(subscript.index)))
     }
 
     fn item<'a>(
@@ -216,7 +268,7 @@ impl<'f> Element<'f> {
         let (info, index) = (&self.function[array], self.word(index));
         let nearest = index.clamp(0, info.len as i32 - 1);
         if nearest != index {
-            world.clamped_item(array, index, location);
+            world.clamped_item(array, info, index, location);
         }
         let arrays =
             if matches!(info.space, Space::Local) { &mut self.locals } else { &mut common.0 };
@@ -256,4 +308,53 @@ fn origin(result: f64, operands: &[Datum], here: Location) -> Option<Location> {
         .iter()
         .find(|operand| is_alike(operand.value.number()))
         .map_or(Some(here), |operand| operand.origin)
+}
+
+/// What a reduce function makes of two elements. It must end, and take no other parameters.
+pub fn combine(kernel: &Kernel, earlier: &[Const], later: &[Const]) -> Vec<Const> {
+    let (mut pair, mut element) =
+        (Pair { kernel, earlier, later, both: Vec::new() }, Element::new(kernel));
+    element.start();
+    element.resume(&mut Common::new(&kernel.function), &mut pair);
+    pair.both
+}
+
+/// All that such a reduce function can see.
+struct Pair<'a> {
+    kernel: &'a Kernel,
+    earlier: &'a [Const],
+    later: &'a [Const],
+    both: Vec<Const>,
+}
+
+impl World for Pair<'_> {
+    fn is_missing(&self) -> bool {
+        false
+    }
+
+    fn param(&mut self, param: ParamId, leaf: u32) -> Datum {
+        let element =
+            if self.kernel[param].kind == Kind::Input { self.later } else { self.earlier };
+        element[leaf as usize].into()
+    }
+
+    fn output(&mut self, _: ParamId, leaves: &[Datum]) {
+        self.both = leaves.iter().map(|datum| datum.value).collect();
+    }
+
+    fn position(&self, _: Frame, _: u8) -> i32 {
+        unreachable!("a reduction has no position")
+    }
+
+    fn element(&mut self, _: ParamId, _: u32, _: &[i32], _: Location) -> Const {
+        unreachable!("it has no gather array")
+    }
+
+    fn scatter(&mut self, _: ParamId, _: u32, _: &[i32], _: Datum, _: Location) {}
+
+    fn push(&mut self, _: ParamId, _: &[Datum], _: Location) {}
+
+    fn divided_by_zero(&mut self, _: Location) {}
+
+    fn clamped_item(&mut self, _: Array, _: &ArrayInfo, _: i32, _: Location) {}
 }

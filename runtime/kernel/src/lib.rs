@@ -2,15 +2,20 @@
 //!
 //! This crate is an implementation detail of `brcc-rs` and `brook-runtime`, which pin its exact
 //! version. Nothing in it is a stable interface.
+//!
+//! Its modules are floors. Each uses only those that are listed before it:
+//!
+//! 1. [`ir`] and [`printf`]: what a kernel is.
+//! 2. [`analysis`] and [`interpret`]: what is true of one, and what it computes.
+//! 3. [`passes`]: rewritings that keep its meaning.
+//! 4. [`lanes`] and `shader`: its forms for a CPU and for a GPU.
+//! 5. `schedule`: which of the GPU's forms a launch takes.
 
 pub mod analysis;
 pub mod interpret;
 pub mod ir;
-mod optimise;
+pub mod lanes;
+pub mod passes;
 pub mod printf;
-mod settle;
 #[cfg(feature = "shader")]
 pub mod shader;
-
-pub use optimise::optimise;
-pub use settle::settle;

@@ -4,8 +4,8 @@ use crate::Result;
 use crate::backend::{Arg, Backend, Node, Region, Storage};
 use crate::engine::host_buffer;
 use crate::shape::Axes;
-use brook_kernel::ir::{Const, Format, Kind, Leaf};
-use bytemuck::{Pod, pod_read_unaligned};
+use brook_kernel::ir::{Const, Kind, Leaf};
+use bytemuck::Pod;
 use std::sync::Arc;
 
 /// The storage behind each argument that a kernel can read, as it was before the call.
@@ -49,30 +49,5 @@ pub(super) fn download<T: Pod>(
 
 pub(super) fn load(element: &[u8], leaf: Leaf) -> Const {
     let bytes = &element[leaf.offset as usize..][..leaf.format.size() as usize];
-    match leaf.format {
-        Format::F32 => Const::F32(pod_read_unaligned(bytes)),
-        Format::F64 => Const::F64(pod_read_unaligned(bytes)),
-        Format::I32 => Const::I32(pod_read_unaligned(bytes)),
-        Format::U32 => Const::U32(pod_read_unaligned(bytes)),
-        Format::I8 => Const::I32(pod_read_unaligned::<i8>(bytes).into()),
-        Format::U8 => Const::I32(bytes[0].into()),
-        Format::I16 => Const::I32(pod_read_unaligned::<i16>(bytes).into()),
-        Format::U16 => Const::I32(pod_read_unaligned::<u16>(bytes).into()),
-        Format::Unorm8 => crate::Fixed(bytes[0]).to_f32().into(),
-        Format::Unorm16 => crate::ShortFixed(pod_read_unaligned(bytes)).to_f32().into(),
-    }
-}
-
-/// A value as it would be after a trip through memory.
-pub(super) fn narrow(value: Const, format: Format) -> Const {
-    let (word, number) = (value.word(), value.number() as f32);
-    match format {
-        Format::I8 => Const::I32((word as i8).into()),
-        Format::U8 => Const::I32((word as u8).into()),
-        Format::I16 => Const::I32((word as i16).into()),
-        Format::U16 => Const::I32((word as u16).into()),
-        Format::Unorm8 => crate::Fixed::from_f32(number).to_f32().into(),
-        Format::Unorm16 => crate::ShortFixed::from_f32(number).to_f32().into(),
-        Format::F32 | Format::F64 | Format::I32 | Format::U32 => value,
-    }
+    Const::load(leaf.format, bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)))
 }

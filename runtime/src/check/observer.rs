@@ -1,12 +1,12 @@
 //! What an interpreted element sees of its call, and the faults that it is watched for.
 
-use super::contents::{Contents, load, narrow};
+use super::contents::{Contents, load};
 use super::findings::{Fault, Findings, Key, subscript, subscript_of};
 use crate::Shape;
 use crate::backend::{Arg, Node};
 use crate::shape::{Axes, dense_strides};
 use brook_kernel::interpret::{Datum, World};
-use brook_kernel::ir::{Array, Const, Frame, Kernel, Kind, Location, ParamId};
+use brook_kernel::ir::{Array, ArrayInfo, Const, Frame, Kernel, Kind, Location, ParamId};
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 
@@ -227,7 +227,7 @@ impl World for Observer<'_> {
         self.written(param, datum, location);
         let me = self.number();
         let written =
-            Some((narrow(datum.value, self.kernel[param].layout.leaves[leaf as usize].format), me));
+            Some((datum.value.narrow(self.kernel[param].layout.leaves[leaf as usize].format), me));
         let other = match self.touched.entry((param, position, leaf)) {
             Entry::Vacant(place) => {
                 place.insert(Touched { written, readers: [None; 2] });
@@ -276,12 +276,11 @@ impl World for Observer<'_> {
         self.note(Fault::DivisionByZero, location, || "an integer division by zero".to_owned());
     }
 
-    fn clamped_item(&mut self, array: Array, index: i32, location: Location) {
-        let array_info = &self.kernel.function[array];
+    fn clamped_item(&mut self, array: Array, info: &ArrayInfo, index: i32, location: Location) {
         self.note(Fault::ClampedItem(array), location, || {
             format!(
                 "index {index} is outside the {} items of `{}`, and was clamped",
-                array_info.len, array_info.name
+                info.len, info.name
             )
         });
     }

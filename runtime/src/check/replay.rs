@@ -75,8 +75,7 @@ impl Boxes {
 }
 
 fn map(kernel: &Kernel, boxes: &Boxes, numbers: Range<usize>, observer: &mut Observer) {
-    let mut members: Vec<_> =
-        (0..count(boxes.size)).map(|_| Element::new(&kernel.function)).collect();
+    let mut members: Vec<_> = (0..count(boxes.size)).map(|_| Element::new(kernel)).collect();
     let mut common = Common::new(&kernel.function);
     for number in numbers {
         members.iter_mut().for_each(Element::start);
@@ -103,7 +102,7 @@ fn reduce(
     observer: &mut Observer,
 ) {
     let input = kernel.find(Kind::Input).expect("a reduce function has an input");
-    let (mut element, mut common) = (Element::new(&kernel.function), Common::new(&kernel.function));
+    let (mut element, mut common) = (Element::new(kernel), Common::new(&kernel.function));
     for number in numbers {
         for seat in boxes.seats(number) {
             observer.seat = seat;

@@ -10,6 +10,7 @@ use super::prefetch::Share;
 use crate::backend::{Arg, Extent, Launch, Ramp};
 use crate::shape::count;
 use crate::threads;
+use brook_kernel::analysis::Effects;
 use brook_kernel::ir::{self, Expr, Kind, Stmt};
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -39,9 +40,7 @@ impl Traits {
         });
         Traits {
             // The plain form is made from the kernel as it was written.
-            uses_position: kernel
-                .function
-                .any(|stmt| matches!(stmt, Stmt::Let(_, Expr::Position(..)))),
+            uses_position: Effects::of(kernel).uses_positions,
             cost: usize::max(cost, 1) * if optimised.function.has_loop() { TURNS } else { 1 },
         }
     }

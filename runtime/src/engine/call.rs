@@ -103,7 +103,7 @@ impl Engine {
         let params = bound.params;
         // A target gets new storage if all of it is written, and is otherwise changed in place.
         let is_replaced = |target: &Target| match params[target.param].kind {
-            Kind::Output => target.is_whole && extent.is_whole() && !program.discards,
+            Kind::Output => target.is_whole && extent.is_whole() && !program.effects.discards,
             Kind::Accumulator => target.is_whole,
             _ => false,
         };

@@ -1,12 +1,13 @@
 //! A kernel as generated code describes it, and as the runtime holds it.
 
 use crate::{Error, ErrorKind, Result, cpu};
-use brook_kernel::ir::{self, Expr, Kind, Space, Stmt};
+use brook_kernel::analysis::Effects;
+use brook_kernel::{ir, passes};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 /// A kernel with more items in local arrays is not put off, since those of a fused launch add up.
-const MOST_FUSED_ITEMS: u64 = 256;
+const MOST_FUSED_ITEMS: u64 = 64;
 
 /// The `static` that the compiler writes for each kernel.
 pub struct Kernel {
@@ -40,7 +41,7 @@ impl Kernel {
 pub(crate) struct Program {
     /// Unique in the process.
     pub id: u64,
-    /// As the checker wrote it.
+    /// As the checker wrote it, with its calls written out.
     pub ir: ir::Kernel,
     pub optimised: ir::Kernel,
     /// Every kernel of a user's has it.
@@ -48,10 +49,8 @@ pub(crate) struct Program {
     /// The layouts of the parameters, to share with the streams made for them.
     pub layouts: Vec<Arc<ir::Layout>>,
     pub cpu_traits: cpu::Traits,
-    pub discards: bool,
-    pub has_loop: bool,
-    pub has_gathers: bool,
-    pub uses_positions: bool,
+    /// Those of `optimised`.
+    pub effects: Effects,
     #[cfg(feature = "gpu")]
     pub needs: brook_kernel::shader::Needs,
     /// For `ir` and for `optimised`.
@@ -66,27 +65,21 @@ pub(crate) struct Program {
 impl Program {
     pub fn new(ir: ir::Kernel, cpu: Option<&'static cpu::Code>) -> Arc<Program> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let optimised = brook_kernel::optimise(&ir);
-        let discards = ir.discards();
-        let has_loop = optimised.function.has_loop();
-        let is_pure =
-            |kind| matches!(kind, Kind::Constant | Kind::Input | Kind::Gather(_) | Kind::Output);
-        let is_deferrable = ir.params.iter().all(|param| is_pure(param.kind))
-            && ir.group.is_none()
-            && !discards
-            && local_items(&optimised) <= MOST_FUSED_ITEMS
-            && !has_loop;
+        let ir = passes::inline_all(&ir);
+        let optimised = passes::optimise(&ir);
+        let effects = Effects::of(&optimised);
+        let is_deferrable = effects.is_elementwise()
+            && !ir.is_reduction()
+            && !effects.discards
+            && effects.local_items <= MOST_FUSED_ITEMS
+            && !effects.has_loop;
         let layouts = ir.params.iter().map(|param| Arc::new(param.layout.clone())).collect();
         let is_commutative = brook_kernel::analysis::is_commutative(&optimised);
         let cpu_traits = cpu::Traits::of(&ir, &optimised);
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
         Arc::new(Program {
             id,
-            has_loop,
-            has_gathers: ir.params.iter().any(|param| matches!(param.kind, Kind::Gather(_))),
-            uses_positions: optimised
-                .function
-                .any(|stmt| matches!(stmt, Stmt::Let(_, Expr::Position(..)))),
+            effects,
             #[cfg(feature = "gpu")]
             needs: brook_kernel::shader::needs(&ir),
             #[cfg(feature = "gpu")]
@@ -96,7 +89,6 @@ impl Program {
             optimised,
             cpu,
             layouts,
-            discards,
             is_commutative,
             is_deferrable,
         })
@@ -114,9 +106,4 @@ impl Program {
     pub fn placement(&self, optimise: bool) -> &brook_kernel::shader::Placement {
         &self.placements[usize::from(optimise)]
     }
-}
-
-fn local_items(kernel: &ir::Kernel) -> u64 {
-    let locals = kernel.function.arrays.iter().filter(|array| array.space == Space::Local);
-    locals.map(|array| u64::from(array.len)).sum()
 }

@@ -25,6 +25,13 @@ pub struct Place {
     pub span: Span,
 }
 
+impl Place {
+    /// A new variable, which no name stands for yet.
+    pub fn unnamed(storage: Storage, span: Span) -> Place {
+        Place { storage, local: None, repeating: None, wide: None, span }
+    }
+}
+
 impl Lowering<'_, '_> {
     /// Finds where any expression's value is, without reading a variable that it names.
     pub fn place(&mut self, expr: &Expr) -> Option<Place> {
@@ -128,13 +135,16 @@ impl Lowering<'_, '_> {
 
     /// Assigns a place that is writable a value of its type.
     pub fn write(&mut self, place: &Place, value: &Typed) {
-        if place
-            .local
-            .is_some_and(|index| matches!(self.locals[index].role, Role::Scatter | Role::Shared))
-        {
-            self.effect(|this| this.store(&place.storage, &value.leaves));
+        self.write_with(place, |this| this.store(&place.storage, &value.leaves));
+    }
+
+    /// Has `store` write to a place, unless others would see it and the element was discarded.
+    pub fn write_with(&mut self, place: &Place, store: impl FnOnce(&mut Self)) {
+        let role = place.local.map(|index| self.locals[index].role);
+        if matches!(role, Some(Role::Scatter | Role::Shared)) {
+            self.effect(store)
         } else {
-            self.store(&place.storage, &value.leaves);
+            store(self)
         }
     }
 
@@ -151,8 +161,8 @@ impl Lowering<'_, '_> {
                 let index = self.global(id, name)?;
                 return self.local_place(index, *span);
             }
-            Some(Meaning::Enumerator(value)) => Const::I32(value),
-            None if text == "true" || text == "false" => Const::Bool(text == "true"),
+            Some(Meaning::Enumerator(value)) => Const::from(value),
+            None if text == "true" || text == "false" => Const::from(text == "true"),
             None if intrinsics::find(text).is_none() => return self.unknown_name(name),
             Some(Meaning::Type) => {
                 let title = format!("`{text}` is a type, not a value");

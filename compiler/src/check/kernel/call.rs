@@ -1,4 +1,4 @@
-//! Calls: what a name calls, and the inlining of sub-kernels.
+//! Calls: what a name calls, and the binding of a sub-kernel's arguments.
 
 use std::rc::Rc;
 
@@ -10,6 +10,7 @@ use super::convert::Conversion;
 use super::flow::Activation;
 use super::lowering::{Local, Lowering, Role, Typed};
 use super::outside::{Definition, Meaning, Parameter};
+use super::storage::Storage;
 use super::{State, intrinsics, leaves, limits};
 use crate::check::types::Type;
 use crate::check::{KernelId, foreign};
@@ -124,7 +125,7 @@ impl<'a> Lowering<'_, 'a> {
             let error = self.wrong_count(name, kernel.params.len(), arguments, span);
             return self.fail(error.also(kernel.span, "defined here"));
         }
-        let may_inline = self.may_inline(id, name);
+        let only_computes = self.admit_callee(id, name);
         let bound: Vec<_> = kernel
             .params
             .iter()
@@ -132,33 +133,48 @@ impl<'a> Lowering<'_, 'a> {
             .map(|(param, it)| self.bind(&kernel, param, it))
             .collect();
         let bound: Vec<_> = bound.into_iter().collect::<Option<_>>()?;
-        may_inline?;
-        let (size_before, inlined_before) = (self.size(), self.inlined_size);
-
-        let caller = std::mem::replace(&mut self.activation, Activation::new(kernel.clone()));
-        let (way_back, location) =
-            (self.checker.scopes.enter_unit(kernel.unit), self.code.location);
-        self.checker.scopes.push();
-        let mut outputs = Vec::new();
-        for Bound { local, copy_back } in bound {
-            outputs.extend(local.storage.clone().zip(copy_back));
-            self.declare(local, None);
-        }
-        let result = self.run_body();
-        self.checker.scopes.return_to(way_back);
-        (self.activation, self.code.location) = (caller, location);
+        let (only_computes, size_before, inlined_before) =
+            (only_computes?, self.size(), self.inlined_size);
+        let outputs =
+            bound.iter().filter_map(|it| it.local.storage.clone().zip(it.copy_back.clone()));
+        let outputs: Vec<_> = outputs.collect();
+        let (locals, location): (Vec<_>, _) =
+            (bound.into_iter().map(|it| it.local).collect(), self.code.location);
+        // After a `discard`, a callee's loops must look at the caller's flag.
+        let result = match self.whole_gathers(&kernel, &locals) {
+            Some(gathers) if only_computes && !self.runs_after_discard => {
+                self.call_subroutine((id, gathers), &kernel, locals)
+            }
+            _ => self.run_callee(&kernel, locals),
+        };
+        self.code.location = location;
         self.inlined_size = inlined_before + (self.size() - size_before);
 
         for (storage, place) in outputs {
-            let value = self.load(&storage, place.span);
-            let value = self.convert(value, &place.storage.ty, Conversion::Implicit)?;
-            self.write(&place, &value);
+            self.copy(&Place::unnamed(storage, place.span), &place, Conversion::Implicit)?;
         }
         Some(result.map_or(Typed::void(span), |result| self.load(&result, span)))
     }
 
+    /// Translates a callee's body here, with these as its parameters, and gives its result.
+    pub fn run_callee(
+        &mut self,
+        callee: &Rc<Definition<'a>>,
+        locals: Vec<Local>,
+    ) -> Option<Storage> {
+        let caller = std::mem::replace(&mut self.activation, Activation::new(callee.clone()));
+        let way_back = self.checker.scopes.enter_unit(callee.unit);
+        self.checker.scopes.push();
+        locals.into_iter().for_each(|local| self.declare(local, None));
+        let result = self.run_body();
+        self.checker.scopes.return_to(way_back);
+        self.activation = caller;
+        result
+    }
+
     /// Checks a callee on its own, once, and then that there is room for it here.
-    fn may_inline(&mut self, id: KernelId, name: &Ident) -> Option<()> {
+    /// It says whether the callee only computes.
+    fn admit_callee(&mut self, id: KernelId, name: &Ident) -> Option<bool> {
         let too_deep = || {
             let title = format!("kernels call each other more than {} deep", limits::CALL_DEPTH);
             Diagnostic::new(codes::KERNEL_LIMIT, name.span, title)
@@ -185,15 +201,15 @@ impl<'a> Lowering<'_, 'a> {
                     format!("`{}` is too large with its sub-kernels written out", self.root.name);
                 let error = Diagnostic::new(codes::KERNEL_LIMIT, name.span, title)
                     .note(format!(
-                        "each call is a copy, and the copies may add {} scalar operations",
+                        "in a shader each call is a copy, and the copies may add {} scalar operations",
                         limits::INLINED_SIZE
                     ))
                     .hint("make repeated calls from a loop");
                 self.fail(error)
             }
-            State::Sound { call_depth, .. } => {
+            State::Sound { call_depth, only_computes, .. } => {
                 self.call_depth = self.call_depth.max(call_depth + 1);
-                Some(())
+                Some(only_computes)
             }
         }
     }
@@ -218,11 +234,9 @@ impl<'a> Lowering<'_, 'a> {
             self.require_same(param, &place, place.storage.ty == param.ty)?;
         }
         self.admit(&param.ty, param.span)?;
-        let value = self.read(&place)?;
         let how = if is_written { Conversion::Silent } else { Conversion::Implicit };
-        let value = self.convert(value, &param.ty, how)?;
         let storage = self.variable(&param.name, &param.ty);
-        self.store(&storage, &value.leaves);
+        self.copy(&place, &Place::unnamed(storage.clone(), param.span), how)?;
         local.storage = Some(storage);
         Some(Bound { local, copy_back: is_written.then_some(place) })
     }

@@ -139,7 +139,7 @@ impl Code {
             return value;
         }
         match (self.exact.get(&value).copied(), to) {
-            (_, Ty::Bool) => {
+            (_, Ty::BOOL) => {
                 let zero = self.number(value, 0.0);
                 self.binary(BinaryOp::Ne, value, zero)
             }

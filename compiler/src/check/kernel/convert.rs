@@ -21,7 +21,7 @@ pub enum Conversion {
 /// The type that a lane takes part in arithmetic as.
 pub fn promoted(lane: Scalar) -> Scalar {
     match leaves::computed(lane) {
-        Ty::Bool => Scalar::Int,
+        Ty::BOOL => Scalar::Int,
         ty => leaves::scalar_of(ty),
     }
 }

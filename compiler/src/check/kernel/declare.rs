@@ -1,12 +1,13 @@
 //! Local variables and their initialisers.
 
+use std::collections::HashMap;
 use std::iter::Peekable;
 use std::rc::Rc;
 
-use brook_kernel::ir::{Block, Const, Space};
+use brook_kernel::ir::{Block, Const, Expr, Space, Stmt, Value};
 
+use super::access::Place;
 use super::convert::Conversion;
-use super::evaluate::Evaluator;
 use super::lowering::{Local, Lowering, Role, Typed};
 use super::storage::Storage;
 use super::{leaves, limits};
@@ -26,6 +27,22 @@ type Contents = Vec<(Vec<usize>, Typed)>;
 struct Items<'i> {
     rest: Peekable<std::slice::Iter<'i, ListItem>>,
     value: Option<Typed>,
+}
+
+/// The values of a block, if it does nothing but compute with literals.
+fn fold_literals(block: &Block) -> Option<HashMap<Value, Const>> {
+    block.iter().try_fold(HashMap::new(), |mut known, stmt| {
+        match stmt {
+            Stmt::Let(value, Expr::Const(constant)) => known.insert(*value, *constant),
+            Stmt::Let(value, Expr::Op(op, operands)) => {
+                let operands: Vec<_> =
+                    operands.iter().map(|it| known.get(it).copied()).collect::<Option<_>>()?;
+                known.insert(*value, Const::apply(*op, &operands))
+            }
+            _ => return None,
+        };
+        Some(known)
+    })
 }
 
 impl Lowering<'_, '_> {
@@ -100,6 +117,15 @@ impl Lowering<'_, '_> {
             }
             return Some((storage, None));
         };
+        if let (Initializer::Expr(expr), Type::Record(_)) = (initializer, &ty)
+            && self.is_long(&ty)
+            && !words.is_const
+        {
+            self.admit(&ty, name.span)?;
+            let (source, storage) = (self.place(expr)?, self.variable(&name.name, &ty));
+            self.copy(&source, &Place::unnamed(storage.clone(), name.span), Conversion::Implicit)?;
+            return Some((storage, None));
+        }
         let (block, contents) = self.block(|this| this.contents(&mut ty, initializer, name.span));
         let contents = contents?;
         if words.is_const
@@ -144,12 +170,12 @@ impl Lowering<'_, '_> {
     /// Every leaf of a variable, if `block` computes its contents from literals alone.
     fn constant_leaves(&self, ty: &Type, block: &Block, contents: &Contents) -> Option<Vec<Const>> {
         let types = &self.checker.types;
-        let evaluator = Evaluator::of_literals(block)?;
+        let literals = fold_literals(block)?;
         let mut constants = leaves::constants(types, ty, &Constant::Zero);
         for (path, value) in contents {
             let start = leaves::first_leaf(types, ty, path);
             for (constant, &leaf) in constants[start..].iter_mut().zip(&value.leaves) {
-                *constant = evaluator.value(leaf)?;
+                *constant = *literals.get(&leaf)?;
             }
         }
         Some(constants)

@@ -23,6 +23,10 @@ impl Lowering<'_, '_> {
         self.checker.scopes.return_to(way_back);
 
         self.locate(root.span);
+        if let Some(discarded) = self.discarded {
+            let discarded = self.code.get(discarded);
+            self.code.push(Stmt::Discard(discarded));
+        }
         for (id, param) in (0..).map(ParamId).zip(&root.params) {
             if let (Kind::Output | Kind::Accumulator, Some(storage)) =
                 (param.kind, self.locals[id.index()].storage.clone())
@@ -30,10 +34,6 @@ impl Lowering<'_, '_> {
                 let value = self.load(&storage, param.span);
                 self.code.push(Stmt::Output(id, value.leaves));
             }
-        }
-        if let Some(discarded) = self.discarded {
-            let discarded = self.code.get(discarded);
-            self.code.push(Stmt::Discard(discarded));
         }
         if !self.has_failed {
             self.warn_of_idle_parameters();
@@ -97,7 +97,7 @@ impl Lowering<'_, '_> {
     }
 
     fn limit_nesting(&mut self) {
-        if limits::nesting(&self.code.function().body) > limits::NESTING {
+        if limits::nesting(self.code.function(), &self.subroutines.written) > limits::NESTING {
             let title = format!("the branches and loops of `{}` nest too deeply", self.root.name);
             let error = Diagnostic::new(codes::KERNEL_LIMIT, self.root.span, title).note(format!(
                 "a shader may have {} levels, sub-kernels included",
@@ -107,9 +107,9 @@ impl Lowering<'_, '_> {
         }
     }
 
-    /// The kernel that the host calls, if it passes the checks that need all of it.
+    /// The kernel that the host calls, if it can, and if it passes the checks that need all of it.
     pub fn into_kernel(mut self) -> Option<CheckedKernel> {
-        let root = self.root.clone();
+        let root = Some(self.root.clone()).filter(|root| root.is_launchable)?;
         let mut params: Vec<_> = (root.params.iter())
             .map(|param| Param {
                 name: param.name.clone(),
@@ -122,13 +122,15 @@ impl Lowering<'_, '_> {
             params.push(Param { name: "messages".to_owned(), kind: Kind::Pushed(None), layout });
         }
         let location = self.locate(root.span);
-        let Self { checker, code, files, messages, barriers, locals, .. } = self;
-        let (name, function) = (root.name.clone(), brook_kernel::settle(&code.finish()));
-        let ir = Kernel { name, files, location, params, group: root.group, messages, function };
+        let Self { checker, code, subroutines, files, messages, barriers, locals, .. } = self;
+        let (name, group, function, subroutines) =
+            (root.name.clone(), root.group, code.finish(), subroutines.written);
+        let ir = Kernel { name, files, location, params, group, messages, function, subroutines };
         if let Err(rule) = ir.verify() {
             checker.diagnostics.report(Diagnostic::compiler_fault(root.span, &rule));
             return None;
         }
+        let ir = brook_kernel::passes::settle(&ir);
         let divergent =
             if barriers.is_empty() { Vec::new() } else { uniformity::divergent_barriers(&ir) };
         for (&span, _) in barriers.iter().zip(&divergent).filter(|(_, is_divergent)| **is_divergent)

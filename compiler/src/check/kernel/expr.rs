@@ -2,6 +2,7 @@
 
 use brook_kernel::ir::{Const, Frame, Op, Ty};
 
+use super::access::Place;
 use super::convert::{Conversion, common, common_width, promoted};
 use super::leaves;
 use super::lowering::{Lowering, Typed};
@@ -42,7 +43,10 @@ impl Lowering<'_, '_> {
                 let (left, right) = (self.expr(left), self.expr(right));
                 self.binary(*op, &left?, &right?, span)
             }
-            ExprKind::Assign { op, target, value } => self.assign(*op, target, value, span),
+            ExprKind::Assign { op, target, value } => {
+                let place = self.target(target);
+                self.assign(*op, place, value, span)
+            }
             ExprKind::Step { op, is_prefix, target } => {
                 let place = self.target(target)?;
                 let (before, one) = (self.read(&place)?, self.literal(1, span));
@@ -85,9 +89,26 @@ impl Lowering<'_, '_> {
     /// Evaluates an expression for its effects.
     pub fn perform(&mut self, expr: &Expr) {
         match &expr.kind {
-            ExprKind::Call { callee, arguments } => self.call(callee, arguments, expr.span, false),
-            _ => self.expr(expr),
-        };
+            ExprKind::Call { callee, arguments } => {
+                _ = self.call(callee, arguments, expr.span, false)
+            }
+            ExprKind::Assign { op: None, target, value } => {
+                _ = self.assign_unread(target, value, expr.span)
+            }
+            _ => _ = self.expr(expr),
+        }
+    }
+
+    /// An assignment whose own value is not needed, so that a long struct need not be read whole.
+    fn assign_unread(&mut self, target: &Expr, value: &Expr, span: Span) -> Option<()> {
+        self.step()?;
+        match self.target(target) {
+            Some(place) if self.is_long(&place.storage.ty) => {
+                let source = self.place(value)?;
+                self.copy(&source, &place, Conversion::Implicit)
+            }
+            place => self.assign(None, place, value, span).map(drop),
+        }
     }
 
     /// Evaluates every expression, from left to right, even after a faulty one.
@@ -205,11 +226,10 @@ impl Lowering<'_, '_> {
     fn assign(
         &mut self,
         op: Option<BinaryOp>,
-        target: &Expr,
+        place: Option<Place>,
         value: &Expr,
         span: Span,
     ) -> Option<Typed> {
-        let place = self.target(target);
         let before = op.and(place.as_ref()).and_then(|place| self.read(place));
         let (mut value, place) = (self.expr(value)?, place?);
         if let Some(op) = op {

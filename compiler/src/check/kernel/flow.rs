@@ -208,7 +208,7 @@ impl Lowering<'_, '_> {
                 this.break_if(discarded);
             }
         });
-        self.code.push(ir::Stmt::Loop(body));
+        self.code.push(ir::Stmt::Loop(ir::Turns::Unknown, body));
         match self.activation.targets[0].flag.filter(|_| self.activation.returns > returns) {
             Some(returned) if self.activation.is_in_loop() => {
                 self.break_if(returned);
@@ -234,7 +234,7 @@ impl Lowering<'_, '_> {
             Construct::Iteration => "continued",
             Construct::Switch => "left_switch",
         };
-        let flag = *target.flag.get_or_insert_with(|| self.code.var(name, Ty::Bool));
+        let flag = *target.flag.get_or_insert_with(|| self.code.var(name, Ty::BOOL));
         self.code.set(flag, true);
         vec![flag]
     }
@@ -294,7 +294,7 @@ impl Lowering<'_, '_> {
 
     pub fn discard_statement(&mut self, jump: &Stmt) -> Option<Exits> {
         self.refuse_in_reduction("discard", "every element takes part in a reduction", jump.span)?;
-        let flag = *self.discarded.get_or_insert_with(|| self.code.var("discarded", Ty::Bool));
+        let flag = *self.discarded.get_or_insert_with(|| self.code.var("discarded", Ty::BOOL));
         self.code.set(flag, true);
         self.runs_after_discard |= !Rc::ptr_eq(&self.activation.kernel, &self.root);
         Some(self.leave_body(jump))

@@ -1,6 +1,6 @@
 //! How a type falls apart into the scalars, or leaves, that the IR works on.
 
-use brook_kernel::ir::{Const, Format, Layout, Leaf, Ty};
+use brook_kernel::ir::{Const, Format, Layout, Leaf, Ty, TyKind};
 
 use crate::check::constant::Constant;
 use crate::check::types::{Length, Scalar, Type, Types};
@@ -10,18 +10,23 @@ pub const LANES: [char; 4] = ['x', 'y', 'z', 'w'];
 
 /// The type that a kernel computes a scalar in.
 pub fn computed(scalar: Scalar) -> Ty {
-    format(scalar).map_or(Ty::Bool, Format::ty)
+    format(scalar).map_or(Ty::BOOL, Format::ty)
 }
 
 /// The scalar that an IR type stands for.
 pub fn scalar_of(ty: Ty) -> Scalar {
-    match ty {
-        Ty::Bool => Scalar::Bool,
-        Ty::I32 => Scalar::Int,
-        Ty::U32 => Scalar::UInt,
-        Ty::F32 => Scalar::Float,
-        Ty::F64 => Scalar::Double,
+    match ty.kind {
+        TyKind::Bool => Scalar::Bool,
+        TyKind::Signed => Scalar::Int,
+        TyKind::Unsigned => Scalar::UInt,
+        TyKind::Float if ty == Ty::F32 => Scalar::Float,
+        TyKind::Float => Scalar::Double,
     }
+}
+
+/// The IR type of each leaf of a type.
+pub fn types(types: &Types, ty: &Type) -> Vec<Ty> {
+    constants(types, ty, &Constant::Zero).into_iter().map(Const::ty).collect()
 }
 
 /// How a scalar is stored; a `bool` never is.

@@ -1,6 +1,6 @@
 //! How large a kernel and its parts may be, and which types it may use.
 
-use brook_kernel::ir::Stmt;
+use brook_kernel::ir::{Function, Stmt, Subroutine};
 
 use super::leaves;
 use super::lowering::Lowering;
@@ -21,9 +21,21 @@ pub const STRUCT_LEAVES: usize = 4096;
 /// Scalars in one array or table.
 pub const ARRAY_LEAVES: usize = 65_536;
 
-/// How deeply the branches and loops of a block nest.
-pub fn nesting(block: &[Stmt]) -> usize {
-    block.iter().flat_map(Stmt::blocks).map(|inner| 1 + nesting(inner)).max().unwrap_or(0)
+/// How deeply the branches and loops of a function nest, once its calls are written out.
+pub fn nesting(function: &Function, subroutines: &[Subroutine]) -> usize {
+    let mut callees = Vec::new();
+    for subroutine in subroutines {
+        callees.push(nesting_of(&subroutine.function.body, &callees));
+    }
+    nesting_of(&function.body, &callees)
+}
+
+fn nesting_of(block: &[Stmt], callees: &[usize]) -> usize {
+    let depth = |stmt: &Stmt| match stmt {
+        Stmt::Call { callee, .. } => Some(callees[callee.index()]),
+        _ => stmt.blocks().map(|inner| 1 + nesting_of(inner, callees)).max(),
+    };
+    block.iter().filter_map(depth).max().unwrap_or(0)
 }
 
 /// The part of a type that a kernel cannot hold, if there is one.

@@ -5,12 +5,14 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use brook_kernel::ir::{Block, Frame, Location, Message, ParamId, Space, Stmt, Value, Var, walk};
+use brook_kernel::ir::{Block, Build, Builder, Frame, Location, Message, ParamId, Space, Stmt};
+use brook_kernel::ir::{Value, Var, walk};
 
 use super::code::Code;
 use super::flow::Activation;
 use super::outside::Definition;
 use super::storage::Storage;
+use super::subroutine::Subroutines;
 use super::{Kernels, limits};
 use crate::check::Checker;
 use crate::check::host::tree::GlobalId;
@@ -80,11 +82,12 @@ impl Local {
 pub struct Lowering<'l, 'a> {
     pub checker: &'l mut Checker<'a>,
     pub kernels: &'l mut Kernels<'a>,
-    /// The kernel that everything is inlined into.
+    /// The kernel that is being translated.
     pub root: Rc<Definition<'a>>,
     /// The kernel whose statements are being read.
     pub activation: Activation<'a>,
     pub code: Code,
+    pub subroutines: Subroutines,
     pub locals: Vec<Local>,
     /// The locals that stand for file-scope constants.
     pub globals: HashMap<GlobalId, usize>,
@@ -106,6 +109,12 @@ pub struct Lowering<'l, 'a> {
     is_too_large: bool,
 }
 
+impl Build for Lowering<'_, '_> {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.code
+    }
+}
+
 impl<'l, 'a> Lowering<'l, 'a> {
     pub fn new(
         checker: &'l mut Checker<'a>,
@@ -118,6 +127,7 @@ impl<'l, 'a> Lowering<'l, 'a> {
             checker,
             kernels,
             root,
+            subroutines: Subroutines::default(),
             locals: Vec::new(),
             globals: HashMap::new(),
             files: Vec::new(),

@@ -1,8 +1,8 @@
 //! Checks kernels, and translates them to the kernel IR in the same pass.
 //!
-//! Every kernel is checked once on its own, callees first. A call of a sound sub-kernel then reads
-//! the callee's body again, with its parameters bound to the caller's values. Nothing is optimised
-//! here: checked runs use this IR as it is.
+//! Every kernel is checked once on its own, callees first. A sub-kernel that only computes then becomes
+//! a subroutine of each kernel that calls it. Any other has its body read again at each call, with its
+//! parameters bound to the caller's values. Nothing is optimised here: checked runs use this IR.
 
 mod access;
 mod associativity;
@@ -11,9 +11,9 @@ mod call;
 mod choice;
 mod code;
 mod convert;
+mod copy;
 mod declare;
 mod entry;
-mod evaluate;
 mod expr;
 mod flow;
 pub mod intrinsics;
@@ -24,6 +24,7 @@ mod message;
 mod outside;
 mod stmt;
 mod storage;
+mod subroutine;
 #[cfg(test)]
 mod tests;
 mod uniformity;
@@ -59,6 +60,7 @@ enum State {
     Sound {
         size: usize,
         call_depth: usize,
+        only_computes: bool,
     },
 }
 
@@ -100,10 +102,10 @@ impl<'a> Kernels<'a> {
             self.waiting += 1;
             let mut lowering = Lowering::new(checker, self, definition);
             lowering.lower_root();
-            let mut state = State::Sound { size: lowering.size(), call_depth: lowering.call_depth };
-            if lowering.has_failed {
-                state = State::Faulty;
-            } else if lowering.root.is_launchable {
+            let mut state = State::Faulty;
+            if !lowering.has_failed {
+                let (size, only_computes) = (lowering.size(), lowering.only_computes());
+                state = State::Sound { size, call_depth: lowering.call_depth, only_computes };
                 self.checked[index] = lowering.into_kernel();
             }
             self.waiting -= 1;

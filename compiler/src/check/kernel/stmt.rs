@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use brook_kernel::ir::{self, Block, Const, Ty, Value};
+use brook_kernel::ir::{self, Block, Const, Value};
 
 use super::choice::Branch;
 use super::convert::Conversion;
@@ -233,11 +233,7 @@ impl Lowering<'_, '_> {
             );
             return self.fail(error.also(first, "first here"));
         }
-        let case = if self.code.ty(value) == Ty::U32 {
-            Const::U32(bits?)
-        } else {
-            Const::I32(bits? as i32)
-        };
+        let case = Const::from_bits(self.code.ty(value), bits?.into());
         Some(self.code.eq(value, case))
     }
 }

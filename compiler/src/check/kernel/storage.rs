@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use brook_kernel::ir::{Array, Const, Expr, Op, ParamId, Space, Stmt, Ty, Value, Var};
+use brook_kernel::ir::{
+    Array, Const, Expr, Op, ParamId, Part, Space, Stmt, Subscript, Ty, Value, Var,
+};
 
 use super::code::Code;
 use super::leaves;
@@ -49,6 +51,14 @@ impl Node {
         if let Node::Chosen(_, options) = self { options[0].sample() } else { self }
     }
 
+    fn first_leaf(&self) -> &Node {
+        match self.sample() {
+            Node::Parts(parts) => parts[0].first_leaf(),
+            Node::Repeated(item) | Node::Axis(item) => item.first_leaf(),
+            leaf => leaf,
+        }
+    }
+
     fn part(&self, nth: usize) -> Node {
         self.descend(&|node| match node {
             Node::Parts(parts) => parts[nth].clone(),
@@ -76,11 +86,13 @@ pub struct Storage {
     offset: Option<Value>,
     /// The indices into a gather or scatter array so far, `.x` first.
     position: Vec<Value>,
+    /// Chooses an item of a parameter's array member. The node is then that of the first item.
+    subscript: Option<Subscript>,
 }
 
 impl Storage {
     fn new(ty: &Type, node: Node) -> Self {
-        Self { ty: ty.clone(), node, offset: None, position: Vec::new() }
+        Self { ty: ty.clone(), node, offset: None, position: Vec::new(), subscript: None }
     }
 
     /// Values that are computed already.
@@ -127,10 +139,35 @@ impl Storage {
         matches!(self.node, Node::Axis(_))
     }
 
+    /// The gather or scatter array that it is, if it has no index yet.
+    pub fn whole_array(&self) -> Option<ParamId> {
+        match self.node.first_leaf() {
+            Node::Element(param, _) if self.position.is_empty() => Some(*param),
+            _ => None,
+        }
+    }
+
+    /// Whether it is an array in memory, whose items need not be chosen among one by one.
+    pub fn has_cheap_index(&self, types: &Types) -> bool {
+        matches!(self.node.sample(), Node::Repeated(_)) || self.takes_subscript(types)
+    }
+
+    /// Whether it is a long array member of a parameter.
+    fn takes_subscript(&self, types: &Types) -> bool {
+        matches!(self.ty, Type::Array(..))
+            && leaves::part_count(types, &self.ty) > LONGEST_UNROLLED
+            && matches!(self.node.first_leaf(), Node::Param(..) | Node::Element(..))
+            && self.subscript.is_none()
+    }
+
+    fn part_at(&self, leaf: u32) -> Part {
+        Part { leaf, subscript: self.subscript }
+    }
+
     /// A lane, member or item that is known now.
     pub fn part(&self, code: &mut Code, types: &Types, nth: usize) -> Self {
         if matches!(self.node.sample(), Node::Repeated(_)) {
-            let index = code.literal(Const::I32(nth as i32));
+            let index = code.literal(Const::from(nth as i32));
             return self.item(code, types, index);
         }
         self.with(leaves::part_type(types, &self.ty, nth), self.node.part(nth))
@@ -146,7 +183,13 @@ impl Storage {
     }
 
     fn with(&self, ty: Type, node: Node) -> Self {
-        Self { ty, node, offset: self.offset, position: self.position.clone() }
+        Self {
+            ty,
+            node,
+            offset: self.offset,
+            position: self.position.clone(),
+            subscript: self.subscript,
+        }
     }
 
     /// The lane or item at an `I32` index, which clamps.
@@ -171,6 +214,10 @@ impl Storage {
                 item.offset = Some(code.add(start, within));
             }
             (_, _, Some(nth)) => item.node = self.node.part(nth as usize),
+            _ if self.takes_subscript(types) => {
+                let stride = leaves::count(types, &item.ty) as u32;
+                item.subscript = Some(Subscript { index, stride, len: last as u32 + 1 });
+            }
             _ => {
                 let options = (0..=last as usize).map(|nth| self.node.part(nth));
                 item.node = Node::Chosen(clamped(code), options.collect());
@@ -197,26 +244,23 @@ impl Storage {
     }
 
     fn load_leaf(&self, code: &mut Code, node: &Node) -> Value {
-        let ty = self.ty.scalar().map_or(Ty::Bool, leaves::computed);
+        let ty = self.ty.scalar().map_or(Ty::BOOL, leaves::computed);
         match *node {
             Node::Var(var) => code.get(var),
             Node::Value(value) => value,
             Node::Const(constant) => code.literal(constant),
-            Node::Param(param, leaf) => code.define(ty, Expr::Param(param, leaf)),
-            Node::Element(param, leaf) => {
-                code.define(ty, Expr::Element { param, leaf, index: self.position.clone() })
-            }
+            Node::Param(param, leaf) => code.define(ty, Expr::Param(param, self.part_at(leaf))),
+            Node::Element(param, leaf) => code.define(
+                ty,
+                Expr::Element { param, part: self.part_at(leaf), index: self.position.clone() },
+            ),
             Node::Item(array) => {
                 let offset = self.offset.unwrap_or_else(|| code.constant(0));
                 code.item(array, offset)
             }
             Node::Chosen(index, ref options) => {
-                let mut chosen = self.load_leaf(code, &options[0]);
-                for (nth, option) in (1i32..).zip(&options[1..]) {
-                    let (is_it, value) = (code.eq(index, nth), self.load_leaf(code, option));
-                    chosen = code.select(is_it, value, chosen);
-                }
-                chosen
+                let options: Vec<_> = options.iter().map(|it| self.load_leaf(code, it)).collect();
+                code.choose(index, &options)
             }
             Node::Parts(_) | Node::Repeated(_) | Node::Axis(_) => unreachable!("not a scalar"),
         }
@@ -228,7 +272,7 @@ impl Storage {
         self.scalars(code, types, &mut scalars);
         // The leaves of one element go in one write, so that a vector is stored whole.
         let as_element = |(scalar, &value): (&Storage, &Value)| match scalar.node {
-            Node::Element(_, leaf) => Some((leaf, value)),
+            Node::Element(_, leaf) => Some((scalar.part_at(leaf), value)),
             _ => None,
         };
         let element = scalars.iter().zip(values).map(as_element).collect();
@@ -242,16 +286,18 @@ impl Storage {
         }
     }
 
-    fn scatter(&self, code: &mut Code, param: ParamId, mut leaves: Vec<(u32, Value)>) {
-        leaves.sort_unstable();
+    fn scatter(&self, code: &mut Code, param: ParamId, mut parts: Vec<(Part, Value)>) {
+        parts.sort_unstable_by_key(|(part, _)| part.leaf);
         let location = code.location;
-        code.push(Stmt::Scatter { param, index: self.position.clone(), leaves, location });
+        code.push(Stmt::Scatter { param, index: self.position.clone(), parts, location });
     }
 
     fn store_leaf(&self, code: &mut Code, node: &Node, value: Value) {
         match *node {
             Node::Var(var) => code.set(var, value),
-            Node::Element(param, leaf) => self.scatter(code, param, vec![(leaf, value)]),
+            Node::Element(param, leaf) => {
+                self.scatter(code, param, vec![(self.part_at(leaf), value)])
+            }
             Node::Item(array) => {
                 let offset = self.offset.unwrap_or_else(|| code.constant(0));
                 code.push(Stmt::SetItem(array, offset, value));

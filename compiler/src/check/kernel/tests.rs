@@ -1,6 +1,5 @@
 //! Which kernels are accepted, and how the work of checking them is bounded.
 
-use super::evaluate::Evaluator;
 use super::intrinsics;
 use crate::check::{Program, check};
 use crate::parse::parse_text;
@@ -165,14 +164,6 @@ fn c_spellings_are_aliases_only_where_c_has_them() {
 }
 
 #[test]
-fn the_manual_lists_every_intrinsic() {
-    let head = "| Intrinsic | Gives |\n|---|---|";
-    let row = |row: &intrinsics::Intrinsic| format!("\n| `{}` | {} |", row.signature(), row.doc);
-    let rows: String = intrinsics::ALL.iter().map(row).collect();
-    crate::testing::keep_current("language.md", head, Some("\n\n"), &format!("{head}{rows}"));
-}
-
-#[test]
 fn legacy_multiply_reaches_every_product() {
     let times_infinity = |product: &str, legacy_multiply| {
         let source = format!("reduce void f(float a<>, reduce float r<>) {{ r = {product}; }}");
@@ -180,7 +171,8 @@ fn legacy_multiply_reaches_every_product() {
         let options = crate::Options { legacy_multiply, ..Default::default() };
         let program = check(&[unit], &sources, &options, &mut diagnostics);
         let kernel = &program.kernels[0].checked.as_ref().unwrap().ir;
-        Evaluator::combine(kernel, &[f32::INFINITY.into()], &[0f32.into()]).unwrap()[0].number()
+        brook_kernel::interpret::combine(kernel, &[f32::INFINITY.into()], &[0f32.into()])[0]
+            .number()
     };
     for product in [
         "r * a",

@@ -1,4 +1,4 @@
-//! The golden file of translated host code. The conformance programs test what such code does.
+//! When host code is written. Golden files show its text, and the conformance programs run it.
 
 use crate::emit::rust::text;
 use crate::options::Options;
@@ -12,13 +12,6 @@ fn translate(source: &str) -> String {
         text::print(super::emit(&analysis.program.unwrap(), &analysis.sources, &options))
     };
     on_large_stack(rust).unwrap()
-}
-
-#[test]
-fn host_code_keeps_its_names_and_structure() {
-    insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
-        insta::assert_snapshot!("host", translate(include_str!("example.br")));
-    });
 }
 
 #[test]

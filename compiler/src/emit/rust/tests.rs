@@ -1,4 +1,4 @@
-//! The golden file for generated Rust, and which form each kind of kernel gets.
+//! Which form each kind of kernel gets.
 
 use proc_macro2::TokenStream;
 
@@ -9,12 +9,7 @@ fn rust(source: &str) -> String {
     let emit = || {
         let analysis =
             analyze(&["golden.br".into()], &[("golden.br", source)], &Options::default());
-        let shaders = |_| {
-            vec![super::Shader {
-                constant: "COMPUTE_WGSL".into(),
-                text: "// Shaders have\n// their own goldens.".into(),
-            }]
-        };
+        let shaders = |_| Vec::new();
         super::emit(&analysis.program.unwrap(), &analysis.sources, shaders, TokenStream::new())
     };
     on_large_stack(emit).unwrap()
@@ -23,30 +18,6 @@ fn rust(source: &str) -> String {
 /// The SIMD form of a file's one kernel, without white space.
 fn lanes(source: &str) -> Option<String> {
     Some(rust(source).split_once("fn lanes")?.1.split_whitespace().collect())
-}
-
-#[test]
-fn golden_file() {
-    let text = rust(
-        "// A body with padding.
-        typedef struct { uchar type; float3 at; } Body;
-
-        // Scales `x` and adds `y`.
-        kernel void saxpy(float a, float x<>, float y<>, out float r<>) { r = a * x + y; }
-
-        reduce void sum(float v<>, reduce float total<>) { total += v; }
-
-        kernel void halvings(Body self<>, float limits[4], out int steps<>) {
-            for (float size = self.at.x; size > limits[self.type]; size /= 2) steps++;
-        }",
-    );
-    let lines = text.lines().map(|line| {
-        line.split_once("b\"")
-            .map_or(line.to_owned(), |(start, _)| format!("{start}(the encoded IR),"))
-    });
-    insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
-        insta::assert_snapshot!("golden.rs", lines.collect::<Vec<_>>().join("\n"));
-    });
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod glsl;
 mod tests;
 
 use brook_kernel::ir;
+use brook_kernel::passes::{inline_all, optimise};
 pub use brook_kernel::shader::Stage;
 use brook_kernel::shader::{General, general};
 pub use glsl::GlslVersion;
@@ -86,7 +87,7 @@ pub fn write_all(
     let wanted: Vec<_> =
         callable.filter(|(_, _, ir)| only.is_none_or(|name| name == ir.name)).collect();
     let write_one = |&(id, span, kernel): &(KernelId, Span, &ir::Kernel)| {
-        let (kernel, name) = (brook_kernel::optimise(kernel), &kernel.name);
+        let (kernel, name) = (optimise(&inline_all(kernel)), &kernel.name);
         let (mut shaders, mut omissions) = (Vec::new(), Vec::new());
         for &(stage, language) in forms {
             let kind = if stage == Stage::Compute { "compute" } else { "fragment" };

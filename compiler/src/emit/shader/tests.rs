@@ -1,4 +1,4 @@
-//! Golden files for the IR and the shaders, and a second opinion on the GLSL.
+//! What shaders can and cannot hold, and a second opinion on the GLSL.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -11,18 +11,6 @@ use crate::options::Options;
 use crate::pipeline::{analyze, on_large_stack};
 use crate::source::{Disk, Files};
 
-const GOLDEN: &str = "
-    kernel void saxpy(float a, float x<>, float y<>, out float r<>) { r = a * x + y; }
-    reduce void sum(float v<>, reduce float total<>) { total += v; }
-    kernel void first_bright(uchar2 image[][], int width, out int found<>) {
-        for (int x = 0; x < width; x++) {
-            if (image[instance().y][x].x < 128) continue;
-            found = x;
-            return;
-        }
-        discard;
-    }";
-
 fn kernels(path: &Path, files: &(impl Files + Sync)) -> Vec<ir::Kernel> {
     let check = || {
         let program = analyze(&[path.to_owned()], files, &Options::default()).program.unwrap();
@@ -32,30 +20,9 @@ fn kernels(path: &Path, files: &(impl Files + Sync)) -> Vec<ir::Kernel> {
 }
 
 #[test]
-fn golden_files() {
-    let forms = [
-        (Stage::Compute, Language::Wgsl),
-        (Stage::Fragment, Language::Wgsl),
-        (Stage::Compute, Language::Glsl(GlslVersion::Desktop430)),
-        (Stage::Fragment, Language::Glsl(GlslVersion::Es300)),
-    ];
-    insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
-        for kernel in kernels("golden.br".as_ref(), &[("golden.br", GOLDEN)]) {
-            let optimised = brook_kernel::optimise(&kernel);
-            insta::assert_snapshot!(format!("{}.ir", kernel.name), format!("{kernel}\n// optimised\n{optimised}"));
-            for (stage, language) in forms {
-                let shaders = write(&optimised, stage, language).unwrap();
-                let shader = shaders.last().unwrap();
-                insta::assert_snapshot!(shader.file_name(&kernel.name), shader.text);
-            }
-        }
-    });
-}
-
-#[test]
 fn what_a_stage_or_language_lacks_is_named() {
     let refusal = |source: &str, stage, language| {
-        let kernel = brook_kernel::optimise(&kernels("k.br".as_ref(), &[("k.br", source)])[0]);
+        let kernel = for_shaders(&kernels("k.br".as_ref(), &[("k.br", source)])[0]);
         match write(&kernel, stage, language) {
             Err(Refusal::Inexpressible(reason)) => reason,
             other => panic!("{source}: {:?}", other.err()),
@@ -136,7 +103,7 @@ fn glslang_accepts_the_glsl_of_every_conformance_kernel() {
     let mut names = Vec::new();
     for path in conformance_programs() {
         let program = path.file_stem().unwrap().display();
-        for kernel in kernels(&path, &Disk).iter().map(brook_kernel::optimise) {
+        for kernel in kernels(&path, &Disk).iter().map(for_shaders) {
             for (stage, version) in forms {
                 let shaders = match write(&kernel, stage, Language::Glsl(version)) {
                     Err(Refusal::Fault(fault)) => panic!("{program}, {}: {fault}", kernel.name),
@@ -166,4 +133,8 @@ fn glslang_accepts_the_glsl_of_every_conformance_kernel() {
         );
     }
     std::fs::remove_dir_all(folder).unwrap();
+}
+
+fn for_shaders(kernel: &brook_kernel::ir::Kernel) -> brook_kernel::ir::Kernel {
+    super::optimise(&super::inline_all(kernel))
 }

@@ -16,7 +16,7 @@ pub fn is_commutative(kernel: &Kernel) -> bool {
     let mut results = |earlier, later| {
         let mut numbered = vec![Value(0); kernel.function.values.len()];
         for stmt in &kernel.function.body {
-            match stmt.map_operands(|value| numbered[value.index()]) {
+            match stmt.clone().with_operands(|value| numbered[value.index()]) {
                 Stmt::Let(value, mut expr) => {
                     match &mut expr {
                         Expr::Param(param, _) if *param == accumulator => *param = earlier,

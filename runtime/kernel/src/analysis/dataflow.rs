@@ -24,6 +24,12 @@ impl<'a> Dataflow<'a> {
         walk(&function.body, &mut |stmt| match stmt {
             Stmt::Set(target, value) => edges.push((value.index(), var(target))),
             Stmt::SetItem(target, _, value) => edges.push((value.index(), array(target))),
+            // A subroutine may pass on any of its arguments.
+            Stmt::Call { arguments, results, .. } => {
+                let pairs =
+                    arguments.iter().flat_map(|from| results.iter().map(move |to| (from, to)));
+                edges.extend(pairs.map(|(from, to)| (from.index(), var(to))));
+            }
             Stmt::Let(value, Expr::Get(source)) => edges.push((var(source), value.index())),
             Stmt::Let(value, expr) if passes(expr) => {
                 expr.each_operand(|operand| edges.push((operand.index(), value.index())));

@@ -1,9 +1,7 @@
 //! Writes a function statement by statement. It optimises nothing.
 
-use super::{
-    Array, ArrayInfo, Block, Const, Expr, Format, Function, Location, Op, Space, Stmt, Ty,
-};
-use super::{Value, ValueInfo, Var, VarInfo};
+use super::{Array, ArrayInfo, Block, Const, Counter, Expr, Format, Function, Location, Op, Part};
+use super::{Space, Stmt, Turns, Ty, Value, ValueInfo, Var, VarInfo};
 
 /// A function being written.
 #[derive(Default)]
@@ -43,6 +41,57 @@ impl<T: Into<Const> + Copy> Operand for T {
     }
 }
 
+/// Whatever writes through a [`Builder`]. Each closure fills a block, and gets the whole writer.
+pub trait Build: Sized {
+    /// The builder.
+    fn builder(&mut self) -> &mut Builder;
+
+    /// The statements that `fill` writes.
+    fn block(&mut self, fill: impl FnOnce(&mut Self)) -> Block {
+        self.builder().open();
+        fill(self);
+        self.builder().close()
+    }
+
+    /// `if (condition) fill`.
+    fn when(&mut self, condition: Value, fill: impl FnOnce(&mut Self)) {
+        let then = self.block(fill);
+        self.builder().push(Stmt::If(condition, then, Block::new()));
+    }
+
+    /// As [`Build::when`], but without a condition it always runs.
+    fn when_some(&mut self, condition: Option<Value>, fill: impl FnOnce(&mut Self)) {
+        match condition {
+            Some(condition) => self.when(condition, fill),
+            None => fill(self),
+        }
+    }
+
+    /// `for (name = from; name < to; name++) fill`, for any integer type.
+    fn count(
+        &mut self,
+        name: &str,
+        from: impl Operand,
+        to: impl Operand,
+        fill: impl FnOnce(&mut Self, Value),
+    ) {
+        let builder = self.builder();
+        let (from, to) = (from.value(builder), to.value(builder));
+        let var = builder.var(name, builder.ty(from));
+        let body = self.block(|this| {
+            let at = this.builder().get(var);
+            fill(this, at);
+        });
+        self.builder().push(Stmt::Loop(Turns::Counted(Counter { var, from, to }), body));
+    }
+}
+
+impl Build for Builder {
+    fn builder(&mut self) -> &mut Builder {
+        self
+    }
+}
+
 impl Builder {
     /// The tables so far.
     pub fn function(&self) -> &Function {
@@ -76,54 +125,14 @@ impl Builder {
         std::mem::replace(&mut self.function.body, outer)
     }
 
-    /// The statements that `fill` writes.
-    pub fn block(&mut self, fill: impl FnOnce(&mut Self)) -> Block {
-        self.open();
-        fill(self);
-        self.close()
-    }
-
-    /// `if (condition) fill`.
-    pub fn when(&mut self, condition: Value, fill: impl FnOnce(&mut Self)) {
-        let then = self.block(fill);
-        self.push(Stmt::If(condition, then, Block::new()));
+    /// The statements of the innermost open block.
+    pub fn statements(&mut self) -> &mut Block {
+        &mut self.function.body
     }
 
     /// Leaves the innermost loop unless the condition holds.
     pub fn break_unless(&mut self, condition: Value) {
         self.push(Stmt::If(condition, Block::new(), vec![Stmt::Break]));
-    }
-
-    /// `for (name = from; name < to; name++) fill`, for either integer type.
-    pub fn count(
-        &mut self,
-        name: &str,
-        from: impl Operand,
-        to: impl Operand,
-        fill: impl FnOnce(&mut Self, Value),
-    ) {
-        let (from, to) = (from.value(self), to.value(self));
-        let (counter, at) = self.open_count(name, from, to);
-        fill(self, at);
-        self.close_count(counter, at);
-    }
-
-    /// The first half of [`Builder::count`]. It gives the counter and its value in this turn.
-    pub fn open_count(&mut self, name: &str, from: Value, to: Value) -> (Var, Value) {
-        let counter = self.var_holding(name, from);
-        self.open();
-        let at = self.get(counter);
-        let more = self.lt(at, to);
-        self.break_unless(more);
-        (counter, at)
-    }
-
-    /// The second half of [`Builder::count`].
-    pub fn close_count(&mut self, counter: Var, at: Value) {
-        let next = self.add(at, Const::of(self.ty(at), 1.0));
-        self.set(counter, next);
-        let body = self.close();
-        self.push(Stmt::Loop(body));
     }
 
     /// Goes on with a function, after its last statement.
@@ -159,12 +168,8 @@ impl Builder {
 
     /// An empty function with the variables and arrays of another.
     pub fn with_tables_of(function: &Function) -> Builder {
-        let function = Function {
-            vars: function.vars.clone(),
-            arrays: function.arrays.clone(),
-            ..Function::default()
-        };
-        Builder { function, ..Builder::default() }
+        let (vars, arrays) = (function.vars.clone(), function.arrays.clone());
+        Builder::resume(Function { vars, arrays, ..Function::default() })
     }
 
     /// A literal.
@@ -182,7 +187,7 @@ impl Builder {
     /// The type that an operation gives. The operands must fit it.
     pub fn result(&self, op: Op, operands: &[Value]) -> Ty {
         let types: [Ty; 3] =
-            std::array::from_fn(|i| operands.get(i).map_or(Ty::Bool, |&v| self.ty(v)));
+            std::array::from_fn(|i| operands.get(i).map_or(Ty::BOOL, |&v| self.ty(v)));
         let types = &types[..operands.len()];
         op.result(types).unwrap_or_else(|| panic!("{op:?} does not take {types:?}"))
     }
@@ -245,6 +250,29 @@ impl Builder {
     pub fn array(&mut self, name: impl Into<String>, ty: Ty, len: u32, space: Space) -> Array {
         self.function.arrays.push(ArrayInfo { name: name.into(), ty, len, space });
         Array(self.function.arrays.len() as u32 - 1)
+    }
+
+    /// A new array like one of another function, or an equal table that is here already.
+    pub fn array_like(&mut self, other: &ArrayInfo) -> Array {
+        let is_same_table = |own: &ArrayInfo| matches!(own.space, Space::Table(_)) && own == other;
+        match self.function.arrays.iter().position(is_same_table) {
+            Some(found) => Array(found as u32),
+            None => self.array(&other.name, other.ty, other.len, other.space.clone()),
+        }
+    }
+
+    /// The one of some values that an `I32` index selects. The index clamps.
+    pub fn choose(&mut self, index: Value, options: &[Value]) -> Value {
+        (1i32..).zip(&options[1..]).fold(options[0], |earlier, (nth, &option)| {
+            let is_reached = self.le(nth, index);
+            self.select(is_reached, option, earlier)
+        })
+    }
+
+    /// A part of an element whose leaves are all at hand.
+    pub fn part(&mut self, leaves: &[Value], part: Part) -> Value {
+        let options: Vec<_> = part.leaves().map(|leaf| leaves[leaf as usize]).collect();
+        part.subscript.map_or(options[0], |subscript| self.choose(subscript.index, &options))
     }
 
     /// Reads an item of an array.

@@ -1,105 +1,119 @@
 //! Literals, and the reference meaning of each operation on them.
 
-use super::{Op, Ty};
+use super::{Format, Op, Ty, TyKind};
 use serde::{Deserialize, Serialize};
 
-/// A literal. Floats are held as their bits, so that literals can be compared and hashed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[allow(missing_docs, reason = "one for each `Ty`")]
-pub enum Const {
-    Bool(bool),
-    I32(i32),
-    U32(u32),
-    F32(u32),
-    F64(u64),
+/// A literal. It is held as its bits, so that floats can be compared and hashed too.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Const {
+    ty: Ty,
+    /// Zero above the type's width.
+    bits: u64,
 }
 
 macro_rules! from {
-    ($($ty:ty: $value:ident => $make:expr;)*) => {$(
-        impl From<$ty> for Const {
-            fn from($value: $ty) -> Const {
-                $make
+    ($($rust:ty as $ty:ident: $value:ident => $bits:expr;)*) => {$(
+        impl From<$rust> for Const {
+            fn from($value: $rust) -> Const {
+                Const::from_bits(Ty::$ty, $bits.into())
             }
         }
     )*};
 }
 
 from! {
-    bool: v => Const::Bool(v);
-    i32: v => Const::I32(v);
-    u32: v => Const::U32(v);
-    f32: v => Const::F32(v.to_bits());
-    f64: v => Const::F64(v.to_bits());
-}
-
-macro_rules! integer_op {
-    ($op:expr, $a:expr, $b:expr, $ty:ty) => {{
-        let (a, b): ($ty, $ty) = ($a, $b);
-        Const::from(match $op {
-            Op::Neg => a.wrapping_neg(),
-            Op::Abs => a.abs_diff(0) as $ty,
-            Op::Add => a.wrapping_add(b),
-            Op::Sub => a.wrapping_sub(b),
-            Op::Mul => a.wrapping_mul(b),
-            Op::Div => a.checked_div(b).unwrap_or(a),
-            Op::Rem => a.checked_rem(b).unwrap_or(0),
-            Op::Min => a.min(b),
-            Op::Max => a.max(b),
-            Op::Not => !a,
-            Op::And => a & b,
-            Op::Or => a | b,
-            Op::Xor => a ^ b,
-            Op::Shl => a.wrapping_shl(b as u32),
-            Op::Shr => a.wrapping_shr(b as u32),
-            Op::CountBits => a.count_ones() as $ty,
-            Op::MulHigh => ((a as u64 * b as u64) >> 32) as $ty,
-            Op::ClampIndex => a.min(b).max(0),
-            op => unreachable!("{op:?} of integers"),
-        })
-    }};
+    bool as BOOL: v => v;
+    i32 as I32: v => v.cast_unsigned();
+    u32 as U32: v => v;
+    f32 as F32: v => v.to_bits();
+    f64 as F64: v => v.to_bits();
 }
 
 impl Const {
+    /// The literal with the low bits of a number.
+    pub fn from_bits(ty: Ty, bits: u64) -> Const {
+        Const { ty, bits: bits & u64::MAX >> (64 - ty.bits) }
+    }
+
+    /// What a variable starts as.
+    pub fn zero(ty: Ty) -> Const {
+        Const::from_bits(ty, 0)
+    }
+
     /// A number as a literal of any type, converted as [`Op::Convert`] does from `F64`.
     pub fn of(ty: Ty, number: f64) -> Const {
-        match ty {
-            Ty::Bool => Const::Bool(number != 0.0),
-            Ty::I32 => Const::I32(number as i32),
-            Ty::U32 => Const::U32(number as u32),
-            Ty::F32 => Const::from(number as f32),
-            Ty::F64 => Const::from(number),
+        match (ty.kind, ty.bits) {
+            (TyKind::Bool, _) => Const::from(number != 0.0),
+            (TyKind::Float, 32) => Const::from(number as f32),
+            (TyKind::Float, _) => Const::from(number),
+            _ => Const::wrapped(ty, (number as i128).clamp(*ty.range().start(), *ty.range().end())),
         }
+    }
+
+    fn wrapped(ty: Ty, integer: i128) -> Const {
+        Const::from_bits(ty, integer as u64)
+    }
+
+    /// The value that some bits in memory stand for.
+    pub fn load(format: Format, bits: u64) -> Const {
+        let unused = 64 - 8 * format.size();
+        let (own, largest) = (bits << unused >> unused, u64::MAX >> unused);
+        match format {
+            Format::I8 | Format::I16 => Const::from(((bits << unused) as i64 >> unused) as i32),
+            Format::Unorm8 | Format::Unorm16 => Const::from(own as f32 / largest as f32),
+            _ => Const::from_bits(format.ty(), own),
+        }
+    }
+
+    /// The bits that it is stored as. Only the low ones count.
+    pub fn store(self, format: Format) -> u64 {
+        let largest = u64::MAX >> (64 - 8 * format.size());
+        match format {
+            Format::Unorm8 | Format::Unorm16 => {
+                ((self.number() as f32 * largest as f32 + 0.5) as u64).min(largest)
+            }
+            _ => self.bits,
+        }
+    }
+
+    /// As it would be after a trip through memory: wrapped, or saturated and rounded.
+    pub fn narrow(self, format: Format) -> Const {
+        Const::load(format, self.store(format))
     }
 
     /// Its type.
     pub fn ty(self) -> Ty {
-        match self {
-            Const::Bool(_) => Ty::Bool,
-            Const::I32(_) => Ty::I32,
-            Const::U32(_) => Ty::U32,
-            Const::F32(_) => Ty::F32,
-            Const::F64(_) => Ty::F64,
-        }
+        self.ty
     }
 
-    /// Its value, which a double holds exactly.
-    pub fn number(self) -> f64 {
-        match self {
-            Const::Bool(v) => f64::from(u8::from(v)),
-            Const::I32(v) => f64::from(v),
-            Const::U32(v) => f64::from(v),
-            Const::F32(bits) => f64::from(f32::from_bits(bits)),
-            Const::F64(bits) => f64::from_bits(bits),
-        }
+    /// Its bits.
+    pub fn bits(self) -> u64 {
+        self.bits
     }
 
     /// Its low 32 bits.
     pub fn word(self) -> u32 {
-        match self {
-            Const::Bool(v) => u32::from(v),
-            Const::I32(v) => v as u32,
-            Const::U32(bits) | Const::F32(bits) => bits,
-            Const::F64(bits) => bits as u32,
+        self.bits as u32
+    }
+
+    /// Whether a `Bool` holds.
+    pub fn is_true(self) -> bool {
+        self.bits != 0
+    }
+
+    /// The value of an integer or a `Bool`.
+    pub fn integer(self) -> i128 {
+        let unused = 128 - self.ty.bits;
+        let unsigned = i128::from(self.bits);
+        if self.ty.kind == TyKind::Signed { unsigned << unused >> unused } else { unsigned }
+    }
+
+    /// Its value, which a double holds exactly.
+    pub fn number(self) -> f64 {
+        match (self.ty.kind, self.ty.bits) {
+            (TyKind::Float, 32) => f32::from_bits(self.word()).into(),
+            (TyKind::Float, _) => f64::from_bits(self.bits),
+            _ => self.integer() as i64 as f64,
         }
     }
 
@@ -108,41 +122,54 @@ impl Const {
         let (a, last) = (operands[0], operands[operands.len() - 1]);
         let x = a.number();
         match op {
-            Op::Select => operands[if x != 0.0 { 1 } else { 2 }],
-            Op::Convert(to) if to.is_integer() && a.ty().is_integer() => a.bitcast(to),
+            Op::Select => operands[if a.is_true() { 1 } else { 2 }],
+            Op::Convert(to) if to.is_integer() && !a.ty.is_float() => {
+                Const::wrapped(to, a.integer())
+            }
             Op::Convert(to) => Const::of(to, x),
-            Op::Bitcast(to) => a.bitcast(to),
-            Op::Eq => Const::Bool(x == last.number()),
-            Op::Lt => Const::Bool(x < last.number()),
-            Op::Le => Const::Bool(x <= last.number()),
-            Op::IsNan => Const::Bool(x.is_nan()),
-            Op::IsInf => Const::Bool(x.is_infinite()),
-            Op::Index => Const::of(Ty::I32, Const::of(a.ty(), x + 0.25).number().floor()),
-            Op::Exponent => Const::I32(exponent(x)),
+            Op::Bitcast(to) => Const::from_bits(to, a.bits),
+            Op::Eq => Const::from(x == last.number()),
+            Op::Lt => Const::from(x < last.number()),
+            Op::Le => Const::from(x <= last.number()),
+            Op::IsNan => Const::from(x.is_nan()),
+            Op::IsInf => Const::from(x.is_infinite()),
+            Op::Index => Const::of(Ty::I32, Const::of(a.ty, x + 0.25).number().floor()),
+            Op::Exponent => Const::from(exponent(x)),
             Op::Opaque => a,
             Op::MulAdd => Const::apply(Op::Add, &[Const::apply(Op::Mul, &operands[..2]), last]),
-            _ => match a {
-                Const::Bool(a) if op == Op::Not => Const::Bool(!a),
-                Const::Bool(_) => {
-                    Const::Bool(integer_op!(op, a.word(), last.word(), u32).word() != 0)
-                }
-                Const::I32(a) => integer_op!(op, a, last.word() as i32, i32),
-                Const::U32(a) => integer_op!(op, a, last.word(), u32),
-                // A double has enough digits that rounding twice gives the correctly rounded float.
-                Const::F32(_) | Const::F64(_) => {
-                    let y = operands.get(1).map_or(0.0, |y| y.number());
-                    Const::of(a.ty(), float_op(op, x, y, last.number()))
-                }
-            },
+            // A double has enough digits that rounding twice gives the correctly rounded float.
+            _ if a.ty.is_float() => {
+                let y = operands.get(1).map_or(0.0, |y| y.number());
+                Const::of(a.ty, float_op(op, x, y, last.number()))
+            }
+            _ => Const::wrapped(a.ty, integer_op(op, a, last)),
         }
     }
+}
 
-    fn bitcast(self, to: Ty) -> Const {
-        match to {
-            Ty::I32 => Const::I32(self.word() as i32),
-            Ty::F32 => Const::F32(self.word()),
-            _ => Const::U32(self.word()),
-        }
+/// The exact result, of which the low bits are kept.
+fn integer_op(op: Op, left: Const, right: Const) -> i128 {
+    let (a, b, width) = (left.integer(), right.integer(), left.ty.bits);
+    match op {
+        Op::Neg => -a,
+        Op::Abs => a.abs(),
+        Op::Add => a + b,
+        Op::Sub => a - b,
+        Op::Mul => a.wrapping_mul(b),
+        Op::Div => a.checked_div(b).unwrap_or(a),
+        Op::Rem => a.checked_rem(b).unwrap_or(0),
+        Op::Min => a.min(b),
+        Op::Max => a.max(b),
+        Op::Not => !a,
+        Op::And => a & b,
+        Op::Or => a | b,
+        Op::Xor => a ^ b,
+        Op::Shl => a << (right.bits % u64::from(width)),
+        Op::Shr => a >> (right.bits % u64::from(width)),
+        Op::CountBits => left.bits.count_ones().into(),
+        Op::MulHigh => a.wrapping_mul(b) >> width,
+        Op::ClampIndex => a.min(b).max(0),
+        op => unreachable!("{op:?} of integers"),
     }
 }
 
@@ -204,12 +231,18 @@ fn exponent(x: f64) -> i32 {
 
 impl std::fmt::Display for Const {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match *self {
-            Const::Bool(v) => write!(f, "{v}"),
-            Const::I32(v) => write!(f, "{v}"),
-            Const::U32(v) => write!(f, "{v}u"),
-            Const::F32(bits) => write!(f, "{:?}f", f32::from_bits(bits)),
-            Const::F64(bits) => write!(f, "{:?}", f64::from_bits(bits)),
+        match self.ty.kind {
+            TyKind::Bool => write!(f, "{}", self.is_true()),
+            TyKind::Signed => write!(f, "{}", self.integer()),
+            TyKind::Unsigned => write!(f, "{}u", self.integer()),
+            TyKind::Float if self.ty == Ty::F32 => write!(f, "{:?}f", self.number() as f32),
+            TyKind::Float => write!(f, "{:?}", self.number()),
         }
+    }
+}
+
+impl std::fmt::Debug for Const {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{self}")
     }
 }

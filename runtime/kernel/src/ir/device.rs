@@ -49,8 +49,8 @@ pub enum Read {
     Uniform(u32),
     /// The item of a buffer at a `U32` index. A wide one is only ever taken apart by `Lane`.
     Load(View, Value),
-    /// The four words of a texel, for `Lane`: texture, plane, and the two `U32` coordinates.
-    Texel(u32, u32, [Value; 2]),
+    /// The four words of a texel, for `Lane`: the texture, and a `U32` for its column, row and plane.
+    Texel(u32, [Value; 3]),
     /// One word of a wide item.
     Lane(Value, u8),
     /// The `F64` with these low and high words.

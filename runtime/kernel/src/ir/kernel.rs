@@ -1,10 +1,11 @@
 //! A kernel: an element function, and the parameters that a call binds.
 
-use super::{Function, Layout, Location, ParamId, Stmt};
+use super::{Function, Layout, Location, ParamId, Stmt, SubroutineId, Ty};
 use serde::{Deserialize, Serialize};
 
 /// Heads the encoded form, so that code from another release is refused rather than misread.
-const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// It goes up whenever the IR changes, which a test sees to.
+pub const FORMAT: u32 = 2;
 
 /// The role of a parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -54,6 +55,25 @@ pub struct Message {
     pub location: Location,
 }
 
+/// A function of its arguments, which may read tables and the kernel's gather arrays.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Subroutine {
+    /// The name of the sub-kernel that it was made from.
+    pub name: String,
+    /// The types of its arguments.
+    pub params: Vec<Ty>,
+    /// Its body.
+    pub function: Function,
+}
+
+impl Subroutine {
+    /// The types of what it returns.
+    pub fn results(&self) -> Vec<Ty> {
+        let Some(Stmt::Return(values)) = self.function.body.last() else { return Vec::new() };
+        values.iter().map(|&value| self.function[value].ty).collect()
+    }
+}
+
 /// A kernel or reduce function that the host can call.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Kernel {
@@ -72,9 +92,40 @@ pub struct Kernel {
     pub messages: Vec<Message>,
     /// Its body.
     pub function: Function,
+    /// What it calls, directly or not.
+    pub subroutines: Vec<Subroutine>,
 }
 
 impl Kernel {
+    /// The subroutines with their ids.
+    pub fn each_subroutine(&self) -> impl Iterator<Item = (SubroutineId, &Subroutine)> {
+        (0..).map(SubroutineId).zip(&self.subroutines)
+    }
+
+    /// The functions of its subroutines, and then its own.
+    pub fn functions(&self) -> impl Iterator<Item = &Function> {
+        self.subroutines.iter().map(|it| &it.function).chain([&self.function])
+    }
+
+    /// The same kernel with other code.
+    pub fn with_code(&self, function: Function, subroutines: Vec<Subroutine>) -> Kernel {
+        let Kernel { name, files, location, params, group, messages, .. } = self;
+        let (name, files, params, messages) =
+            (name.clone(), files.clone(), params.clone(), messages.clone());
+        let (location, group) = (*location, *group);
+        Kernel { name, files, location, params, group, messages, function, subroutines }
+    }
+
+    /// The kernel with each of its functions rewritten.
+    pub fn map_functions(&self, rewrite: impl Fn(&Function) -> Function) -> Kernel {
+        let subroutines = self.subroutines.iter().map(|it| Subroutine {
+            name: it.name.clone(),
+            params: it.params.clone(),
+            function: rewrite(&it.function),
+        });
+        self.with_code(rewrite(&self.function), subroutines.collect())
+    }
+
     /// The parameters with their ids.
     pub fn each_param(&self) -> impl Iterator<Item = (ParamId, &Param)> {
         (0..).map(ParamId).zip(&self.params)
@@ -90,11 +141,6 @@ impl Kernel {
         self.find(Kind::Accumulator).is_some()
     }
 
-    /// Whether it has a `discard`.
-    pub fn discards(&self) -> bool {
-        self.function.body.iter().any(|stmt| matches!(stmt, Stmt::Discard(_)))
-    }
-
     /// `file:line`, for a message.
     pub fn place(&self, location: Location) -> String {
         match self.files.get(location.file as usize) {
@@ -105,17 +151,15 @@ impl Kernel {
 
     /// The form that generated Rust carries.
     pub fn encode(&self) -> Vec<u8> {
-        postcard::to_allocvec(&(VERSION, self)).expect("writing to a vector cannot fail")
+        postcard::to_allocvec(&(FORMAT, self)).expect("writing to a vector cannot fail")
     }
 
     /// Reads and verifies what [`Kernel::encode`] wrote.
     pub fn decode(bytes: &[u8]) -> Result<Kernel, String> {
         let damaged = |error| format!("the kernel's code is damaged: {error}");
-        let (version, rest) = postcard::take_from_bytes::<&str>(bytes).map_err(damaged)?;
-        if version != VERSION {
-            return Err(format!(
-                "it was compiled by brcc-rs {version}, and this runtime is {VERSION}: compile the .br file again"
-            ));
+        let (format, rest) = postcard::take_from_bytes::<u32>(bytes).map_err(damaged)?;
+        if format != FORMAT {
+            return Err("another release of brcc-rs compiled it: compile the .br file again".into());
         }
         let kernel: Kernel = postcard::from_bytes(rest).map_err(damaged)?;
         kernel.verify()?;
@@ -127,5 +171,12 @@ impl std::ops::Index<ParamId> for Kernel {
     type Output = Param;
     fn index(&self, id: ParamId) -> &Param {
         &self.params[id.index()]
+    }
+}
+
+impl std::ops::Index<SubroutineId> for Kernel {
+    type Output = Subroutine;
+    fn index(&self, id: SubroutineId) -> &Subroutine {
+        &self.subroutines[id.index()]
     }
 }

@@ -1,6 +1,6 @@
 //! How an element lies in memory: the host's C layout, which devices use too.
 
-use super::Ty;
+use super::{Part, Ty};
 use serde::{Deserialize, Serialize};
 
 /// How one scalar is stored.
@@ -81,6 +81,12 @@ impl Layout {
             (0..count).map(move |at| Leaf { offset: start + at * format.size(), format })
         });
         Layout { size, leaves: leaves.collect() }
+    }
+
+    /// The bytes from one item of an array member to the next; 0 for a part without a subscript.
+    pub fn step(&self, part: Part) -> u32 {
+        let [first, second] = [0, 1].map(|index| self.leaves[part.leaf_at(index) as usize].offset);
+        second.saturating_sub(first)
     }
 
     /// The format of every leaf, if they are all alike.

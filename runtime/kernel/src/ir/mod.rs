@@ -1,40 +1,46 @@
 //! The typed kernel IR. This page is its specification.
 //!
-//! A [`Kernel`] is the function that runs for one element. It is **scalar** and **fully inlined**:
-//! the checker splits vectors and structs into *leaves*, expands sub-kernels, and spells out every
-//! conversion, so a back end only has to name things.
+//! A [`Kernel`] is the function that runs for one element, with the subroutines that it calls. It
+//! is **scalar**: the checker splits vectors and structs into *leaves*, and spells out every
+//! conversion, so a back end only has to name things. The checker's IR means exactly one thing, and
+//! every later form is a rewriting of it.
 //!
 //! - A [`Value`] is defined once, by a [`Stmt::Let`], and is visible to the rest of that block and
 //!   the blocks inside it. Whatever must outlive its block goes through a [`Var`].
-//! - Variables and arrays belong to the whole function and start at zero. A declaration inside a
+//! - Variables and arrays belong to the whole function, and each run of it starts them at zero.
+//!   A declaration inside a
 //!   loop is an explicit assignment of zero.
-//! - Control flow is `if`, `loop` and `break`. `continue`, `return` and `switch` are flags.
+//! - Control flow is `if`, `loop`, `break` and calls. `continue`, `return` and `switch` are flags.
 //! - Every operation is total: see [`Op`]. Indices clamp, and stray writes are dropped.
 //! - On one device, each operation is a function of its operands' bits alone. Floats are never
 //!   regrouped, and nothing but a device computes an operation that [`Op::is_approximate`].
 //! - Axes are numbered from the last: axis 0 is `.x`.
 //!
-//! An entry point (see `shader`) is a [`Function`] too, in which parameters have been replaced by
-//! the operations of [`device`].
+//! Two later forms are [`Function`]s too. In a shader's entry point, parameters have been replaced
+//! by the operations of [`device`]. The CPU's lane form adds those of [`lanes`].
 
 mod builder;
 mod constant;
 pub mod device;
 mod kernel;
+pub mod lanes;
 mod layout;
 mod op;
 mod print;
 mod rewrite;
-mod splice;
+mod ty;
 mod verify;
 mod visit;
 
-pub use builder::{Builder, Operand};
+pub use builder::{Build, Builder, Operand};
 pub use constant::Const;
-pub use kernel::{Kernel, Kind, Message, Param};
+pub use kernel::{FORMAT, Kernel, Kind, Message, Param, Subroutine};
 pub use layout::{Format, Layout, Leaf};
 pub use op::Op;
-pub use visit::{each_assigned, size, walk};
+pub use rewrite::{Copier, Substitute};
+pub use ty::{Ty, TyKind};
+pub use verify::Role;
+pub use visit::{Definitions, count, defined_in, each_assigned, size, walk};
 
 use serde::{Deserialize, Serialize};
 
@@ -69,44 +75,8 @@ ids! {
     Array in arrays: ArrayInfo;
     /// A parameter of the kernel.
     ParamId;
-}
-
-/// The type of a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Ty {
-    /// `true` or `false`.
-    Bool,
-    /// `int`, and the promoted byte and short types.
-    I32,
-    /// `uint`.
-    U32,
-    /// `float`, and the fixed-point types.
-    F32,
-    /// `double`.
-    F64,
-}
-
-impl Ty {
-    /// Whether this is `F32` or `F64`.
-    pub fn is_float(self) -> bool {
-        matches!(self, Ty::F32 | Ty::F64)
-    }
-
-    /// Whether this is `I32` or `U32`.
-    pub fn is_integer(self) -> bool {
-        matches!(self, Ty::I32 | Ty::U32)
-    }
-
-    /// The type's name, which Rust and WGSL agree on.
-    pub fn name(self) -> &'static str {
-        match self {
-            Ty::Bool => "bool",
-            Ty::I32 => "i32",
-            Ty::U32 => "u32",
-            Ty::F32 => "f32",
-            Ty::F64 => "f64",
-        }
-    }
+    /// A subroutine of the kernel.
+    SubroutineId;
 }
 
 /// A place in the source, for reports at run time.
@@ -189,6 +159,67 @@ pub enum Frame {
     Input(ParamId),
 }
 
+/// A scalar of a parameter's element: a leaf, or an item of an array member.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Part {
+    /// The leaf. With a subscript, it is that of the first item.
+    pub leaf: u32,
+    /// Chooses the item, if only the running kernel knows which it is.
+    pub subscript: Option<Subscript>,
+}
+
+/// A choice among the items of an array member.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Subscript {
+    /// An `I32`, which clamps.
+    pub index: Value,
+    /// The leaves in one item.
+    pub stride: u32,
+    /// How many items there are: at least two.
+    pub len: u32,
+}
+
+impl From<u32> for Part {
+    fn from(leaf: u32) -> Part {
+        Part { leaf, subscript: None }
+    }
+}
+
+impl Part {
+    /// The leaves that it may stand for.
+    pub fn leaves(self) -> impl Iterator<Item = u32> {
+        (0..self.subscript.map_or(1, |it| it.len)).map(move |index| self.leaf_at(index as i32))
+    }
+
+    /// The leaf that it stands for when its subscript has this index.
+    pub fn leaf_at(self, index: i32) -> u32 {
+        let Some(Subscript { stride, len, .. }) = self.subscript else { return self.leaf };
+        self.leaf.saturating_add(stride.saturating_mul((index.max(0) as u32).min(len - 1)))
+    }
+}
+
+/// What is known of how often a loop runs.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Turns {
+    /// It runs until it breaks, which it may never do.
+    Unknown,
+    /// It runs until it breaks, and is known to.
+    Finite,
+    /// It runs once for each value of a counter, unless it breaks first.
+    Counted(Counter),
+}
+
+/// An integer that goes up by one on each turn of a loop.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Counter {
+    /// Only loops assign it, and only their bodies read it.
+    pub var: Var,
+    /// Its first value.
+    pub from: Value,
+    /// The loop runs while the counter is less than this.
+    pub to: Value,
+}
+
 /// A computation without effects.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Expr {
@@ -200,21 +231,25 @@ pub enum Expr {
     Get(Var),
     /// An item of an array. The `I32` index clamps.
     Item(Array, Value),
-    /// A leaf of a constant, of this element of an input, or of the accumulator.
-    Param(ParamId, u32),
+    /// A part of a constant, of this element of an input, or of the accumulator.
+    Param(ParamId, Part),
     /// This element's `I32` position along an axis.
     Position(Frame, u8),
-    /// A leaf of an element of a gather or scatter array.
+    /// A part of an element of a gather or scatter array.
     Element {
         /// The array.
         param: ParamId,
-        /// The leaf.
-        leaf: u32,
+        /// The part.
+        part: Part,
         /// An `I32` for each axis that the parameter declares, `.x` first. Each one clamps.
         index: Vec<Value>,
     },
+    /// An argument of the subroutine.
+    Argument(u32),
     /// Only in entry points.
     Device(device::Read),
+    /// Only in the lane form.
+    Lanes(lanes::Read),
 }
 
 /// A step of a function.
@@ -230,18 +265,29 @@ pub enum Stmt {
     Clear(Array),
     /// Runs the first block if the `Bool` holds, and else the second.
     If(Value, Block, Block),
-    /// Repeats a block until it breaks.
-    Loop(Block),
+    /// Repeats a block.
+    Loop(Turns, Block),
     /// Leaves the innermost loop. It is the last statement of its block.
     Break,
-    /// Writes leaves of one element of a scatter array, unless the index is out of range.
+    /// Runs a subroutine.
+    Call {
+        /// It comes before every subroutine that calls it.
+        callee: SubroutineId,
+        /// A value for each of its parameters.
+        arguments: Vec<Value>,
+        /// The variables that are assigned what it returns.
+        results: Vec<Var>,
+    },
+    /// Gives the results of a subroutine. It is the last statement of each.
+    Return(Vec<Value>),
+    /// Writes parts of one element of a scatter array, unless the index is out of range.
     Scatter {
         /// The array.
         param: ParamId,
         /// As in [`Expr::Element`].
         index: Vec<Value>,
-        /// The leaves written, each with its value.
-        leaves: Vec<(u32, Value)>,
+        /// The parts written, each with its value.
+        parts: Vec<(Part, Value)>,
         /// Where the write is.
         location: Location,
     },
@@ -253,8 +299,11 @@ pub enum Stmt {
     /// outermost block.
     Output(ParamId, Vec<Value>),
     /// If the `Bool` holds, this element's output streams keep their old values. At most one, in
-    /// the outermost block. The checker guards the statements that a `discard` skips.
+    /// the outermost block, after every effect and before the outputs. The checker guards the
+    /// statements that a `discard` skips.
     Discard(Value),
     /// Only in entry points.
     Device(device::Write),
+    /// Only in the lane form.
+    Lanes(lanes::Write),
 }

@@ -87,24 +87,32 @@ pub enum Op {
 impl Op {
     /// The type of the result, or `None` if the operands do not fit.
     pub fn result(self, operands: &[Ty]) -> Option<Ty> {
+        let has_lanes = operands.first()?.has_lanes;
+        let mut scalars = [Ty::BOOL; 3];
+        for (nth, operand) in operands.iter().enumerate() {
+            *scalars.get_mut(nth).filter(|_| operand.has_lanes == has_lanes)? = operand.scalar();
+        }
+        Some(self.scalar_result(&scalars[..operands.len()])?.with_lanes(has_lanes))
+    }
+
+    fn scalar_result(self, operands: &[Ty]) -> Option<Ty> {
         use Op::*;
-        let is_word = |ty| matches!(ty, Ty::I32 | Ty::U32 | Ty::F32);
         match (self, operands) {
             (Convert(to), [_]) => Some(to),
-            (Bitcast(to), &[a]) if is_word(a) && is_word(to) => Some(to),
-            (Select, &[Ty::Bool, a, b]) if a == b => Some(a),
+            (Bitcast(to), &[a]) if a.bits == 32 && to.bits == 32 => Some(to),
+            (Select, &[Ty::BOOL, a, b]) if a == b => Some(a),
             (Ldexp, &[a, Ty::I32]) if a.is_float() => Some(a),
             (Index | Exponent, [a]) if a.is_float() => Some(Ty::I32),
-            (IsNan | IsInf, [a]) if a.is_float() => Some(Ty::Bool),
-            (Neg | Abs, &[a]) if a != Ty::Bool => Some(a),
+            (IsNan | IsInf, [a]) if a.is_float() => Some(Ty::BOOL),
+            (Neg | Abs, &[a]) if a != Ty::BOOL => Some(a),
             (Not, &[a]) if !a.is_float() => Some(a),
             (CountBits, &[a]) if a.is_integer() => Some(a),
             (Floor | Ceil | Trunc | Round | Sqrt | Rsqrt | Opaque, &[a]) if a.is_float() => Some(a),
             (Fma | MulAdd, &[a, b, c]) if a.is_float() && a == b && b == c => Some(a),
             (_, &[a, b]) if a == b => match self {
-                Eq => Some(Ty::Bool),
-                Lt | Le if a != Ty::Bool => Some(Ty::Bool),
-                Add | Sub | Mul | Div | Rem | Min | Max if a != Ty::Bool => Some(a),
+                Eq => Some(Ty::BOOL),
+                Lt | Le if a != Ty::BOOL => Some(Ty::BOOL),
+                Add | Sub | Mul | Div | Rem | Min | Max if a != Ty::BOOL => Some(a),
                 And | Or | Xor if !a.is_float() => Some(a),
                 Shl | Shr if a.is_integer() => Some(a),
                 MulHigh if a == Ty::U32 => Some(a),

@@ -1,8 +1,7 @@
-//! Checks that a kernel obeys the IR's rules. A failure is a fault in the compiler, not in the program.
+//! Checks that a function obeys the IR's rules. A failure is a fault in the compiler, not in the program.
 
-use super::{
-    Array, ArrayInfo, Expr, Frame, Kernel, Kind, Param, ParamId, Space, Stmt, Ty, Value, Var,
-};
+use super::{Array, ArrayInfo, Counter, Expr, Frame, Function, Kernel, Kind, Param, ParamId, Part};
+use super::{Space, Stmt, SubroutineId, Turns, Ty, Value, Var, lanes};
 
 type Verdict<T = ()> = Result<T, String>;
 
@@ -10,15 +9,60 @@ fn require(holds: bool, rule: &str) -> Verdict {
     if holds { Ok(()) } else { Err(rule.to_owned()) }
 }
 
+/// What a function is, which decides what it may do.
+#[derive(Clone, Copy)]
+pub enum Role<'k> {
+    /// The body of a kernel.
+    Element(&'k Kernel),
+    /// One of a kernel's subroutines.
+    Subroutine(&'k Kernel, SubroutineId),
+    /// The entry point of a shader.
+    Entry,
+}
+
 impl Kernel {
-    /// Checks scopes, types and the use of parameters.
+    /// Checks its parameters and all its functions.
     pub fn verify(&self) -> Result<(), String> {
-        let mut verifier = Verifier {
-            kernel: self,
-            scope: vec![Scope::Undefined; self.function.values.len()],
-            outputs: vec![0; self.params.len()],
+        let verify_all = || {
+            self.params.iter().try_for_each(verify_param)?;
+            for (id, subroutine) in self.each_subroutine() {
+                subroutine.function.verify(Role::Subroutine(self, id))?;
+            }
+            self.function.verify(Role::Element(self))
         };
-        verifier.kernel().map_err(|rule| format!("the IR of `{}` breaks a rule: {rule}", self.name))
+        verify_all().map_err(|rule| format!("the IR of `{}` breaks a rule: {rule}", self.name))
+    }
+}
+
+fn verify_param(param: &Param) -> Verdict {
+    let size = u64::from(param.layout.size);
+    let fits = param.layout.leaves.iter().all(|leaf| {
+        let (offset, bytes) = (u64::from(leaf.offset), u64::from(leaf.format.size()));
+        offset + bytes <= size && offset % bytes == 0 && size % bytes == 0
+    });
+    require(fits && size > 0, "leaves are aligned and inside their element")?;
+    let is_odd = matches!(param.kind, Kind::Gather(0 | 5..) | Kind::Scatter(0 | 5..));
+    require(!is_odd, "an array has one to four axes")
+}
+
+fn verify_array(array: &ArrayInfo) -> Verdict {
+    require(array.len > 0, "an array has items")?;
+    let Space::Table(items) = &array.space else { return Ok(()) };
+    let fits = items.len() == array.len as usize && items.iter().all(|it| it.ty() == array.ty);
+    require(fits, "a table's items have its length and type")
+}
+
+impl Function {
+    /// Checks scopes, types and the use of parameters. The error is the rule that is broken.
+    pub fn verify(&self, role: Role) -> Result<(), String> {
+        self.arrays.iter().try_for_each(verify_array)?;
+        let is_known = |ty: Ty| Ty::ALL.iter().any(|(known, _)| *known == ty.scalar());
+        require(self.values.iter().all(|value| is_known(value.ty)), "every type is a known one")?;
+        let scope = vec![Scope::Undefined; self.values.len()];
+        let (outputs, counters, is_one_lane) = Default::default();
+        let mut verifier = Verifier { function: self, role, scope, outputs, counters, is_one_lane };
+        verifier.block(&self.body, Nesting { is_outermost: true, is_in_loop: false })?;
+        verifier.ending()
     }
 }
 
@@ -31,46 +75,43 @@ enum Scope {
 
 #[derive(Clone, Copy)]
 struct Nesting {
-    outermost: bool,
-    in_loop: bool,
+    is_outermost: bool,
+    is_in_loop: bool,
 }
 
 struct Verifier<'a> {
-    kernel: &'a Kernel,
+    function: &'a Function,
+    role: Role<'a>,
     scope: Vec<Scope>,
-    outputs: Vec<u32>,
+    /// Those that have been given, each with its row.
+    outputs: Vec<(ParamId, u8)>,
+    /// Those of the loops around the statement.
+    counters: Vec<Var>,
+    /// Whether operands are taken a lane at a time.
+    is_one_lane: bool,
 }
 
 impl<'a> Verifier<'a> {
-    fn kernel(&mut self) -> Verdict {
-        for array in &self.kernel.function.arrays {
-            require(array.len > 0, "an array has items")?;
-            if let Space::Table(items) = &array.space {
-                let fits = items.len() == array.len as usize
-                    && items.iter().all(|item| item.ty() == array.ty);
-                require(fits, "a table's items have its length and type")?;
+    fn ending(&self) -> Verdict {
+        match self.role {
+            Role::Element(kernel) => kernel.each_param().try_for_each(|(id, param)| {
+                let is_output = matches!(param.kind, Kind::Output | Kind::Accumulator);
+                require(self.outputs.contains(&(id, 0)) == is_output, "each output is given")
+            }),
+            Role::Subroutine(..) => {
+                let returns = matches!(self.function.body.last(), Some(Stmt::Return(_)));
+                require(returns, "a subroutine ends with its results")
             }
+            Role::Entry => Ok(()),
         }
-        self.block(&self.kernel.function.body, Nesting { outermost: true, in_loop: false })?;
-        for (param, &count) in self.kernel.params.iter().zip(&self.outputs) {
-            let is_output = matches!(param.kind, Kind::Output | Kind::Accumulator);
-            require(count == u32::from(is_output), "each output is given exactly once")?;
-            let size = u64::from(param.layout.size);
-            let fits = param.layout.leaves.iter().all(|leaf| {
-                let (offset, bytes) = (u64::from(leaf.offset), u64::from(leaf.format.size()));
-                offset + bytes <= size && offset % bytes == 0 && size % bytes == 0
-            });
-            require(fits && size > 0, "leaves are aligned and inside their element")?;
-            if let Kind::Gather(axes) | Kind::Scatter(axes) = param.kind {
-                require((1..=4).contains(&axes), "an array has one to four axes")?;
-            }
-        }
-        Ok(())
     }
 
     fn block(&mut self, block: &[Stmt], nesting: Nesting) -> Verdict {
         for (nth, stmt) in block.iter().enumerate() {
-            require(*stmt != Stmt::Break || nth + 1 == block.len(), "break ends its block")?;
+            let is_jump = matches!(stmt, Stmt::Break | Stmt::Return(_));
+            require(!is_jump || nth + 1 == block.len(), "a jump ends its block")?;
+            let assigns_counter = stmt.assigned().iter().any(|var| self.counters.contains(var));
+            require(!assigns_counter, "only its loop assigns a counter")?;
             self.stmt(stmt, nesting)?;
         }
         for stmt in block {
@@ -82,109 +123,238 @@ impl<'a> Verifier<'a> {
     }
 
     fn stmt(&mut self, stmt: &Stmt, nesting: Nesting) -> Verdict {
-        let inner = Nesting { outermost: false, ..nesting };
+        let inner = Nesting { is_outermost: false, ..nesting };
         match stmt {
-            Stmt::Let(value, expr) => {
-                let ty = self.expr(expr).map_err(|rule| format!("{rule}, at {value}"))?;
-                require(
-                    self.scope.get(value.index()) == Some(&Scope::Undefined),
-                    "a value is defined once",
-                )?;
-                self.scope[value.index()] = Scope::Visible;
-                self.expect(*value, ty)
-            }
+            Stmt::Let(value, expr) => self.definition(*value, expr),
             Stmt::Set(var, value) => self.expect(*value, self.var(*var)?),
             Stmt::SetItem(array, index, value) => {
                 let array = self.array(*array)?;
                 require(!matches!(array.space, Space::Table(_)), "a table is read-only")?;
-                self.expect(*index, Ty::I32)?;
-                self.expect(*value, array.ty)
+                self.expect(*index, Ty::I32).and(self.expect(*value, self.seen(array.ty)))
             }
             Stmt::Clear(array) => {
                 require(self.array(*array)?.space == Space::Local, "only local arrays are cleared")
             }
             Stmt::If(condition, then, otherwise) => {
-                self.expect(*condition, Ty::Bool)?;
-                self.block(then, inner)?;
-                self.block(otherwise, inner)
+                self.expect(*condition, Ty::BOOL)?;
+                self.block(then, inner).and_then(|()| self.block(otherwise, inner))
             }
-            Stmt::Loop(body) => self.block(body, Nesting { in_loop: true, ..inner }),
-            Stmt::Break => require(nesting.in_loop, "break is inside a loop"),
-            Stmt::Scatter { param, index, leaves, .. } => {
-                let param = self.param(*param, |kind| kind == Kind::Scatter(index.len() as u8))?;
-                index.iter().try_for_each(|&index| self.expect(index, Ty::I32))?;
-                leaves
-                    .iter()
-                    .try_for_each(|&(leaf, value)| self.expect(value, leaf_type(param, leaf)?))
+            Stmt::Loop(turns, body) => self.repetition(*turns, body),
+            Stmt::Break => require(nesting.is_in_loop, "break is inside a loop"),
+            Stmt::Call { callee, arguments, results } => self.call(*callee, arguments, results),
+            Stmt::Return(values) => {
+                let is_subroutine = matches!(self.role, Role::Subroutine(..));
+                require(is_subroutine && nesting.is_outermost, "only a subroutine returns")?;
+                values.iter().try_for_each(|&value| self.value(value).map(drop))
             }
-            Stmt::Push(param, values, _) => {
-                self.element(self.param(*param, |kind| matches!(kind, Kind::Pushed(_)))?, values)
+            Stmt::Sync => match self.role {
+                Role::Entry => Ok(()),
+                _ => require(self.element()?.group.is_some(), "only groups synchronise"),
+            },
+            Stmt::Device(_) => {
+                require(matches!(self.role, Role::Entry), "only entry points touch the device")?;
+                self.operands_are_visible(|visit| stmt.each_operand(visit))
             }
-            Stmt::Sync => require(self.kernel.group.is_some(), "only groups synchronise"),
-            Stmt::Output(id, values) => {
-                require(nesting.outermost, "outputs are given in the outermost block")?;
-                self.element(
-                    self.param(*id, |kind| matches!(kind, Kind::Output | Kind::Accumulator))?,
-                    values,
-                )?;
-                self.outputs[id.index()] += 1;
-                Ok(())
-            }
-            Stmt::Discard(condition) => {
-                require(nesting.outermost, "discard is in the outermost block")?;
-                self.expect(*condition, Ty::Bool)
-            }
-            Stmt::Device(_) => Err("only entry points touch the device".to_owned()),
+            _ => self.write(stmt, 0, nesting),
         }
     }
 
-    fn expr(&self, expr: &Expr) -> Verdict<Ty> {
+    fn definition(&mut self, value: Value, expr: &Expr) -> Verdict {
+        let is_new = self.scope.get(value.index()) == Some(&Scope::Undefined);
+        require(is_new, "a value is defined once")?;
+        let declared = self.function[value].ty;
+        let ty = self.expr(expr, declared).map_err(|rule| format!("{rule}, at {value}"))?;
+        self.scope[value.index()] = Scope::Visible;
+        self.expect(value, ty)
+    }
+
+    fn repetition(&mut self, turns: Turns, body: &[Stmt]) -> Verdict {
+        let enclosing = self.counters.len();
+        if let Turns::Counted(Counter { var, from, to }) = turns {
+            let ty = self.var(var)?;
+            require(ty.is_integer() && !ty.has_lanes, "a counter is one integer")?;
+            self.expect(from, ty).and(self.expect(to, ty))?;
+            self.counters.push(var);
+        }
+        self.block(body, Nesting { is_outermost: false, is_in_loop: true })?;
+        self.counters.truncate(enclosing);
+        Ok(())
+    }
+
+    fn call(&self, callee: SubroutineId, arguments: &[Value], results: &[Var]) -> Verdict {
+        let earlier = match self.role {
+            Role::Element(kernel) => &kernel.subroutines[..],
+            Role::Subroutine(kernel, own) => &kernel.subroutines[..own.index()],
+            Role::Entry => &[],
+        };
+        let callee = earlier.get(callee.index()).ok_or("a callee comes before its callers")?;
+        let arguments = arguments.iter().map(|&value| self.value(value));
+        require(arguments.collect::<Verdict<Vec<_>>>()? == callee.params, "arguments fit")?;
+        let results = results.iter().map(|&var| self.var(var)).collect::<Verdict<Vec<_>>>()?;
+        require(results == callee.results(), "results fit")
+    }
+
+    /// What only the body of a kernel may do.
+    fn write(&mut self, stmt: &Stmt, row: u8, nesting: Nesting) -> Verdict {
+        match stmt {
+            Stmt::Scatter { param, index, parts, .. } => {
+                self.element()?;
+                let param = self.param(*param, |kind| kind == Kind::Scatter(index.len() as u8))?;
+                self.index(index, Ty::I32)?;
+                parts
+                    .iter()
+                    .try_for_each(|&(part, value)| self.expect(value, self.part(param, part)?))
+            }
+            Stmt::Push(param, values, _) => {
+                self.element()?;
+                self.leaves(self.param(*param, |kind| matches!(kind, Kind::Pushed(_)))?, values)
+            }
+            Stmt::Output(param, values) => self.output(*param, values, row, nesting),
+            Stmt::Lanes(lanes::Write::Store(param, value, row)) => {
+                self.output(*param, &[*value], *row, nesting)
+            }
+            Stmt::Discard(condition) => {
+                self.element()?;
+                let is_in_place = nesting.is_outermost && self.outputs.is_empty();
+                require(is_in_place, "discard is in the outermost block, before the outputs")?;
+                self.expect(*condition, Ty::BOOL)
+            }
+            Stmt::Lanes(lanes::Write::Each { mask, row, write }) => {
+                mask.iter().try_for_each(|&mask| self.expect(mask, Ty::BOOL.with_lanes(true)))?;
+                self.in_one_lane(|verifier| verifier.write(write, *row, nesting))
+            }
+            Stmt::SetItem(..) => self.stmt(stmt, nesting),
+            _ => Err("only a write to memory is made lane by lane".to_owned()),
+        }
+    }
+
+    fn output(&mut self, id: ParamId, values: &[Value], row: u8, nesting: Nesting) -> Verdict {
+        self.element()?;
+        require(nesting.is_outermost, "outputs are given in the outermost block")?;
+        require(!self.outputs.contains(&(id, row)), "an output is given once")?;
+        self.outputs.push((id, row));
+        self.leaves(
+            self.param(id, |kind| matches!(kind, Kind::Output | Kind::Accumulator))?,
+            values,
+        )
+    }
+
+    /// The type of an expression. `declared` is believed where nothing else tells.
+    fn expr(&mut self, expr: &Expr, declared: Ty) -> Verdict<Ty> {
         match expr {
             Expr::Const(constant) => Ok(constant.ty()),
             Expr::Op(op, operands) => {
                 let types =
-                    operands.iter().map(|&value| self.value(value)).collect::<Verdict<Vec<_>>>()?;
+                    operands.iter().map(|&it| self.value(it)).collect::<Verdict<Vec<_>>>()?;
                 op.result(&types).ok_or_else(|| format!("{op:?} does not take {types:?}"))
             }
             Expr::Get(var) => self.var(*var),
             Expr::Item(array, index) => {
                 self.expect(*index, Ty::I32).and(Ok(self.array(*array)?.ty))
             }
-            Expr::Param(param, leaf) => {
-                let has_value =
-                    |kind| matches!(kind, Kind::Constant | Kind::Input | Kind::Accumulator);
-                leaf_type(self.param(*param, has_value)?, *leaf)
+            Expr::Param(param, part) => {
+                self.element()?;
+                let has_value = |it| matches!(it, Kind::Constant | Kind::Input | Kind::Accumulator);
+                let ty = self.part(self.param(*param, has_value)?, *part)?;
+                Ok(ty.with_lanes(declared.has_lanes))
             }
             Expr::Position(frame, axis) => {
+                require(!self.element()?.is_reduction(), "a reduction has no position")?;
                 if let Frame::Input(param) = frame {
                     self.param(*param, |kind| kind == Kind::Input)?;
                 }
-                require(!self.kernel.is_reduction(), "a reduction has no position")?;
                 require(*axis < 4, "there are four axes").and(Ok(Ty::I32))
             }
-            Expr::Element { param, leaf, index } => {
-                let axes = index.len() as u8;
-                let param = self.param(*param, |kind| {
-                    kind == Kind::Gather(axes) || kind == Kind::Scatter(axes)
-                })?;
-                index.iter().try_for_each(|&index| self.expect(index, Ty::I32))?;
-                leaf_type(param, *leaf)
+            Expr::Element { param, part, index } => {
+                let (axes, may_read_scatters) = (index.len() as u8, self.element().is_ok());
+                let fits =
+                    |it| it == Kind::Gather(axes) || it == Kind::Scatter(axes) && may_read_scatters;
+                self.index(index, Ty::I32).and(self.part(self.param(*param, fits)?, *part))
             }
-            Expr::Device(_) => Err("only entry points touch the device".to_owned()),
+            Expr::Argument(nth) => match self.role {
+                Role::Subroutine(kernel, own)
+                    if let Some(ty) = kernel[own].params.get(*nth as usize) =>
+                {
+                    Ok(*ty)
+                }
+                _ => Err("an argument is one of a subroutine's".to_owned()),
+            },
+            Expr::Device(_) => {
+                require(matches!(self.role, Role::Entry), "only entry points touch the device")?;
+                self.operands_are_visible(|visit| expr.each_operand(visit)).and(Ok(declared))
+            }
+            Expr::Lanes(read) => self.lanes(read, declared),
         }
     }
 
-    fn element(&self, param: &Param, values: &[Value]) -> Verdict {
+    fn lanes(&mut self, read: &lanes::Read, declared: Ty) -> Verdict<Ty> {
+        use lanes::Read::*;
+        let is_gather = |kind| matches!(kind, Kind::Gather(_));
+        let lane = match read {
+            Splat(scalar) => self.expect(*scalar, declared.scalar()).and(Ok(declared))?,
+            Counting(first) => self.expect(*first, Ty::I32).and(Ok(Ty::I32))?,
+            Any(mask) => return self.expect(*mask, Ty::BOOL.with_lanes(true)).and(Ok(Ty::BOOL)),
+            Fresh => Ty::BOOL,
+            Below(_, inner) => return self.expr(inner, declared),
+            Neighbours(param, part, index) => {
+                self.index(index, Ty::I32).and(self.part(self.param(*param, is_gather)?, *part))?
+            }
+            Locate(_, index) => self.index(index, Ty::I32.with_lanes(true)).and(Ok(Ty::U32))?,
+            Located(param, part, places) => {
+                self.value(*places).and(self.part(self.param(*param, is_gather)?, *part))?
+            }
+            Each(inner) => self.in_one_lane(|verifier| verifier.expr(inner, declared))?,
+        };
+        Ok(lane.with_lanes(true))
+    }
+
+    fn in_one_lane<T>(&mut self, verify: impl FnOnce(&mut Self) -> T) -> T {
+        self.is_one_lane = true;
+        let verdict = verify(self);
+        self.is_one_lane = false;
+        verdict
+    }
+
+    fn operands_are_visible(&self, each: impl FnOnce(&mut dyn FnMut(Value))) -> Verdict {
+        let mut operands = Vec::new();
+        each(&mut |value| operands.push(value));
+        operands.into_iter().try_for_each(|value| self.value(value).map(drop))
+    }
+
+    fn leaves(&self, param: &Param, values: &[Value]) -> Verdict {
         require(values.len() == param.layout.leaves.len(), "an element has a value for each leaf")?;
-        values
-            .iter()
-            .zip(&param.layout.leaves)
-            .try_for_each(|(&value, leaf)| self.expect(value, leaf.format.ty()))
+        values.iter().zip(&param.layout.leaves).try_for_each(|(&value, leaf)| {
+            require(self.value(value)?.scalar() == leaf.format.ty(), "a leaf has its own type")
+        })
+    }
+
+    /// The type of a part. The items that a subscript chooses among are alike and evenly spaced.
+    fn part(&self, param: &Param, part: Part) -> Verdict<Ty> {
+        let leaves = &param.layout.leaves;
+        let first = leaves.get(part.leaf as usize).ok_or("a leaf is part of its element")?;
+        if let Some(subscript) = part.subscript {
+            self.expect(subscript.index, Ty::I32)?;
+            let last = part.leaves().last().and_then(|leaf| leaves.get(leaf as usize));
+            let last =
+                last.filter(|_| subscript.len > 1).ok_or("items are part of their element")?;
+            let span = u64::from(subscript.len - 1) * u64::from(param.layout.step(part));
+            let is_even = u64::from(first.offset) + span == u64::from(last.offset);
+            require(last.format == first.format && is_even, "items are alike")?;
+        }
+        Ok(first.format.ty())
+    }
+
+    fn index(&self, index: &[Value], ty: Ty) -> Verdict {
+        index.iter().try_for_each(|&index| self.expect(index, ty))
+    }
+
+    fn seen(&self, ty: Ty) -> Ty {
+        if self.is_one_lane { ty.scalar() } else { ty }
     }
 
     fn value(&self, value: Value) -> Verdict<Ty> {
         match self.scope.get(value.index()) {
-            Some(Scope::Visible) => Ok(self.kernel.function[value].ty),
+            Some(Scope::Visible) => Ok(self.seen(self.function[value].ty)),
             _ => Err(format!("{value} is not in scope")),
         }
     }
@@ -197,19 +367,26 @@ impl<'a> Verifier<'a> {
     }
 
     fn var(&self, var: Var) -> Verdict<Ty> {
-        Ok(self.kernel.function.vars.get(var.index()).ok_or("a variable is declared")?.ty)
+        Ok(self.function.vars.get(var.index()).ok_or("a variable is declared")?.ty)
     }
 
     fn array(&self, array: Array) -> Verdict<&'a ArrayInfo> {
-        Ok(self.kernel.function.arrays.get(array.index()).ok_or("an array is declared")?)
+        Ok(self.function.arrays.get(array.index()).ok_or("an array is declared")?)
+    }
+
+    /// The kernel, if this is its body.
+    fn element(&self) -> Verdict<&'a Kernel> {
+        match self.role {
+            Role::Element(kernel) => Ok(kernel),
+            _ => Err("only the body of a kernel knows its element".to_owned()),
+        }
     }
 
     fn param(&self, id: ParamId, fits: impl Fn(Kind) -> bool) -> Verdict<&'a Param> {
-        let param = self.kernel.params.get(id.index()).filter(|param| fits(param.kind));
+        let (Role::Element(kernel) | Role::Subroutine(kernel, _)) = self.role else {
+            return Err("an entry point has no parameters".to_owned());
+        };
+        let param = kernel.params.get(id.index()).filter(|param| fits(param.kind));
         param.ok_or_else(|| format!("p{} is not the kind of parameter that it is used as", id.0))
     }
-}
-
-fn leaf_type(param: &Param, leaf: u32) -> Verdict<Ty> {
-    Ok(param.layout.leaves.get(leaf as usize).ok_or("a leaf is part of its element")?.format.ty())
 }

@@ -5,10 +5,10 @@
 
 use super::generator::Generator;
 use super::memory::Place;
-use super::placement::{FLAG_WORDS_PER_TURN, FLAGS_PER_WORD, Placement, flag_words, words_of};
+use super::placement::{FLAG_WORDS_PER_TURN, FLAGS_PER_WORD, Placement, flag_words};
 use super::workgroup_size;
 use crate::ir::device::{Builtin, Read};
-use crate::ir::{Array, ArrayInfo, Format, Layout, Space, Stmt, Ty, Value};
+use crate::ir::{Array, ArrayInfo, Build, Format, Layout, Space, Stmt, Ty, Value};
 
 /// Where an array is.
 #[derive(Clone, Copy)]
@@ -119,7 +119,7 @@ impl Generator<'_> {
         let flags = self.load_word(place);
         let flags = self.builder.or(flags, bit);
         self.store_word(array, place, flags);
-        for nth in 0..words_of(array.ty) {
+        for nth in 0..array.ty.words() {
             let (place, word) = (self.scratch_item(array, index, nth), self.split_word(value, nth));
             self.store_word(array, place, word);
         }
@@ -155,7 +155,7 @@ impl Generator<'_> {
     /// The number of the `nth` word of an item, in an array whose items follow `header` words.
     fn item_word(&mut self, array: Stored, header: u32, index: Value, nth: u32) -> Value {
         let index = self.builder.bitcast(index, Ty::U32);
-        let within = self.builder.mul(index, words_of(array.ty));
+        let within = self.builder.mul(index, array.ty.words());
         self.builder.add(within, array.start + header + nth)
     }
 
@@ -190,7 +190,7 @@ impl Generator<'_> {
                 let high = word(self, 1);
                 self.read(ty, Read::JoinDouble([low, high]))
             }
-            Ty::Bool => self.builder.convert(low, ty),
+            Ty::BOOL => self.builder.convert(low, ty),
             _ => self.builder.bitcast(low, ty),
         }
     }
@@ -198,7 +198,7 @@ impl Generator<'_> {
     fn split_word(&mut self, value: Value, nth: u32) -> Value {
         match self.builder.ty(value) {
             Ty::F64 => self.read(Ty::U32, Read::SplitDouble(value, nth as u8)),
-            Ty::Bool => self.builder.convert(value, Ty::U32),
+            Ty::BOOL => self.builder.convert(value, Ty::U32),
             _ => self.builder.bitcast(value, Ty::U32),
         }
     }

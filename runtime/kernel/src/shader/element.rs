@@ -9,12 +9,12 @@ use super::generator::{Generator, Point};
 use super::memory::Place;
 use super::spec::{Arg, Resize, Source};
 use super::uniform::Uniform;
-use crate::analysis::{Variance, Varies};
+use crate::analysis::{Indices, Variance, Varies};
 use crate::ir::device::Read;
 use crate::ir::{
-    Array, Const, Expr, Format, Frame, Function, Kernel, Kind, Op, ParamId, Space, Stmt, Ty, Value,
-    Var, walk,
+    Array, Build, Const, Counter, Expr, Format, Frame, Kernel, Kind, Op, ParamId, Part,
 };
+use crate::ir::{Space, Stmt, Turns, Ty, Value, Var, walk};
 use rustc_hash::FxHashMap;
 
 /// A value for each leaf of each parameter; empty for those that have none.
@@ -35,6 +35,8 @@ struct Member {
     point: Point,
     params: Elements,
     values: Vec<Value>,
+    /// The counters of the loops that it is in.
+    counters: Vec<(Var, Var)>,
     /// Its position along `.x`, once the kernel has asked.
     column: Option<Value>,
     outcome: Outcome,
@@ -45,6 +47,8 @@ struct Inliner<'i, 'a> {
     kernel: &'a Kernel,
     args: &'a [Arg],
     variance: Option<Variance>,
+    /// Only for a kernel with arrays.
+    indices: Option<Indices<'a>>,
     members: Vec<Member>,
     vars: FxHashMap<(Var, [u8; 2]), Var>,
     arrays: Vec<ArrayLocation>,
@@ -155,18 +159,21 @@ impl Generator<'_> {
         let member = |(&point, params)| Member {
             point,
             params,
+            counters: Vec::new(),
             column: None,
             values: vec![Value(u32::MAX); function.values.len()],
             outcome: Outcome { outputs: vec![Vec::new(); kernel.params.len()], is_discarded: None },
         };
         let members = points.iter().zip(params).map(member).collect();
-        let variance = (points.len() > 1).then(|| Variance::of(kernel));
+        let variance = (points.len() > 1).then(|| Variance::of(kernel, function));
+        let indices = (!function.arrays.is_empty()).then(|| Indices::of(function));
         let (arrays, (vars, pushes)) = (self.array_locations(node), Default::default());
         let mut inliner = Inliner {
             generator: self,
             kernel,
             args,
             variance,
+            indices,
             members,
             vars,
             arrays,
@@ -177,26 +184,6 @@ impl Generator<'_> {
         inliner.block(&function.body, &(0..points.len()).collect::<Vec<_>>());
         inliner.members.into_iter().map(|member| member.outcome).collect()
     }
-}
-
-/// The local arrays that a function may read before it has cleared them itself.
-fn relies_on_zeros(function: &Function) -> Vec<Array> {
-    let mut is_settled: Vec<_> =
-        function.arrays.iter().map(|it| it.space != Space::Local).collect();
-    let mut arrays = Vec::new();
-    for outer in &function.body {
-        if let Stmt::Clear(array) = outer {
-            is_settled[array.index()] = true;
-        }
-        walk(std::slice::from_ref(outer), &mut |stmt| {
-            if let Stmt::Let(_, Expr::Item(array, _)) = *stmt
-                && !std::mem::replace(&mut is_settled[array.index()], true)
-            {
-                arrays.push(array);
-            }
-        });
-    }
-    arrays
 }
 
 impl Inliner<'_, '_> {
@@ -221,7 +208,7 @@ impl Inliner<'_, '_> {
                 }
             }
         }
-        for array in relies_on_zeros(function) {
+        for array in function.arrays_read_before_cleared() {
             self.generator.clear(self.arrays[array.index()]);
         }
         for (id, param) in self
@@ -239,21 +226,18 @@ impl Inliner<'_, '_> {
     /// Members with equal keys agree on everything that varies so.
     fn key(&self, varies: Varies, member: usize) -> [u8; 2] {
         let [column, row] = self.members[member].point.tile;
-        [column * u8::from(varies.x), row * u8::from(varies.y)]
+        [column * u8::from(varies.by_column()), row * u8::from(varies.by_row())]
     }
 
+    /// Members that part ways run one after another, so each needs its own copy of what they assign.
     fn var_key(&self, var: Var, member: usize) -> (Var, [u8; 2]) {
-        (
-            var,
-            self.key(
-                self.variance.as_ref().map_or(Varies::NOT, |variance| variance.var(var)),
-                member,
-            ),
-        )
+        let varies = self.variance.as_ref().map(|it| it.var(var) | it.assignments(var));
+        (var, self.key(varies.unwrap_or(Varies::NOT), member))
     }
 
     fn var(&self, var: Var, member: usize) -> Var {
-        self.vars[&self.var_key(var, member)]
+        let counter = self.members[member].counters.iter().rfind(|(own, _)| *own == var);
+        counter.map_or_else(|| self.vars[&self.var_key(var, member)], |&(_, copy)| copy)
     }
 
     fn nested(&mut self, block: &[Stmt], group: &[usize]) -> Vec<Stmt> {
@@ -265,7 +249,7 @@ impl Inliner<'_, '_> {
     fn block(&mut self, block: &[Stmt], group: &[usize]) {
         for stmt in block {
             match stmt {
-                Stmt::If(..) | Stmt::Loop(_) => self.control(stmt, group),
+                Stmt::If(..) | Stmt::Loop(..) => self.control(stmt, group),
                 Stmt::Break | Stmt::Sync => self.generator.builder.push(stmt.clone()),
                 _ => group.iter().for_each(|&member| self.simple(stmt, member)),
             }
@@ -280,40 +264,56 @@ impl Inliner<'_, '_> {
             (alike, rest) = rest
                 .iter()
                 .partition(|&&member| self.key(varies, member) == self.key(varies, first));
-            let copy = match stmt {
-                Stmt::If(condition, then, otherwise) => Stmt::If(
-                    self.members[first].values[condition.index()],
-                    self.nested(then, &alike),
-                    self.nested(otherwise, &alike),
-                ),
-                _ => Stmt::Loop(stmt.blocks().flat_map(|body| self.nested(body, &alike)).collect()),
-            };
+            let copy = self.shared_control(stmt, &alike);
             self.generator.builder.push(copy);
         }
     }
 
+    /// A branch or a loop for members that agree on it.
+    fn shared_control(&mut self, stmt: &Stmt, group: &[usize]) -> Stmt {
+        if let Stmt::Loop(Turns::Counted(counter), body) = stmt {
+            return self.counted_loop(*counter, body, group);
+        }
+        let copy = stmt.map_blocks(|block| self.nested(block, group));
+        copy.with_operands(|value| self.members[group[0]].values[value.index()])
+    }
+
+    fn counted_loop(&mut self, counter: Counter, body: &[Stmt], group: &[usize]) -> Stmt {
+        let info = &self.kernel.function[counter.var];
+        let var = self.generator.builder.var(&info.name, info.ty);
+        group.iter().for_each(|&member| self.members[member].counters.push((counter.var, var)));
+        let body = self.nested(body, group);
+        group.iter().for_each(|&member| _ = self.members[member].counters.pop());
+        let [from, to] =
+            [counter.from, counter.to].map(|it| self.members[group[0]].values[it.index()]);
+        Stmt::Loop(Turns::Counted(Counter { var, from, to }), body)
+    }
+
     fn simple(&mut self, stmt: &Stmt, member: usize) {
         let is_real = self.members[member].point.is_real;
-        match stmt.map_operands(|value| self.members[member].values[value.index()]) {
+        let is_in_range = self.is_in_range(stmt);
+        match stmt.clone().with_operands(|value| self.members[member].values[value.index()]) {
+            Stmt::Let(old, Expr::Item(array, index)) => {
+                let index = self.item_index(array, index, is_in_range);
+                let item = self.generator.item(self.arrays[array.index()], index);
+                self.define(old, item, member);
+            }
             Stmt::Let(old, expr) => {
-                let info = &self.kernel.function[old];
-                let new = self.expression(info.ty, expr, member);
-                info.name
-                    .into_iter()
-                    .for_each(|var| self.generator.builder.name(new, self.var(var, member)));
-                self.members[member].values[old.index()] = new;
+                let new = self.expression(self.kernel.function[old].ty, expr, member);
+                self.define(old, new, member);
             }
             Stmt::Set(var, value) => self.generator.builder.set(self.var(var, member), value),
             Stmt::Clear(array) => self.generator.clear(self.arrays[array.index()]),
             Stmt::SetItem(array, index, value) => {
-                let (location, index) = (self.arrays[array.index()], self.item_index(array, index));
+                let (location, index) =
+                    (self.arrays[array.index()], self.item_index(array, index, is_in_range));
                 let is_shared = self.kernel.function[array].space == Space::Shared;
                 self.generator.when_some(is_real.filter(|_| is_shared), |generator| {
                     generator.set_item(location, index, value)
                 });
             }
-            Stmt::Scatter { param, index, leaves, .. } => {
-                self.scatter(param, &index, &leaves, is_real)
+            Stmt::Scatter { param, index, parts, .. } => {
+                self.scatter(param, &index, &parts, is_real)
             }
             Stmt::Push(param, values, _) => self.push(param, &values, is_real),
             Stmt::Output(param, values) => {
@@ -324,15 +324,27 @@ impl Inliner<'_, '_> {
         }
     }
 
+    fn define(&mut self, old: Value, new: Value, member: usize) {
+        if let Some(var) = self.kernel.function[old].name {
+            self.generator.builder.name(new, self.var(var, member));
+        }
+        self.members[member].values[old.index()] = new;
+    }
+
     fn expression(&mut self, ty: Ty, expr: Expr, member: usize) -> Value {
         let point = self.members[member].point;
         match expr {
             Expr::Get(var) => self.generator.builder.get(self.var(var, member)),
-            Expr::Item(array, index) => {
-                let index = self.item_index(array, index);
-                self.generator.item(self.arrays[array.index()], index)
-            }
-            Expr::Param(param, leaf) => self.members[member].params[param.index()][leaf as usize],
+            Expr::Param(param, part) => match self.args[param.index()] {
+                // A reduction's input may be a partial result, which is in no memory.
+                Arg::Operand(operand)
+                    if part.subscript.is_some() && !self.kernel.is_reduction() =>
+                {
+                    let place = self.generator.place_of(operand, &point);
+                    self.generator.load_part(place, &self.kernel[param].layout, part)
+                }
+                _ => self.generator.builder.part(&self.members[member].params[param.index()], part),
+            },
             Expr::Position(frame, axis) => {
                 let position = match frame {
                     Frame::Group => point.in_group,
@@ -347,7 +359,7 @@ impl Inliner<'_, '_> {
                 }
                 value
             }
-            Expr::Element { param, leaf, index } => {
+            Expr::Element { param, part, index } => {
                 let Arg::Operand(operand) = self.args[param.index()] else {
                     return self.generator.builder.constant(Const::of(ty, 0.0));
                 };
@@ -368,13 +380,28 @@ impl Inliner<'_, '_> {
                     }
                     None => self.place(operand, &clamped),
                 };
-                self.generator.load(place, layout, layout.leaves[leaf as usize])
+                self.generator.load_part(place, layout, part)
             }
             other => self.generator.builder.define(ty, other),
         }
     }
 
-    fn item_index(&mut self, array: Array, index: Value) -> Value {
+    /// Whether a statement of the kernel is known to index an array within its bounds.
+    fn is_in_range(&self, stmt: &Stmt) -> bool {
+        let (Stmt::Let(_, Expr::Item(array, index)) | Stmt::SetItem(array, index, _)) = *stmt
+        else {
+            return false;
+        };
+        let range = self.indices.as_ref().map(|indices| indices.range(index));
+        range.is_some_and(|it| {
+            *it.start() >= 0 && (*it.end() as u32) < self.kernel.function[array].len
+        })
+    }
+
+    fn item_index(&mut self, array: Array, index: Value, is_in_range: bool) -> Value {
+        if is_in_range {
+            return index;
+        }
         let last = self.generator.builder.constant(self.kernel.function[array].len as i32 - 1);
         self.generator.builder.op(Op::ClampIndex, &[index, last])
     }
@@ -392,7 +419,7 @@ impl Inliner<'_, '_> {
         &mut self,
         param: ParamId,
         index: &[Value],
-        leaves: &[(u32, Value)],
+        parts: &[(Part, Value)],
         mut is_wanted: Option<Value>,
     ) {
         let Arg::Operand(operand) = self.args[param.index()] else { return };
@@ -406,10 +433,8 @@ impl Inliner<'_, '_> {
             );
         }
         let (place, layout) = (self.place(operand, index), &self.kernel[param].layout);
-        let parts: Vec<_> =
-            leaves.iter().map(|&(leaf, value)| (layout.leaves[leaf as usize], value)).collect();
         self.generator
-            .when_some(is_wanted, |generator| generator.store(place, layout, &parts, false));
+            .when_some(is_wanted, |generator| generator.store_parts(place, layout, parts));
     }
 
     fn push(&mut self, param: ParamId, values: &[Value], mut is_wanted: Option<Value>) {

@@ -6,6 +6,7 @@
 use super::spec::*;
 use super::uniform::operand_name;
 use super::{Shader, THREADS, generate, needs};
+use crate::analysis::Effects;
 use crate::ir::device::Access;
 use crate::ir::{Format, Kernel, Kind, Layout, ParamId};
 use std::fmt::Write;
@@ -178,8 +179,11 @@ impl Layouts {
             .zip(&self.layouts)
             .filter(|&(operand, _)| self.spec.buffers[usize::from(operand)].access != Access::Read);
         // A `discard` kills the fragment, which must not take the counts with it.
-        let most =
-            if kernel.discards() && self.spec.task == Task::Count { 1 } else { ATTACHMENTS.0 };
+        let most = if Effects::of(kernel).discards && self.spec.task == Task::Count {
+            1
+        } else {
+            ATTACHMENTS.0
+        };
         let passes = share_attachments(written, most, ATTACHMENTS.1).into_iter();
         passes
             .map(|attachments| Spec {

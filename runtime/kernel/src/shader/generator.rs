@@ -4,7 +4,7 @@ use super::arrays::ArrayLocations;
 use super::spec::{Operand, Resize, Spec};
 use super::uniform::Uniform;
 use crate::ir::device::{Builtin, Read};
-use crate::ir::{Builder, Expr, Function, Kernel, Op, Stmt, Ty, Value};
+use crate::ir::{Build, Builder, Expr, Function, Kernel, Op, Stmt, Ty, Value};
 use rustc_hash::FxHashMap;
 
 /// A `U32` for each axis, `.x` first.
@@ -33,6 +33,12 @@ pub(super) struct Generator<'a> {
     pub arrays: ArrayLocations,
     uniforms: Vec<Uniform>,
     slots: FxHashMap<Uniform, u32>,
+}
+
+impl Build for Generator<'_> {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.builder
+    }
 }
 
 impl<'a> Generator<'a> {
@@ -77,40 +83,9 @@ impl<'a> Generator<'a> {
         self.builder.define(ty, Expr::Device(read))
     }
 
-    pub fn when(&mut self, condition: Value, fill: impl FnOnce(&mut Self)) {
-        self.builder.open();
-        fill(self);
-        let then = self.builder.close();
-        self.builder.push(Stmt::If(condition, then, Vec::new()));
-    }
-
-    pub fn when_some(&mut self, condition: Option<Value>, fill: impl FnOnce(&mut Self)) {
-        match condition {
-            Some(condition) => self.when(condition, fill),
-            None => fill(self),
-        }
-    }
-
     pub fn either(&mut self, condition: Value, mut fill: impl FnMut(&mut Self, bool)) {
-        let [then, otherwise] = [true, false].map(|holds| {
-            self.builder.open();
-            fill(self, holds);
-            self.builder.close()
-        });
+        let [then, otherwise] = [true, false].map(|holds| self.block(|it| fill(it, holds)));
         self.builder.push(Stmt::If(condition, then, otherwise));
-    }
-
-    /// `for (name = from; name < to; name++) fill`, over `U32`.
-    pub fn count(
-        &mut self,
-        name: &str,
-        from: Value,
-        to: Value,
-        fill: impl FnOnce(&mut Self, Value),
-    ) {
-        let (counter, at) = self.builder.open_count(name, from, to);
-        fill(self, at);
-        self.builder.close_count(counter, at);
     }
 
     /// `a * b + c`.

@@ -4,126 +4,85 @@
 //! instead draws on one allowance of turns for the whole invocation.
 
 use super::spec::{Mapping, Spec};
-use crate::analysis::counters;
 use crate::ir::device::{Access, Builtin, Read, View, Write};
-use crate::ir::{Block, Builder, Const, Expr, Function, Stmt, Ty, Value, Var};
+use crate::ir::{Block, Build, Builder, Expr, Function, Stmt, Turns, Ty, Value, Var, VarInfo};
 
-struct Guard<'a> {
-    definitions: Vec<Option<&'a Expr>>,
-    b: Builder,
-    turns: Var,
-    allowance: u32,
-    is_used: bool,
+/// Whether a driver may cut short a loop of the entry point that matters.
+fn needs_probe(spec: &Spec, kernels_loop: bool) -> bool {
+    spec.target.cuts_loops && (kernels_loop || spec.scratch.is_some())
 }
 
-/// The guarded function, and whether it reports faults.
-pub(super) fn loops(function: Function, spec: &Spec, kernels_loop: bool) -> (Function, bool) {
-    let Some(allowance) = spec.target.loop_turns.filter(|_| function.has_loop()) else {
-        return (function, false);
-    };
-    let mut b = Builder::resume(Function { body: Block::new(), ..function.clone() });
-    let turns = b.var("turns", Ty::U32);
-    let mut guard =
-        Guard { definitions: function.definitions(), b, turns, allowance, is_used: false };
+/// Adds the allowance and the report, where they are needed.
+pub(super) fn loops(function: &Function, spec: &Spec, kernels_loop: bool) -> Function {
+    let probes = needs_probe(spec, kernels_loop) && function.has_loop();
+    let is_needed = probes || function.any(|stmt| matches!(stmt, Stmt::Loop(Turns::Unknown, _)));
+    let mut function = function.clone();
+    let Some(allowance) = spec.target.loop_turns.filter(|_| is_needed) else { return function };
     // A fragment that is killed could not report, so its last statement waits for the verdict.
-    let is_kill =
-        |stmt: &&Stmt| stmt.blocks().any(|block| block[..] == [Stmt::Device(Write::Kill)]);
-    let kill = function.body.last().filter(is_kill);
-    guard.block(&function.body[..function.body.len() - usize::from(kill.is_some())]);
-    let probes = spec.target.cuts_loops && (kernels_loop || spec.scratch.is_some());
-    if !guard.is_used && !probes {
-        return (function, false);
-    }
-
-    let mut b = guard.b;
-    let taken = b.get(turns);
-    let mut is_sound = b.lt(taken, allowance);
+    let kill =
+        function.body.pop_if(|stmt| stmt.blocks().any(|it| *it == [Stmt::Device(Write::Kill)]));
+    let turns = Var(function.vars.len() as u32);
+    function.vars.push(VarInfo { name: "turns".to_owned(), ty: Ty::U32 });
+    let mut builder = Builder::resume(function.rewrite(|builder, stmt| {
+        let Stmt::Loop(Turns::Unknown, body) = stmt else { return builder.push(stmt) };
+        let head = builder.block(|builder| take_turn(builder, turns, allowance));
+        builder.push(Stmt::Loop(Turns::Finite, head.into_iter().chain(body).collect()));
+    }));
+    let taken = builder.get(turns);
+    let mut is_sound = builder.lt(taken, allowance);
     if probes {
-        let is_intact = probe(&mut b, spec);
-        is_sound = b.and(is_sound, is_intact);
+        let is_intact = probe(&mut builder, spec);
+        is_sound = builder.and(is_sound, is_intact);
     }
-    let is_faulty = b.not(is_sound);
-    let (zero, flag) = (b.constant(0u32), b.convert(is_faulty, Ty::U32));
+    report(&mut builder, spec, is_sound, kill);
+    builder.finish()
+}
+
+/// Whether a guarded entry point has a report.
+pub(super) fn reports_faults(function: &Function, spec: &Spec) -> bool {
+    function.any(|stmt| match (stmt, &spec.mapping) {
+        (Stmt::Device(Write::Colour(to, _)), Mapping::Pixels { attachments, .. }) => {
+            *to as usize == attachments.len()
+        }
+        (Stmt::Device(Write::Store(view, ..)), _) => view.buffer == spec.fault_buffer(),
+        _ => false,
+    })
+}
+
+fn take_turn(builder: &mut Builder, turns: Var, allowance: u32) {
+    let taken = builder.get(turns);
+    let (may_go_on, more) = (builder.lt(taken, allowance), builder.add(taken, 1u32));
+    builder.break_unless(may_go_on);
+    builder.set(turns, more);
+}
+
+fn report(builder: &mut Builder, spec: &Spec, is_sound: Value, kill: Option<Stmt>) {
+    let is_faulty = builder.not(is_sound);
+    let (zero, flag) = (builder.constant(0u32), builder.convert(is_faulty, Ty::U32));
     if let Mapping::Pixels { attachments, .. } = &spec.mapping {
-        b.push(Stmt::Device(Write::Colour(attachments.len() as u32, vec![flag, zero, zero, zero])));
-        b.push(Stmt::If(is_sound, kill.into_iter().cloned().collect(), Block::new()));
-    } else {
-        let view = View {
-            buffer: spec.fault_buffer(),
-            piece: 0,
-            ty: Ty::U32,
-            width: 1,
-            access: Access::Write,
-        };
-        b.when(is_faulty, |b| b.push(Stmt::Device(Write::Store(view, zero, vec![flag]))));
+        let colour = Write::Colour(attachments.len() as u32, vec![flag, zero, zero, zero]);
+        builder.push(Stmt::Device(colour));
+        return builder.push(Stmt::If(is_sound, kill.into_iter().collect(), Block::new()));
     }
-    (b.finish(), true)
+    let buffer = spec.fault_buffer();
+    let view = View { buffer, piece: 0, ty: Ty::U32, width: 1, access: Access::Write };
+    builder.when(is_faulty, |it| it.push(Stmt::Device(Write::Store(view, zero, vec![flag]))));
 }
 
 /// Whether a short loop still runs to its end. Once Mesa's software drivers have taken 65,535 turns
 /// of a shader's loops, they leave every loop after its first.
-fn probe(b: &mut Builder, spec: &Spec) -> Value {
+fn probe(builder: &mut Builder, spec: &Spec) -> Value {
     let builtin = if spec.is_fragment() { Builtin::Pixel(0) } else { Builtin::Group(0) };
     // Two or three, in a way that the driver cannot work out.
-    let unknown = b.define(Ty::U32, Expr::Device(Read::Builtin(builtin)));
-    let parity = b.and(unknown, 1u32);
-    let wanted = b.add(parity, 2u32);
-    let taken = b.var("probe_turns", Ty::U32);
-    b.count("probe", 0u32, wanted, |b, at| {
-        let so_far = b.get(taken);
-        let more = b.add(so_far, at);
-        b.set(taken, more);
+    let unknown = builder.define(Ty::U32, Expr::Device(Read::Builtin(builtin)));
+    let parity = builder.and(unknown, 1u32);
+    let wanted = builder.add(parity, 2u32);
+    let taken = builder.var("probe_turns", Ty::U32);
+    builder.count("probe", 0u32, wanted, |builder, at| {
+        let so_far = builder.get(taken);
+        let more = builder.add(so_far, at);
+        builder.set(taken, more);
     });
-    let taken = b.get(taken);
-    b.lt(0u32, taken)
-}
-
-impl Guard<'_> {
-    fn block(&mut self, block: &[Stmt]) {
-        for (at, stmt) in block.iter().enumerate() {
-            let copy = match stmt {
-                Stmt::If(condition, then, otherwise) => {
-                    Stmt::If(*condition, self.nested(then, false), self.nested(otherwise, false))
-                }
-                Stmt::Loop(body) => {
-                    Stmt::Loop(self.nested(body, !self.is_finite(body, &block[..at])))
-                }
-                other => other.clone(),
-            };
-            self.b.push(copy);
-        }
-    }
-
-    fn nested(&mut self, block: &[Stmt], takes_a_turn: bool) -> Block {
-        self.b.open();
-        if takes_a_turn {
-            let taken = self.b.get(self.turns);
-            let (may_go_on, more) = (self.b.lt(taken, self.allowance), self.b.add(taken, 1u32));
-            self.b.break_unless(may_go_on);
-            self.b.set(self.turns, more);
-            self.is_used = true;
-        }
-        self.block(block);
-        self.b.close()
-    }
-
-    fn is_finite(&self, body: &[Stmt], before: &[Stmt]) -> bool {
-        body.last() == Some(&Stmt::Break)
-            || counters(body, &self.definitions).iter().any(|counter| {
-                let ty = self.b.ty(counter.value);
-                counter.must_arrive(
-                    ty,
-                    counter.start(before, &self.definitions),
-                    self.constant(counter.bound),
-                )
-            })
-    }
-
-    fn constant(&self, value: Value) -> Option<Const> {
-        if let Some(Expr::Const(constant)) = self.definitions[value.index()] {
-            Some(*constant)
-        } else {
-            None
-        }
-    }
+    let taken = builder.get(taken);
+    builder.lt(0u32, taken)
 }

@@ -4,7 +4,7 @@ use super::generator::{Generator, Point, Position};
 use super::spec::{Addressing, Mapping, Source, planes};
 use super::uniform::Uniform;
 use crate::ir::device::{Access, Builtin, Read, View, Write};
-use crate::ir::{Format, Layout, Leaf, Stmt, Ty, Value};
+use crate::ir::{Build, Format, Layout, Leaf, Stmt, Ty, Value};
 use std::collections::BTreeMap;
 
 /// Where an element is.
@@ -114,8 +114,9 @@ impl Generator<'_> {
             Place::Buffer { buffer, index, run, member } => (buffer, index, run, member),
             Place::Texture { texture, texel } => {
                 return self.unpack(leaf.format, leaf.offset, |generator, word| {
-                    let words =
-                        generator.read(Ty::U32, Read::Texel(texture.into(), word / 4, texel));
+                    let plane = generator.builder.constant(word / 4);
+                    let words = generator
+                        .read(Ty::U32, Read::Texel(texture.into(), [texel[0], texel[1], plane]));
                     generator.read(Ty::U32, Read::Lane(words, (word % 4) as u8))
                 });
             }
@@ -234,7 +235,7 @@ impl Generator<'_> {
     }
 
     /// The widest view of a buffer that `unit` bytes at a time can go through.
-    fn view(&self, buffer: u16, layout: &Layout, unit: u32) -> View {
+    pub(super) fn view(&self, buffer: u16, layout: &Layout, unit: u32) -> View {
         let spec = self.spec.buffers[usize::from(buffer)];
         let is_plain = spec.is_mixed || spec.access == Access::Atomic;
         let ty = layout
@@ -259,12 +260,16 @@ impl Generator<'_> {
     fn byte_address(&mut self, index: Value, size: u32, offset: u32) -> (Value, Value) {
         let start = self.builder.mul(index, size);
         let byte = self.builder.add(start, offset);
+        self.word_and_bit(byte)
+    }
+
+    pub(super) fn word_and_bit(&mut self, byte: Value) -> (Value, Value) {
         let within = self.builder.and(byte, 3u32);
         (self.builder.shr(byte, 2u32), self.builder.shl(within, 3u32))
     }
 
     /// Does something with the piece of a buffer that holds a run of elements.
-    fn in_piece(
+    pub(super) fn in_piece(
         &mut self,
         view: View,
         index: Value,
@@ -336,6 +341,6 @@ impl Generator<'_> {
     }
 }
 
-fn low_bits(format: Format) -> u32 {
+pub(super) fn low_bits(format: Format) -> u32 {
     (1 << (8 * format.size())) - 1
 }

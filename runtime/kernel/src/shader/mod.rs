@@ -1,7 +1,7 @@
 //! Wraps element functions in an entry point, and writes the result as WGSL.
 //!
 //! ```text
-//! Spec → entry point (IR) → tidy → unroll → tidy → guard loops → protect floats → WGSL
+//! Spec → entry point (IR) → passes → WGSL
 //! ```
 //!
 //! Resizing, views, tiling, fusion and reduction are all properties of the [`Spec`]. Extents and
@@ -13,14 +13,15 @@ mod entry;
 mod general;
 mod generator;
 mod guard;
+mod members;
 mod memory;
 mod placement;
+mod run_ahead;
 mod spec;
 mod strict;
 mod support;
 mod tiling;
 mod uniform;
-mod unroll;
 mod wgsl;
 
 pub use general::{General, Stage, general};
@@ -32,7 +33,7 @@ pub use uniform::Uniform;
 
 use crate::ir::device::View;
 use crate::ir::{Function, Kernel, Ty};
-use crate::optimise::{Effort, tidy};
+use crate::passes::{COUNT_LOOPS, Pass, TIDY, run_on_entry};
 
 /// Invocations in a workgroup, unless a kernel has groups of its own.
 pub const THREADS: u32 = 256;
@@ -78,18 +79,25 @@ pub struct Binding {
     pub view: View,
 }
 
-/// Makes the shader for a spec. There is a kernel for each of its nodes.
+/// Makes the shader for a spec. There is a kernel without calls for each of its nodes.
 pub fn generate(spec: &Spec, kernels: &[&Kernel]) -> Shader {
     let mut generator = generator::Generator::new(spec, kernels);
     entry::build(&mut generator);
     let (function, uniforms) = generator.finish();
-    let mut function = tidy(&function, Effort::Plain);
-    if spec.target.optimise {
-        function = unroll::counted_loops(&function, spec);
-        function = tidy(&function, Effort::Plain);
-    }
-    let has_loops = kernels.iter().any(|kernel| kernel.function.has_loop());
-    let (function, reports_faults) = guard::loops(function, spec, has_loops);
-    let function = strict::protect_floats(&function, spec.target.arithmetic);
+    let kernels_loop = kernels.iter().any(|kernel| kernel.function.has_loop());
+    let run_ahead = Pass { name: "run ahead", run: &|it| run_ahead::counted_loops(it, spec) };
+    let passes = [
+        TIDY,
+        // Optimised kernels come with their loops counted.
+        if spec.target.optimise { run_ahead } else { COUNT_LOOPS },
+        TIDY,
+        Pass { name: "guard loops", run: &|it| guard::loops(it, spec, kernels_loop) },
+        Pass {
+            name: "protect floats",
+            run: &|it| strict::protect_floats(it, spec.target.arithmetic),
+        },
+    ];
+    let function = run_on_entry(function, &passes);
+    let reports_faults = guard::reports_faults(&function, spec);
     wgsl::write(spec, kernels, function, &uniforms, reports_faults)
 }

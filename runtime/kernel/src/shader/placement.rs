@@ -4,7 +4,7 @@
 //! item that it initialises. So large tables lie in a stream that is uploaded once, and large local
 //! arrays in a scratch buffer.
 
-use crate::ir::{ArrayInfo, Const, Expr, Kernel, Space, Stmt, Ty, walk};
+use crate::ir::{ArrayInfo, Const, Expr, Kernel, Space, Stmt, walk};
 
 /// The words of a kernel's tables that may be written into its shader.
 const MOST_TABLE_WORDS: u64 = 256;
@@ -34,7 +34,7 @@ impl Placement {
         let starts = vec![None; kernel.function.arrays.len()];
         let (mut placement, mut all_table_words) = (Placement { starts, ..Default::default() }, 0);
         for (at, array) in read_arrays(kernel) {
-            let words = u64::from(array.len * words_of(array.ty));
+            let words = u64::from(array.len * array.ty.words());
             placement.starts[at] = match array.space {
                 Space::Table(_) => {
                     all_table_words += words;
@@ -85,13 +85,7 @@ fn reserve(used: &mut u64, words: u64) -> u32 {
 }
 
 fn stored_words(item: Const) -> impl Iterator<Item = u32> {
-    let high = if let Const::F64(bits) = item { Some((bits >> 32) as u32) } else { None };
-    std::iter::once(item.word()).chain(high)
-}
-
-/// The words of one item.
-pub(super) fn words_of(ty: Ty) -> u32 {
-    if ty == Ty::F64 { 2 } else { 1 }
+    (0..item.ty().words()).map(move |word| (item.bits() >> (32 * word)) as u32)
 }
 
 /// The words of flags that come before the items of a local array in scratch.

@@ -9,13 +9,13 @@
 
 use super::Arithmetic;
 use crate::analysis::{Dataflow, Reached};
-use crate::ir::{Builder, Const, Expr, Function, Op, Space, Stmt, Value};
+use crate::ir::{Builder, Const, Definitions, Expr, Function, Op, Space, Stmt, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 struct Protector<'a> {
     function: &'a Function,
     arithmetic: Arithmetic,
-    definitions: Vec<Option<&'a Expr>>,
+    definitions: Definitions<'a>,
     /// What may be the result of an addition or a subtraction.
     sums: Reached,
     /// What may be the result of a multiply-add.
@@ -48,20 +48,20 @@ pub(super) fn protect_floats(function: &Function, arithmetic: Arithmetic) -> Fun
 }
 
 impl Protector<'_> {
-    fn statement(&mut self, builder: &mut Builder, stmt: &Stmt) -> Stmt {
-        match stmt {
+    fn statement(&mut self, builder: &mut Builder, stmt: Stmt) -> Stmt {
+        match &stmt {
             Stmt::Let(value, Expr::Op(op, operands))
                 if operands.iter().any(|&operand| self.function[operand].ty.is_float()) =>
             {
                 let passes_on =
-                    |&it: &Value| self.as_literal(it).is_none() && self.is_transparent(it);
+                    |&it: &Value| self.definitions.literal(it).is_none() && self.is_transparent(it);
                 if *op == Op::Select && operands.iter().any(passes_on) {
                     self.transparent_choices.insert(*value);
                 }
                 Stmt::Let(*value, self.operation(builder, *op, operands))
             }
             Stmt::Set(var, value) => Stmt::Set(*var, self.operand(builder, *value)),
-            _ => stmt.clone(),
+            _ => stmt,
         }
     }
 
@@ -88,7 +88,7 @@ impl Protector<'_> {
             }
             // The result is hidden in their place, so that they differ from what was compared.
             (Op::Select, _) => {
-                let hide = |&value: &Value| match self.as_literal(value) {
+                let hide = |&value: &Value| match self.definitions.literal(value) {
                     Some(_) => self.operand(builder, value),
                     None => value,
                 };
@@ -122,7 +122,7 @@ impl Protector<'_> {
 
     /// The expression behind a value, without its sign.
     fn unsigned(&self, value: Value) -> Expr {
-        match self.definitions[value.index()].expect("an operand is defined") {
+        match self.definitions.get(value).expect("an operand is defined") {
             Expr::Op(Op::Neg, negated) => self.unsigned(negated[0]),
             Expr::Const(constant) => Expr::Const(Const::apply(Op::Abs, &[*constant])),
             other => other.clone(),
@@ -134,7 +134,9 @@ impl Protector<'_> {
         [(a, b), (b, a)].map(|(factor, other)| {
             let is_harmless = match self.as_finite_literal(factor) {
                 Some(number) => {
-                    number != 0.0 && number.abs() != 1.0 && self.as_literal(other).is_none()
+                    number != 0.0
+                        && number.abs() != 1.0
+                        && self.definitions.literal(other).is_none()
                 }
                 None => self.is_approximation(factor) && !self.is_approximation(other),
             };
@@ -148,7 +150,7 @@ impl Protector<'_> {
         match [a, b].map(|value| self.as_finite_literal(value)) {
             [None, Some(limit)] => vec![self.compared_with(builder, a, limit), b],
             [Some(limit), None] => vec![a, self.compared_with(builder, b, limit)],
-            _ if self.as_literal(a).is_some() => {
+            _ if self.definitions.literal(a).is_some() => {
                 vec![self.operand(builder, a), self.opaque(builder, b)]
             }
             _ => vec![self.opaque(builder, a), self.operand(builder, b)],
@@ -165,12 +167,12 @@ impl Protector<'_> {
 
     fn is_approximation(&self, value: Value) -> bool {
         let ty = self.function[value].ty;
-        matches!(self.definitions[value.index()], Some(Expr::Op(op, _)) if op.is_approximate(ty))
+        matches!(self.definitions.get(value), Some(Expr::Op(op, _)) if op.is_approximate(ty))
     }
 
     /// Whether a driver may know a float, if only after unrolling, or know an identity for it.
     fn is_transparent(&self, value: Value) -> bool {
-        let is_known = match self.definitions[value.index()] {
+        let is_known = match self.definitions.get(value) {
             Some(Expr::Const(_) | Expr::Op(Op::Convert(_), _)) => true,
             Some(Expr::Item(array, _)) => self.function[*array].space != Space::Shared,
             _ => self.is_approximation(value) || self.transparent_choices.contains(&value),
@@ -178,15 +180,8 @@ impl Protector<'_> {
         is_known && self.function[value].ty.is_float()
     }
 
-    fn as_literal(&self, value: Value) -> Option<Const> {
-        match self.definitions[value.index()] {
-            Some(Expr::Const(constant)) => Some(*constant),
-            _ => None,
-        }
-    }
-
     fn as_finite_literal(&self, value: Value) -> Option<f64> {
-        self.as_literal(value).map(Const::number).filter(|number| number.is_finite())
+        self.definitions.literal(value).map(Const::number).filter(|number| number.is_finite())
     }
 
     fn operand(&mut self, builder: &mut Builder, value: Value) -> Value {
@@ -203,7 +198,7 @@ impl Protector<'_> {
     }
 
     fn opaque(&mut self, builder: &mut Builder, value: Value) -> Value {
-        match self.as_literal(value) {
+        match self.definitions.literal(value) {
             Some(constant) => self.literal(builder, constant),
             None => builder.op(Op::Opaque, &[value]),
         }

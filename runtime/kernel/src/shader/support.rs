@@ -1,6 +1,7 @@
 //! What a kernel needs of a device.
 
-use crate::ir::{Expr, Format, Kernel, Kind, Op, Space, Stmt, Ty};
+use crate::analysis::Effects;
+use crate::ir::{Expr, Format, Kernel, Op, Space, Stmt, Ty};
 
 /// The features beyond a plain fragment shader that a kernel uses.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,9 +25,10 @@ pub fn needs(kernel: &Kernel) -> Needs {
         .iter()
         .flat_map(|param| &param.layout.leaves)
         .any(|leaf| leaf.format == Format::F64);
-    let compute = if kernel.group.is_some() {
+    let effects = Effects::of(kernel);
+    let compute = if effects.has_groups {
         Some("fragment shaders have no groups")
-    } else if kernel.params.iter().any(|param| matches!(param.kind, Kind::Scatter(_))) {
+    } else if effects.scatters {
         Some("fragment shaders cannot scatter")
     } else {
         None
@@ -39,6 +41,6 @@ pub fn needs(kernel: &Kernel) -> Needs {
                 if (op.is_transcendental() || matches!(op, Op::Ldexp | Op::Exponent)) && operands.iter().any(is_double))
         }),
         compute,
-        shared_bytes: shared.map(|array| u64::from(array.len) * if array.ty == Ty::F64 { 8 } else { 4 }).sum(),
+        shared_bytes: shared.map(|array| 4 * u64::from(array.len * array.ty.words())).sum(),
     }
 }

@@ -1,7 +1,7 @@
 //! Chooses how many elements an invocation takes, from the structure of its kernels.
 
-use crate::analysis::{Variance, Varies};
-use crate::ir::{Expr, Kernel, Kind, Space, Stmt, Var, each_assigned, size, walk};
+use crate::analysis::{Effects, Variance, Varies};
+use crate::ir::{Expr, Kernel, Stmt, Var, each_assigned, size, walk};
 
 /// Statements that a tile may have before they are shared.
 const CODE_BUDGET: usize = 6_000;
@@ -29,15 +29,8 @@ impl Tile {
 /// Straight-line kernels are bound by memory, and gain from having several loads in flight and, as
 /// stencils, from sharing them between rows. Loops gain only if the tile shares what they read.
 pub fn choose_tile(kernels: &[&Kernel], has_rows: bool) -> Tile {
-    let has_effects = |kernel: &&Kernel| {
-        kernel.group.is_some()
-            || kernel
-                .params
-                .iter()
-                .any(|param| matches!(param.kind, Kind::Scatter(_) | Kind::Pushed(_)))
-            || kernel.function.arrays.iter().any(|array| !matches!(array.space, Space::Table(_)))
-    };
-    if kernels.iter().any(has_effects) {
+    let can_be_tiled = |effects: Effects| effects.is_elementwise() && effects.local_items == 0;
+    if !kernels.iter().all(|kernel| can_be_tiled(Effects::of(kernel))) {
         return Tile::SINGLE;
     }
     let is_read = |stmt: &Stmt| matches!(stmt, Stmt::Let(_, Expr::Element { .. }));
@@ -82,10 +75,10 @@ struct Reuse {
 
 impl Reuse {
     fn of(kernel: &Kernel) -> Reuse {
-        let (variance, mut reuse) = (Variance::of(kernel), Reuse::default());
+        let (variance, mut reuse) = (Variance::of(kernel, &kernel.function), Reuse::default());
         let mut running: Vec<Var> = Vec::new();
         walk(&kernel.function.body, &mut |stmt| {
-            let Stmt::Loop(body) = stmt else { return };
+            let Stmt::Loop(_, body) = stmt else { return };
             if variance.control(stmt) != Varies::NOT {
                 reuse.diverges = true;
                 return;
@@ -93,19 +86,20 @@ impl Reuse {
             each_assigned(body, |var| running.push(var));
             walk(body, &mut |stmt| {
                 if let Stmt::Let(value, Expr::Element { .. }) = stmt {
-                    match variance.value(*value) {
-                        Varies::NOT => reuse.everywhere = true,
-                        Varies { x: false, .. } => reuse.along_rows = true,
-                        Varies { y: false, .. } => reuse.down_columns = true,
-                        _ => {}
+                    let varies = variance.value(*value);
+                    match (varies.by_column(), varies.by_row()) {
+                        (false, false) => reuse.everywhere = true,
+                        (false, true) => reuse.along_rows = true,
+                        (true, false) => reuse.down_columns = true,
+                        (true, true) => {}
                     }
                 }
             });
         });
         running.sort();
         running.dedup();
-        reuse.running_values =
-            running.iter().filter(|&&var| variance.var(var) == Varies::FULLY).count();
+        let is_own = |varies: Varies| varies.by_column() && varies.by_row();
+        reuse.running_values = running.iter().filter(|&&var| is_own(variance.var(var))).count();
         reuse
     }
 }

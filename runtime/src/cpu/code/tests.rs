@@ -93,7 +93,7 @@ macro_rules! binary {
 
 macro_rules! number {
     ($lanes:ident $scalar:ident) => {
-        unary!($lanes $scalar: neg Neg, abs Abs, to_bool Convert(Ty::Bool));
+        unary!($lanes $scalar: neg Neg, abs Abs, to_bool Convert(Ty::BOOL));
         binary!($lanes $scalar: add Add, sub Sub, mul Mul, div Div, rem Rem, min Min, max Max, eq Eq, lt Lt, le Le);
     };
 }

@@ -26,7 +26,7 @@ impl Compute {
         let (node, mut launch) = (launch.last(), Cow::Borrowed(launch));
         let (has_rows, elements) =
             (launch.extent.size[1] > 1, u64::from(count(launch.extent.size)));
-        if !node.program.has_loop
+        if !node.program.effects.has_loop
             || !self.gpu.options.optimise
             || !self.tile(&Pass::of(&launch, Task::Map), has_rows).is_product
         {

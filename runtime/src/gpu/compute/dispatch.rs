@@ -201,7 +201,7 @@ fn assign_buffers<'a>(description: &mut Description<'a>, is_packed: bool) -> Bou
 
         let pieces = (last_piece - first_piece + 1) as u16;
         if operand.used_as == Use::Gather
-            && pass.last().program.has_loop
+            && pass.last().program.effects.has_loop
             && spec.target.optimise
             && pass.step.is_none()
         {
@@ -260,7 +260,7 @@ fn is_aligned(pass: &Pass, operand: &Operand, region: &Region, kind: &shader::Op
             };
             starts_align
                 && ends_align
-                && !pass.last().program.discards
+                && !pass.last().program.effects.discards
                 && !matches!(pass.task, Task::Count | Task::Emit)
         }
         _ => false,

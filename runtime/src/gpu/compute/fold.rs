@@ -33,7 +33,7 @@ fn streams(node: &mut Node) -> impl Iterator<Item = &mut Arg> {
 /// Whether nothing in a launch depends on how its elements are cut into rows.
 fn is_shapeless(nodes: &mut [Node], extent: &Extent) -> bool {
     nodes.iter_mut().all(|node| {
-        !node.program.uses_positions && streams(node).all(|arg| matches!(arg, Arg::Region(region) if region.extents == extent.domain && region.is_dense()))
+        !node.program.effects.uses_positions && streams(node).all(|arg| matches!(arg, Arg::Region(region) if region.extents == extent.domain && region.is_dense()))
     })
 }
 
@@ -130,8 +130,11 @@ impl Folds for Compute {
     fn fold(&mut self, pass: &Pass) -> Result<()> {
         let (mut nodes, domain) = (pass.nodes.to_vec(), pass.extent.domain);
         let outer = domain.iter().rposition(|&extent| extent != 1).unwrap_or(0);
-        let (len, mut steps_per_piece, mut can_slice) =
-            (domain[outer], u64::MAX, !nodes.iter().any(|node| node.program.uses_positions));
+        let (len, mut steps_per_piece, mut can_slice) = (
+            domain[outer],
+            u64::MAX,
+            !nodes.iter().any(|node| node.program.effects.uses_positions),
+        );
         for arg in nodes.iter_mut().flat_map(streams) {
             match arg {
                 Arg::Region(region) if region.extents[outer] == len => {

@@ -46,8 +46,10 @@ impl Compute {
         };
         let has_rows = description.spec.rank > 1;
         let is_spatial = pass.nodes.iter().any(|node| {
-            node.program.has_gathers
-                || (has_rows && node.program.has_loop && node.program.uses_positions)
+            node.program.effects.gathers
+                || (has_rows
+                    && node.program.effects.has_loop
+                    && node.program.effects.uses_positions)
         });
         let wants_grid = match pass.task {
             Task::Map => {
@@ -69,9 +71,9 @@ impl Compute {
         let all_rows = description.tile_rows * size[2] * size[3];
         // Wide groups suit memory. Squarer ones keep loops of like length together, and share more
         // of what they read.
-        let has_loop = pass.nodes.iter().any(|node| node.program.has_loop);
+        let has_loop = pass.nodes.iter().any(|node| node.program.effects.has_loop);
         let preferred: u32 =
-            match (has_loop, pass.nodes.iter().any(|node| node.program.has_gathers)) {
+            match (has_loop, pass.nodes.iter().any(|node| node.program.effects.gathers)) {
                 (true, false) => 8,
                 (true, true) => 16,
                 (false, _) => 128,
@@ -90,14 +92,14 @@ impl Compute {
             let program = &node.program;
             let scatters =
                 program.ir.params.iter().any(|param| matches!(param.kind, Kind::Scatter(_)));
-            !program.has_loop
-                && !program.has_gathers
+            !program.effects.has_loop
+                && !program.effects.gathers
                 && !scatters
                 && program.ir.group.is_none()
                 && program.ir.function.arrays.is_empty()
         });
-        let needs_positions =
-            pass.nodes.iter().any(|node| node.program.uses_positions) || !is_flat(description);
+        let needs_positions = pass.nodes.iter().any(|node| node.program.effects.uses_positions)
+            || !is_flat(description);
         let stays_in_rows = description.spec.rank == 1
             || !needs_positions
             || pass.extent.size[0].is_multiple_of(run.into());

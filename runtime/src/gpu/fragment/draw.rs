@@ -50,7 +50,7 @@ impl Fragment {
         // The runtime's own loops are finite and short.
         description.spec.target.cuts_loops &= pass.last().program.cpu.is_some();
         let may_fault = pass.nodes.iter().any(|node| {
-            node.program.has_loop
+            node.program.effects.has_loop
                 || (!self.gpu.target.optimise && node.program.ir.function.has_loop())
         });
         let most =
@@ -60,8 +60,9 @@ impl Fragment {
 
         // A `discard` kills the fragment, which must not take counts or other kernels' outputs with it.
         let own_args = &description.spec.nodes[pass.nodes.len() - 1].args;
-        let is_discarded =
-            |at: u16| pass.last().program.discards && own_args.contains(&shader::Arg::Operand(at));
+        let is_discarded = |at: u16| {
+            pass.last().program.effects.discards && own_args.contains(&shader::Arg::Operand(at))
+        };
         let written =
             (0..).zip(&description.operands).filter(|(_, operand)| operand.used_as.is_written());
         let mut written: Vec<_> = written

@@ -3,14 +3,14 @@
 //! A stable sort by address brings the elements that collide together, still in their order. Each
 //! such *queue* is then reduced as a tree, or for a gather served from front to back.
 
-use super::draft::{Draft, flat, launch, length, line, number};
+use super::writer::{KernelWriter, flat, launch, length, line, number};
 use super::{numbers, permute, words};
 use crate::Result;
 use crate::backend::{Combine, Region};
 use crate::gpu::compute::Compute;
 use crate::gpu::pass::Passes;
 use crate::raw::Program;
-use brook_kernel::ir::{Const, Format, Kind, Layout, Op, Ty, Value, Var};
+use brook_kernel::ir::{Build, Const, Copier, Expr, Format, Kind, Layout, Op, Ty, Value, Var};
 use std::sync::Arc;
 
 /// Values that become one in each level of a queue's tree.
@@ -29,9 +29,9 @@ struct Queues {
 
 /// The reduce function behind `Add` or `Multiply`.
 pub(in crate::gpu) fn arithmetic(layout: &Layout, combine: &Combine) -> Arc<Program> {
-    let mut draft = Draft::default();
-    draft.reducer(layout, if matches!(combine, Combine::Multiply) { Op::Mul } else { Op::Add });
-    draft.finish("arithmetic")
+    let mut writer = KernelWriter::default();
+    writer.reducer(layout, if matches!(combine, Combine::Multiply) { Op::Mul } else { Op::Add });
+    writer.finish("arithmetic")
 }
 
 /// Tells the kernels for different operations apart.
@@ -45,7 +45,7 @@ fn variant(combine: &Combine) -> u64 {
 }
 
 fn apply(
-    draft: &mut Draft,
+    writer: &mut KernelWriter,
     layout: &Layout,
     combine: &Combine,
     earlier: &[Value],
@@ -62,20 +62,32 @@ fn apply(
         .iter()
         .map(|param| if param.kind == Kind::Input { later } else { earlier })
         .collect();
-    let both = draft.b.splice(&program.ir.function, &params);
-    layout.leaves.iter().zip(both).map(|(leaf, value)| draft.b.narrow(leaf.format, value)).collect()
+    let both = Copier::inline(
+        &mut writer.builder,
+        &program.ir.function,
+        &mut |builder, _, expr| match expr {
+            Expr::Param(param, part) => Some(builder.part(params[param.index()], *part)),
+            _ => None,
+        },
+    );
+    layout
+        .leaves
+        .iter()
+        .zip(both)
+        .map(|(leaf, value)| writer.builder.narrow(leaf.format, value))
+        .collect()
 }
 
-fn hold(draft: &mut Draft, element: Vec<Value>) -> Vec<Var> {
-    element.into_iter().map(|value| draft.b.var_holding("held", value)).collect()
+fn hold(writer: &mut KernelWriter, element: Vec<Value>) -> Vec<Var> {
+    element.into_iter().map(|value| writer.builder.var_holding("held", value)).collect()
 }
 
-fn held(draft: &mut Draft, vars: &[Var]) -> Vec<Value> {
-    vars.iter().map(|&var| draft.b.get(var)).collect()
+fn held(writer: &mut KernelWriter, vars: &[Var]) -> Vec<Value> {
+    vars.iter().map(|&var| writer.builder.get(var)).collect()
 }
 
-fn replace(draft: &mut Draft, vars: &[Var], element: Vec<Value>) {
-    vars.iter().zip(element).for_each(|(&var, value)| draft.b.set(var, value));
+fn replace(writer: &mut KernelWriter, vars: &[Var], element: Vec<Value>) {
+    vars.iter().zip(element).for_each(|(&var, value)| writer.builder.set(var, value));
 }
 
 /// The row-major address that each element of an index names. A stray clamps, or else gets the
@@ -91,11 +103,12 @@ pub(in crate::gpu) fn addresses(
         "addresses",
         &index.storage.layout,
         clamps.into(),
-        |draft, layout| {
-            let (lanes, size) = (draft.value(Kind::Input, layout), draft.int(Kind::Constant));
-            let (mut address, mut is_inside) = (draft.b.constant(0), draft.b.constant(true));
+        |writer, layout| {
+            let (lanes, size) = (writer.value(Kind::Input, layout), writer.int(Kind::Constant));
+            let (mut address, mut is_inside) =
+                (writer.builder.constant(0), writer.builder.constant(true));
             for &lane in lanes.iter().rev() {
-                let (extent, b) = (draft.int(Kind::Constant), &mut draft.b);
+                let (extent, b) = (writer.int(Kind::Constant), &mut writer.builder);
                 let wanted = match b.ty(lane) {
                     Ty::F32 => b.op(Op::Index, &[lane]),
                     Ty::U32 => b.min(lane, i32::MAX as u32),
@@ -106,8 +119,9 @@ pub(in crate::gpu) fn addresses(
                 let (is_same, outer) = (b.eq(wanted, nearest), b.mul(address, extent));
                 (address, is_inside) = (b.add(outer, nearest), b.and(is_inside, is_same));
             }
-            let address = if clamps { address } else { draft.b.select(is_inside, address, size) };
-            draft.output(&Layout::vector(Format::I32, 1), vec![address]);
+            let address =
+                if clamps { address } else { writer.builder.select(is_inside, address, size) };
+            writer.output(&Layout::vector(Format::I32, 1), vec![address]);
         },
     );
     let extents = if lanes == 1 { line(size) } else { array.extents };
@@ -137,19 +151,19 @@ fn queues(backend: &mut Compute, unsorted: Region, size: u32) -> Result<Queues> 
         "queue_starts",
         &Layout::vector(Format::I32, 1),
         0,
-        |draft, layout| {
+        |writer, layout| {
             let (addresses, len, steps, address) = (
-                draft.ints(),
-                draft.int(Kind::Constant),
-                draft.int(Kind::Constant),
-                draft.position(),
+                writer.ints(),
+                writer.int(Kind::Constant),
+                writer.int(Kind::Constant),
+                writer.position(),
             );
-            let range = [draft.b.constant(0), len];
-            let start = draft.search(range, steps, |draft, at| {
-                let found = draft.read(addresses, at)[0];
-                draft.b.lt(found, address)
+            let range = [writer.builder.constant(0), len];
+            let start = writer.search(range, steps, |writer, at| {
+                let found = writer.read(addresses, at)[0];
+                writer.builder.lt(found, address)
             });
-            draft.output(layout, vec![start]);
+            writer.output(layout, vec![start]);
         },
     );
     let starts = backend.scratch(&words(1), line(size + 1))?;
@@ -163,9 +177,9 @@ fn queues(backend: &mut Compute, unsorted: Region, size: u32) -> Result<Queues> 
 }
 
 /// Declares the array of starts, and gives the bounds of one address's queue.
-fn queue(draft: &mut Draft, address: Value) -> (Value, Value) {
-    let (starts, next) = (draft.ints(), draft.b.add(address, 1));
-    (draft.read(starts, address)[0], draft.read(starts, next)[0])
+fn queue(writer: &mut KernelWriter, address: Value) -> (Value, Value) {
+    let (starts, next) = (writer.ints(), writer.builder.add(address, 1));
+    (writer.read(starts, address)[0], writer.read(starts, next)[0])
 }
 
 pub(in crate::gpu) fn scatter_op(
@@ -185,17 +199,19 @@ pub(in crate::gpu) fn scatter_op(
         reduce_queues(backend, &queues, &values, combine)?;
     }
 
-    let program = backend.kernels().get("scatter", layout, variant(combine), |draft, layout| {
-        let address = draft.position();
-        let (start, end) = queue(draft, address);
+    let program = backend.kernels().get("scatter", layout, variant(combine), |writer, layout| {
+        let address = writer.position();
+        let (start, end) = queue(writer, address);
         let (values, target) =
-            (draft.param(Kind::Gather(1), layout), draft.param(Kind::Scatter(1), layout));
-        let (is_hit, root) =
-            (draft.b.lt(start, end), if assigns { draft.b.sub(end, 1) } else { start });
-        draft.when(is_hit, |draft| {
-            let (earlier, later) = (draft.read(target, address), draft.read(values, root));
-            let both = apply(draft, layout, combine, &earlier, &later);
-            draft.write(target, address, both);
+            (writer.param(Kind::Gather(1), layout), writer.param(Kind::Scatter(1), layout));
+        let (is_hit, root) = (
+            writer.builder.lt(start, end),
+            if assigns { writer.builder.sub(end, 1) } else { start },
+        );
+        writer.when(is_hit, |writer| {
+            let (earlier, later) = (writer.read(target, address), writer.read(values, root));
+            let both = apply(writer, layout, combine, &earlier, &later);
+            writer.write(target, address, both);
         });
     });
     launch(
@@ -217,15 +233,15 @@ fn reduce_queues(
         "scatter_tree",
         &values.storage.layout,
         variant(combine),
-        |draft, layout| {
-            let address = draft.int(Kind::Input);
-            let (start, end) = queue(draft, address);
+        |writer, layout| {
+            let address = writer.int(Kind::Input);
+            let (start, end) = queue(writer, address);
             let (stride, values, at) = (
-                draft.int(Kind::Constant),
-                draft.param(Kind::Scatter(1), layout),
-                draft.position(),
+                writer.int(Kind::Constant),
+                writer.param(Kind::Scatter(1), layout),
+                writer.position(),
             );
-            let b = &mut draft.b;
+            let b = &mut writer.builder;
             let (rank, left) = (b.sub(at, start), b.sub(end, at));
             let (node, phase, others) = (b.div(rank, stride), b.rem(rank, stride), b.sub(left, 1));
             let (sibling, last_child) = (b.rem(node, FAN as i32), b.div(others, stride));
@@ -233,18 +249,18 @@ fn reduce_queues(
             let (leads, is_parent) = (b.eq(off_beat, 0), b.lt(1, children));
             let (has_work, one, children) =
                 (b.and(leads, is_parent), b.constant(1), b.min(children, FAN as i32));
-            draft.when(has_work, |draft| {
-                let first = draft.read(values, at);
-                let total = hold(draft, first);
-                draft.count(one, children, |draft, child| {
-                    let distance = draft.b.mul(child, stride);
-                    let place = draft.b.add(at, distance);
-                    let (earlier, later) = (held(draft, &total), draft.read(values, place));
-                    let both = apply(draft, layout, combine, &earlier, &later);
-                    replace(draft, &total, both);
+            writer.when(has_work, |writer| {
+                let first = writer.read(values, at);
+                let total = hold(writer, first);
+                writer.count("i", one, children, |writer, child| {
+                    let distance = writer.builder.mul(child, stride);
+                    let place = writer.builder.add(at, distance);
+                    let (earlier, later) = (held(writer, &total), writer.read(values, place));
+                    let both = apply(writer, layout, combine, &earlier, &later);
+                    replace(writer, &total, both);
                 });
-                let total = held(draft, &total);
-                draft.write(values, at, total);
+                let total = held(writer, &total);
+                writer.write(values, at, total);
             });
         },
     );
@@ -279,31 +295,32 @@ pub(in crate::gpu) fn gather_op(
     }
 
     // Each update needs the one before, so an invocation serves a whole queue.
-    let program = backend.kernels().get("gather", layout, variant(combine), |draft, layout| {
-        let address = draft.position();
-        let (start, end) = queue(draft, address);
+    let program = backend.kernels().get("gather", layout, variant(combine), |writer, layout| {
+        let address = writer.position();
+        let (start, end) = queue(writer, address);
         let (served, turns, order) =
-            (draft.int(Kind::Constant), draft.int(Kind::Constant), draft.ints());
+            (writer.int(Kind::Constant), writer.int(Kind::Constant), writer.ints());
         let (target, source) =
-            (draft.param(Kind::Scatter(1), layout), draft.param(Kind::Scatter(1), layout));
-        let from = draft.b.add(start, served);
-        let left = draft.b.sub(end, from);
-        let (turns, first) = (draft.b.min(left, turns), draft.read(source, address));
-        let (to, value) = (draft.b.add(from, turns), hold(draft, first));
-        draft.count(from, to, |draft, at| {
-            let (place, now) = (draft.read(order, at)[0], held(draft, &value));
-            draft.write(target, place, now.clone());
-            let one = |&value: &Value| draft.b.constant(Const::of(draft.b.ty(value), 1.0));
+            (writer.param(Kind::Scatter(1), layout), writer.param(Kind::Scatter(1), layout));
+        let from = writer.builder.add(start, served);
+        let left = writer.builder.sub(end, from);
+        let (turns, first) = (writer.builder.min(left, turns), writer.read(source, address));
+        let (to, value) = (writer.builder.add(from, turns), hold(writer, first));
+        writer.count("i", from, to, |writer, at| {
+            let (place, now) = (writer.read(order, at)[0], held(writer, &value));
+            writer.write(target, place, now.clone());
+            let one =
+                |&value: &Value| writer.builder.constant(Const::of(writer.builder.ty(value), 1.0));
             let other = if matches!(combine, Combine::Add) {
                 now.iter().map(one).collect()
             } else {
                 now.clone()
             };
-            let next = apply(draft, layout, combine, &now, &other);
-            replace(draft, &value, next);
+            let next = apply(writer, layout, combine, &now, &other);
+            replace(writer, &value, next);
         });
-        let last = held(draft, &value);
-        draft.write(source, address, last);
+        let last = held(writer, &value);
+        writer.write(source, address, last);
     });
     let turns = if backend.gpu.target.cuts_loops { SAFE_TURNS } else { len };
     (0..len).step_by(turns as usize).try_for_each(|served| {
@@ -326,35 +343,36 @@ fn count_up(
     target: &Region,
     source: &Region,
 ) -> Result<()> {
-    let plus = |draft: &mut Draft, element: Vec<Value>, from: Value, to: Value| -> Vec<Value> {
-        let amount = draft.b.sub(to, from);
-        let add = |value| {
-            let amount = draft.b.bitcast(amount, draft.b.ty(value));
-            draft.b.add(value, amount)
+    let plus =
+        |writer: &mut KernelWriter, element: Vec<Value>, from: Value, to: Value| -> Vec<Value> {
+            let amount = writer.builder.sub(to, from);
+            let add = |value| {
+                let amount = writer.builder.bitcast(amount, writer.builder.ty(value));
+                writer.builder.add(value, amount)
+            };
+            element.into_iter().map(add).collect()
         };
-        element.into_iter().map(add).collect()
-    };
     let layout = &target.storage.layout;
-    let fetch = backend.kernels().get("gather_tickets", layout, 0, |draft, layout| {
+    let fetch = backend.kernels().get("gather_tickets", layout, 0, |writer, layout| {
         let (address, place, at) =
-            (draft.int(Kind::Input), draft.int(Kind::Input), draft.position());
-        let (start, _) = queue(draft, address);
+            (writer.int(Kind::Input), writer.int(Kind::Input), writer.position());
+        let (start, _) = queue(writer, address);
         let (source, target) =
-            (draft.param(Kind::Gather(1), layout), draft.param(Kind::Scatter(1), layout));
-        let first = draft.read(source, address);
-        let ticket = plus(draft, first, start, at);
-        draft.write(target, place, ticket);
+            (writer.param(Kind::Gather(1), layout), writer.param(Kind::Scatter(1), layout));
+        let first = writer.read(source, address);
+        let ticket = plus(writer, first, start, at);
+        writer.write(target, place, ticket);
     });
     let args = [&queues.addresses, &queues.order, &queues.starts, source, target].map(flat);
     launch(backend, &fetch, line(target.len()), args.into())?;
 
-    let update = backend.kernels().get("gather_counts", layout, 0, |draft, layout| {
-        let address = draft.position();
-        let (start, end) = queue(draft, address);
-        let source = draft.param(Kind::Scatter(1), layout);
-        let first = draft.read(source, address);
-        let last = plus(draft, first, start, end);
-        draft.write(source, address, last);
+    let update = backend.kernels().get("gather_counts", layout, 0, |writer, layout| {
+        let address = writer.position();
+        let (start, end) = queue(writer, address);
+        let source = writer.param(Kind::Scatter(1), layout);
+        let first = writer.read(source, address);
+        let last = plus(writer, first, start, end);
+        writer.write(source, address, last);
     });
     launch(backend, &update, line(source.len()), vec![flat(&queues.starts), flat(source)])
 }

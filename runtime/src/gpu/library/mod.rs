@@ -2,23 +2,23 @@
 //!
 //! The compute back end has faster shaders of its own for the common cases.
 
-mod draft;
 mod indirect;
 mod scan;
 mod sort;
+mod writer;
 
-pub(super) use draft::Kernels;
 pub(super) use indirect::{addresses, arithmetic, gather_op, scatter_op};
 pub(super) use scan::{Sums, scan};
 pub(super) use sort::{numbers, permute, sort};
+pub(super) use writer::Kernels;
 
 use super::pass::Passes;
 use crate::Result;
 use crate::backend::{Arg, Region};
 use crate::raw::Program;
 use brook_kernel::ir::{Format, Kind, Layout, Op};
-use draft::launch;
 use std::sync::Arc;
+use writer::launch;
 
 /// So many `uint`s.
 pub(super) fn words(count: u32) -> Arc<Layout> {
@@ -36,16 +36,16 @@ fn opaque(layout: &Layout) -> Layout {
 
 pub(super) fn copy(backend: &mut impl Passes, from: Region, to: Region) -> Result<()> {
     let program =
-        backend.kernels().get("copy", &opaque(&from.storage.layout), 0, |draft, layout| {
-            let element = draft.value(Kind::Input, layout);
-            draft.output(layout, element);
+        backend.kernels().get("copy", &opaque(&from.storage.layout), 0, |writer, layout| {
+            let element = writer.value(Kind::Input, layout);
+            writer.output(layout, element);
         });
     launch(backend, &program, to.extents, vec![Arg::Region(from), Arg::Region(to)])
 }
 
 /// A reduce function that keeps the greatest `uchar`.
 pub(super) fn greatest_byte(kernels: &mut Kernels) -> Arc<Program> {
-    kernels.get("greatest", &Layout::vector(Format::U8, 1), 0, |draft, layout| {
-        draft.reducer(layout, Op::Max)
+    kernels.get("greatest", &Layout::vector(Format::U8, 1), 0, |writer, layout| {
+        writer.reducer(layout, Op::Max)
     })
 }

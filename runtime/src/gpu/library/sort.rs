@@ -1,6 +1,6 @@
 //! A stable merge sort by gathers alone: each place of a merged run searches for what belongs there.
 
-use super::draft::{flat, launch, length, line, number};
+use super::writer::{flat, launch, length, line, number};
 use super::{opaque, words};
 use crate::Result;
 use crate::backend::Region;
@@ -19,15 +19,15 @@ pub(in crate::gpu) fn sort(
     let (mut pairs, mut merged) =
         (backend.scratch(&words(2), line(len))?, backend.scratch(&words(2), line(len))?);
     let format = keys.storage.layout.leaves[0].format;
-    let program = backend.kernels().get("sort_keys", &words(1), format as u64, |draft, word| {
-        let (key, at) = (draft.value(Kind::Input, word)[0], draft.position());
-        let is_negative = draft.b.le(SIGN, key);
+    let program = backend.kernels().get("sort_keys", &words(1), format as u64, |writer, word| {
+        let (key, at) = (writer.value(Kind::Input, word)[0], writer.position());
+        let is_negative = writer.builder.le(SIGN, key);
         let flip = match format {
-            Format::F32 => draft.b.select(is_negative, u32::MAX, SIGN),
-            _ => draft.b.constant(if format == Format::I32 { SIGN } else { 0 }),
+            Format::F32 => writer.builder.select(is_negative, u32::MAX, SIGN),
+            _ => writer.builder.constant(if format == Format::I32 { SIGN } else { 0 }),
         };
-        let pair = vec![draft.b.xor(key, flip), draft.b.bitcast(at, Ty::U32)];
-        draft.output(&words(2), pair);
+        let pair = vec![writer.builder.xor(key, flip), writer.builder.bitcast(at, Ty::U32)];
+        writer.output(&words(2), pair);
     });
     launch(backend, &program, line(len), vec![flat(keys), flat(&pairs)])?;
 
@@ -41,14 +41,14 @@ pub(in crate::gpu) fn sort(
 
 /// Merges neighbouring runs of two to the power of `level`.
 fn merge(backend: &mut impl Passes, from: &Region, to: &Region, level: u32) -> Result<()> {
-    let program = backend.kernels().get("sort_merge", &words(2), 0, |draft, pair| {
+    let program = backend.kernels().get("sort_merge", &words(2), 0, |writer, pair| {
         let (pairs, len, level, at) = (
-            draft.param(Kind::Gather(1), pair),
-            draft.int(Kind::Constant),
-            draft.int(Kind::Constant),
-            draft.position(),
+            writer.param(Kind::Gather(1), pair),
+            writer.int(Kind::Constant),
+            writer.int(Kind::Constant),
+            writer.position(),
         );
-        let b = &mut draft.b;
+        let b = &mut writer.builder;
         let (width, steps) = (b.shl(1, level), b.add(level, 1));
         let both = b.shr(at, steps);
         let left = b.shl(both, steps);
@@ -60,15 +60,15 @@ fn merge(backend: &mut impl Passes, from: &Region, to: &Region, level: u32) -> R
         let sum = b.add(at, right);
         let low = b.sub(sum, end);
         let range = [b.max(low, left), b.min(at, right)];
-        let i = draft.search(range, steps, |draft, i| {
-            let j = draft.b.sub(sum, i);
-            let last_taken = draft.b.sub(j, 1);
-            let (a, b) = (draft.read(pairs, i)[0], draft.read(pairs, last_taken)[0]);
-            draft.b.le(a, b)
+        let i = writer.search(range, steps, |writer, i| {
+            let j = writer.builder.sub(sum, i);
+            let last_taken = writer.builder.sub(j, 1);
+            let (a, b) = (writer.read(pairs, i)[0], writer.read(pairs, last_taken)[0]);
+            writer.builder.le(a, b)
         });
-        let j = draft.b.sub(sum, i);
-        let (first, second) = (draft.read(pairs, i), draft.read(pairs, j));
-        let b = &mut draft.b;
+        let j = writer.builder.sub(sum, i);
+        let (first, second) = (writer.read(pairs, i), writer.read(pairs, j));
+        let b = &mut writer.builder;
         let (has_left, right_is_done, is_less) =
             (b.lt(i, right), b.le(end, j), b.le(first[0], second[0]));
         let is_due = b.or(right_is_done, is_less);
@@ -78,7 +78,7 @@ fn merge(backend: &mut impl Passes, from: &Region, to: &Region, level: u32) -> R
             .zip(second)
             .map(|(first, second)| b.select(takes_left, first, second))
             .collect();
-        draft.output(pair, winner);
+        writer.output(pair, winner);
     });
     launch(
         backend,
@@ -100,12 +100,12 @@ pub(in crate::gpu) fn permute(
         "permute",
         &opaque(&from.storage.layout),
         lanes.into(),
-        |draft, layout| {
+        |writer, layout| {
             let at =
-                draft.value(Kind::Input, &Layout::vector(Format::I32, lanes))[lanes as usize - 1];
-            let array = draft.param(Kind::Gather(1), layout);
-            let element = draft.read(array, at);
-            draft.output(layout, element);
+                writer.value(Kind::Input, &Layout::vector(Format::I32, lanes))[lanes as usize - 1];
+            let array = writer.param(Kind::Gather(1), layout);
+            let element = writer.read(array, at);
+            writer.output(layout, element);
         },
     );
     launch(backend, &program, line(to.len()), vec![flat(order), flat(from), flat(to)])
@@ -114,9 +114,9 @@ pub(in crate::gpu) fn permute(
 /// A new stream of 0, 1, 2 and so on.
 pub(in crate::gpu) fn numbers(backend: &mut impl Passes, len: u32) -> Result<Region> {
     let program =
-        backend.kernels().get("numbers", &Layout::vector(Format::I32, 1), 0, |draft, layout| {
-            let at = draft.position();
-            draft.output(layout, vec![at]);
+        backend.kernels().get("numbers", &Layout::vector(Format::I32, 1), 0, |writer, layout| {
+            let at = writer.position();
+            writer.output(layout, vec![at]);
         });
     let numbers = backend.scratch(&words(1), line(len))?;
     launch(backend, &program, line(len), vec![flat(&numbers)])?;

@@ -71,34 +71,9 @@ fn word(random: &mut Random) -> u32 {
     }
 }
 
-/// A value as it is after a trip through memory.
-pub fn stored(format: Format, value: Const) -> Const {
-    decode(format, &encode(format, value))
-}
-
-fn encode(format: Format, value: Const) -> [u8; 8] {
-    let fixed = |largest: f64| (value.number().clamp(0.0, 1.0) * largest).round() as u64;
-    u64::to_le_bytes(match format {
-        Format::F64 => value.number().to_bits(),
-        Format::Unorm8 => fixed(255.0),
-        Format::Unorm16 => fixed(65535.0),
-        _ => value.word().into(),
-    })
-}
-
 fn decode(format: Format, bytes: &[u8]) -> Const {
-    let own = bytes[..format.size() as usize].iter().rev();
-    let bits = own.fold(0, |bits, &byte| bits << 8 | u64::from(byte));
-    match format {
-        Format::F64 => Const::F64(bits),
-        Format::F32 => Const::F32(bits as u32),
-        Format::U32 => Const::U32(bits as u32),
-        Format::I8 => Const::I32((bits as i8).into()),
-        Format::I16 => Const::I32((bits as i16).into()),
-        Format::I32 | Format::U8 | Format::U16 => Const::I32(bits as i32),
-        Format::Unorm8 => Const::from(bits as f32 / 255.0),
-        Format::Unorm16 => Const::from(bits as f32 / 65535.0),
-    }
+    let own = &bytes[..format.size() as usize];
+    Const::load(format, own.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)))
 }
 
 /// Elements as they lie in memory.
@@ -108,7 +83,7 @@ pub fn to_bytes(layout: &Layout, leaves: &[Const]) -> Vec<u8> {
         for (leaf, &value) in layout.leaves.iter().zip(values) {
             let size = leaf.format.size() as usize;
             bytes[leaf.offset as usize..][..size]
-                .copy_from_slice(&encode(leaf.format, value)[..size]);
+                .copy_from_slice(&value.store(leaf.format).to_le_bytes()[..size]);
         }
         bytes
     };

@@ -181,7 +181,9 @@ impl Drawing {
     fn read_argument(&mut self, param: &Param, binding: &mut Binding) -> Option<Argument> {
         let is_float = param.layout == Layout::vector(Format::F32, 1);
         Some(match param.kind {
-            Kind::Constant if param.name == "everything" => Argument::Constant(vec![Const::I32(0)]),
+            Kind::Constant if param.name == "everything" => {
+                Argument::Constant(vec![Const::from(0)])
+            }
             Kind::Constant => {
                 let grade = binding.kernel.admits();
                 Argument::Constant(data::draw(&param.layout, 1, grade, &mut self.random))

@@ -93,7 +93,7 @@ impl Model<'_> {
     fn copy(&self, param: &Param, argument: &Argument) -> Data {
         let line = |len, leaves| Data { size: [len, 1, 1, 1], leaves };
         match argument {
-            Argument::Constant(_) if param.name == "everything" => line(1, vec![Const::I32(1)]),
+            Argument::Constant(_) if param.name == "everything" => line(1, vec![Const::from(1)]),
             Argument::Constant(leaves) => line(1, leaves.clone()),
             Argument::Stream(operand) => self.read(*operand),
             Argument::Iterator(len) => line(*len, Vec::new()),

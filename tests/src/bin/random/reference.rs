@@ -1,9 +1,8 @@
 //! What one call must give: its IR interpreted an element at a time, without the runtime.
 
 use brook_kernel::interpret::{Common, Datum, Element, Stop, World};
-use brook_kernel::ir::{Array, Const, Frame, Kernel, Kind, Location, ParamId};
+use brook_kernel::ir::{Array, ArrayInfo, Const, Frame, Kernel, Kind, Location, ParamId};
 
-use crate::data::stored;
 use crate::program::ITERATOR_STEP;
 use crate::region::{Axes, Region};
 
@@ -32,7 +31,7 @@ struct Launch<'c> {
 pub fn map(kernel: &Kernel, domain: Axes, part: Region, arguments: &mut [Data]) {
     let mut launch = Launch::new(kernel, domain, part, arguments);
     let group = launch.group();
-    let members = Region::whole(group).positions().map(|_| Element::new(&kernel.function));
+    let members = Region::whole(group).positions().map(|_| Element::new(kernel));
     let mut members: Vec<_> = members.collect();
     part.tiles(group).for_each(|group| launch.run_group(group, &mut members));
     launch.pushes.sort_by_key(|(element, ..)| *element);
@@ -46,7 +45,7 @@ pub fn reduce(kernel: &Kernel, arguments: &mut [Data]) {
     let [input, target] = [Kind::Input, Kind::Accumulator]
         .map(|kind| kernel.find(kind).expect("a reduce function has both"));
     let (domain, blocks) = (arguments[input.index()].size, arguments[target.index()].size);
-    let (whole, mut element) = (Region::whole(domain), [Element::new(&kernel.function)]);
+    let (whole, mut element) = (Region::whole(domain), [Element::new(kernel)]);
     let mut launch = Launch::new(kernel, domain, whole, arguments);
     for block in whole.tiles(std::array::from_fn(|axis| domain[axis] / blocks[axis])) {
         launch.place = block.corner;
@@ -107,7 +106,7 @@ impl<'c> Launch<'c> {
 
     fn stored(&self, param: ParamId, leaves: &[Datum]) -> Vec<Const> {
         let formats = self.kernel[param].layout.leaves.iter();
-        formats.zip(leaves).map(|(leaf, datum)| stored(leaf.format, datum.value)).collect()
+        formats.zip(leaves).map(|(leaf, datum)| datum.value.narrow(leaf.format)).collect()
     }
 }
 
@@ -177,5 +176,5 @@ impl World for Launch<'_> {
 
     fn divided_by_zero(&mut self, _: Location) {}
 
-    fn clamped_item(&mut self, _: Array, _: i32, _: Location) {}
+    fn clamped_item(&mut self, _: Array, _: &ArrayInfo, _: i32, _: Location) {}
 }

@@ -1,6 +1,7 @@
 //! The ways of running a program, and what came of each.
 
 use brook::{Context, ErrorKind, Options, Runtime};
+use brook_kernel::passes::{inline_all, optimise};
 
 use crate::data::Grade;
 use crate::program::{Program, Reading};
@@ -74,7 +75,7 @@ impl Setup {
     /// Runs a program with optimisation on and off, and compares both with the model's readings.
     pub fn compare(&self, program: &Program, model: &[Reading]) -> Outcome {
         let Some(contexts) = &self.contexts else {
-            let optimised = model::run(program, brook_kernel::optimise);
+            let optimised = model::run(program, |kernel| optimise(&inline_all(kernel)));
             return verdict(&optimised, model, model, false);
         };
         let before = self.cpu_fallbacks();

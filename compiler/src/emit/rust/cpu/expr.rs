@@ -1,206 +1,226 @@
-//! Spells expressions, for one element or for lanes.
+//! Spells expressions, each where it is used if that reads better and means the same.
 
-use brook_kernel::ir::{Array, Const, Expr, Frame, Kind, Op, ParamId, Space, Ty, Value};
+use brook_kernel::ir::lanes::Read;
+use brook_kernel::ir::{
+    Array, Const, Expr, Frame, Kind, Op, ParamId, Part, Space, Ty, TyKind, Value,
+};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use super::divergence::Spread;
 use super::function::Writer;
+use crate::emit::rust::elements::stored;
 use crate::emit::rust::text::number;
+
+/// rustc's time grows faster than an expression's depth.
+const DEEPEST: u8 = 6;
 
 /// How tightly an expression holds together.
 #[derive(Clone, Copy, PartialEq)]
 enum Binding {
-    /// A name or a literal, which costs nothing to repeat.
+    /// A literal, or a name that is never assigned. It costs nothing to repeat.
     Atom,
     Call,
     /// It needs parentheses as an operand.
     Operator,
 }
 
-/// A value as Rust. It is a scalar unless its spread is `Varying`.
+/// A value as Rust.
 #[derive(Clone)]
 pub struct Spelling {
     pub tokens: TokenStream,
-    pub spread: Spread,
     binding: Binding,
+    /// How many expressions lie inside one another in it.
+    depth: u8,
 }
 
 impl Spelling {
-    pub fn name(name: &Ident, spread: Spread) -> Spelling {
-        Spelling { tokens: quote!(#name), spread, binding: Binding::Atom }
+    fn new(tokens: TokenStream, binding: Binding) -> Spelling {
+        Spelling { tokens, binding, depth: 0 }
     }
 
-    pub fn operand(&self) -> TokenStream {
-        let tokens = &self.tokens;
-        if self.binding == Binding::Operator { quote!((#tokens)) } else { tokens.clone() }
-    }
-
-    /// With a lane for each element.
-    pub fn lanes(&self, ty: Ty) -> TokenStream {
-        let (tokens, lanes) = (&self.tokens, lanes_type(ty));
-        match self.spread {
-            Spread::Uniform => quote!(#lanes::splat(#tokens)),
-            Spread::Counting => quote!(I32::counting(#tokens)),
-            Spread::Varying => tokens.clone(),
-        }
-    }
-
-    /// For the one element that `lane` numbers.
-    pub fn in_lane(&self) -> TokenStream {
-        let tokens = &self.tokens;
-        match self.spread {
-            Spread::Uniform => tokens.clone(),
-            Spread::Counting => quote!(int::add(#tokens, lane as i32)),
-            Spread::Varying => quote!(#tokens.lane(lane)),
-        }
+    fn name(name: &Ident) -> Spelling {
+        Spelling::new(quote!(#name), Binding::Atom)
     }
 }
 
 impl Writer<'_> {
-    /// Defines a value, in each row that has its own.
-    pub fn define(&mut self, value: Value, expr: &Expr) {
-        let differs = self.strategy.is_some_and(|strategy| strategy.variance.value(value).y);
-        // What all rows share is not to be repeated in each.
-        let is_shared = !differs && self.strategy.is_some_and(|strategy| strategy.rows > 1);
-        self.each_row(differs, |writer| {
-            let mut spelling = writer.expr(value, expr);
-            let is_settled = spelling.binding == Binding::Atom && !matches!(expr, Expr::Get(_));
-            if !is_settled
-                && (!writer.is_inlined[value.index()]
-                    || is_shared && spelling.binding != Binding::Atom)
-            {
-                spelling = writer.copy(&spelling);
-            }
-            writer.values[value.index()].push(spelling);
+    /// The `let` for a value, unless it is to be written where it is used.
+    pub fn define(&mut self, value: Value, expr: &Expr) -> TokenStream {
+        let (mut spelling, usage) =
+            (self.expr(self.function[value].ty, expr), self.usages[value.index()]);
+        expr.each_operand(|operand| {
+            spelling.depth = spelling.depth.max(self.spelling(operand).depth + 1)
         });
+        let is_short = matches!(expr, Expr::Get(_)) || usage.count <= 1 && spelling.depth < DEEPEST;
+        if spelling.binding == Binding::Atom || is_short && !usage.needs_name {
+            self.values[value.index()] = Some(spelling);
+            return TokenStream::new();
+        }
+        let stem = self.function[value].name.map_or("t", |var| &self.function[var].name);
+        let (name, tokens) = (self.names.claim(stem), spelling.tokens);
+        self.values[value.index()] = Some(Spelling::name(&name));
+        quote!(let #name = #tokens;)
     }
 
-    pub fn get(&self, value: Value) -> &Spelling {
-        let rows = &self.values[value.index()];
-        rows.get(self.row).unwrap_or(&rows[0])
+    fn spelling(&self, value: Value) -> &Spelling {
+        self.values[value.index()].as_ref().expect("a value is defined before it is used")
     }
 
-    pub fn lanes(&self, value: Value) -> TokenStream {
-        self.get(value).lanes(self.kernel.function[value].ty)
-    }
-
-    /// A value, computed here once however often it is then repeated.
-    pub fn settled(&mut self, value: Value) -> Spelling {
-        let spelling = self.get(value).clone();
-        if spelling.binding == Binding::Atom { spelling } else { self.copy(&spelling) }
-    }
-
-    /// A name for what an expression gives here.
-    pub fn copy(&mut self, spelling: &Spelling) -> Spelling {
-        let (name, tokens) = (self.temporary("t"), &spelling.tokens);
-        self.out.extend(quote!(let #name = #tokens;));
-        Spelling::name(&name, spelling.spread)
-    }
-
-    /// An index of a gather or scatter array, for one element or for the one that `lane` numbers.
-    pub fn index_in_lane(&mut self, index: &[Value]) -> TokenStream {
-        let index: Vec<_> = index.iter().map(|&at| self.settled(at).in_lane()).collect();
-        quote!([#(#index),*])
-    }
-
-    /// A leaf of an input at this position.
-    pub fn input(&self, param: ParamId, leaf: u32) -> TokenStream {
-        let (name, at, (ty, offset)) =
-            (&self.params[param.index()], self.at(), self.leaf(param, leaf));
-        if self.strategy.is_some() {
-            quote!(#name.load::<#ty>(#at, #offset))
+    pub fn get(&self, value: Value) -> TokenStream {
+        let tokens = &self.spelling(value).tokens;
+        if self.is_in_lane && self.function[value].ty.has_lanes {
+            quote!(#tokens.lane(lane))
         } else {
-            quote!(#name.at(#at).get::<#ty>(#offset))
+            tokens.clone()
         }
     }
 
+    pub fn each(&self, values: &[Value]) -> Vec<TokenStream> {
+        values.iter().map(|&value| self.get(value)).collect()
+    }
+
+    pub fn operand(&self, value: Value) -> TokenStream {
+        let tokens = self.get(value);
+        if self.spelling(value).binding == Binding::Operator { quote!((#tokens)) } else { tokens }
+    }
+
+    /// An index of a gather or scatter array.
+    pub fn index(&self, index: &[Value]) -> TokenStream {
+        let index = self.each(index);
+        quote!([#(#index),*])
+    }
+
     /// An item of a local array or a table, as a place.
-    pub fn item(&self, array: Array, index: &TokenStream) -> TokenStream {
-        let (name, len) = (&self.arrays[array.index()], number(self.kernel.function[array].len));
+    pub fn item(&self, array: Array, index: Value) -> TokenStream {
+        let (name, index, len) =
+            (&self.arrays[array.index()], self.get(index), number(self.function[array].len));
         quote!(#name[int::item(#index, #len)])
     }
 
-    fn expr(&mut self, value: Value, expr: &Expr) -> Spelling {
-        let (ty, spread) = (self.kernel.function[value].ty, self.spread(value));
+    /// A part's type in memory, and its offset in bytes.
+    pub fn part(&self, param: ParamId, part: Part) -> (TokenStream, TokenStream) {
+        let layout = &self.kernel[param].layout;
+        let (leaf, step) = (layout.leaves[part.leaf as usize], number(layout.step(part)));
+        let further = part.subscript.map(|subscript| {
+            let (index, len) = (self.get(subscript.index), number(subscript.len));
+            quote!(+ #step * int::item(#index, #len))
+        });
+        let first = number(leaf.offset);
+        (stored(leaf.format), quote!(#first #further))
+    }
+
+    /// Reads a part of a constant or an input.
+    pub fn param(&self, param: ParamId, part: Part) -> TokenStream {
+        let (name, at, (ty, offset)) =
+            (&self.params[param.index()], self.at(), self.part(param, part));
+        let nth = number(param.0);
+        match self.kernel[param].kind {
+            Kind::Constant => quote!(run.constant::<#ty>(#nth, #offset)),
+            _ if self.has_lanes() && !self.is_in_lane => quote!(#name.load::<#ty>(#at, #offset)),
+            _ => quote!(#name.at(#at).get::<#ty>(#offset)),
+        }
+    }
+
+    fn expr(&mut self, ty: Ty, expr: &Expr) -> Spelling {
         let tokens = match expr {
             Expr::Const(constant) => return literal(*constant),
-            Expr::Get(var) => {
-                let names = &self.vars[var.index()];
-                return Spelling::name(names.get(self.row).unwrap_or(&names[0]), spread);
-            }
-            Expr::Op(op, operands) if spread == Spread::Varying => self.lanes_op(*op, operands),
-            Expr::Op(op, operands) => return Spelling { spread, ..self.scalar_op(*op, operands) },
-            Expr::Param(param, leaf) => match self.leaves.get(&(*param, *leaf)) {
-                Some(name) => return Spelling::name(name, spread),
-                None => self.input(*param, *leaf),
+            Expr::Argument(nth) => return Spelling::name(&self.arguments[*nth as usize]),
+            Expr::Op(op, operands) if ty.has_lanes => self.lanes_op(*op, operands),
+            Expr::Op(op, operands) => return self.scalar_op(*op, operands),
+            Expr::Get(var) => Spelling::name(&self.vars[var.index()]).tokens,
+            Expr::Param(param, part) => match self.leaves.get(&(*param, part.leaf)) {
+                Some(name) if part.subscript.is_none() => return Spelling::name(name),
+                _ => self.param(*param, *part),
             },
             Expr::Item(array, index) => self.read_item(*array, *index),
             Expr::Position(frame, axis) => self.position(*frame, *axis),
-            Expr::Element { param, leaf, index } => {
-                self.element_leaf(ty, spread, *param, *leaf, index)
+            Expr::Element { param, part, index } => {
+                let (name, index, (ty, offset)) =
+                    (&self.params[param.index()], self.index(index), self.part(*param, *part));
+                match self.kernel[*param].kind {
+                    Kind::Scatter(_) => quote!(#name.get::<#ty>(#index, #offset)),
+                    _ => quote!(#name.at(#index).get::<#ty>(#offset)),
+                }
             }
+            Expr::Lanes(read) => self.lanes_read(ty, read),
             Expr::Device(_) => unreachable!("only entry points read the device"),
         };
-        Spelling { tokens, spread, binding: Binding::Call }
+        Spelling::new(tokens, Binding::Call)
+    }
+
+    fn lanes_read(&mut self, ty: Ty, read: &Read) -> TokenStream {
+        let lanes = rust_type(ty);
+        let apply = |function: TokenStream, argument: TokenStream| quote!(#function(#argument));
+        let (array, method) = (
+            |param: &ParamId| &self.params[param.index()],
+            |receiver: TokenStream, call| quote!(#receiver.#call),
+        );
+        match read {
+            Read::Splat(scalar) => apply(quote!(#lanes::splat), self.get(*scalar)),
+            Read::Counting(first) => apply(quote!(#lanes::counting), self.get(*first)),
+            Read::Any(mask) => method(self.get(*mask), quote!(any())),
+            Read::Fresh => quote!(at.fresh()),
+            Read::Neighbours(param, part, index) => {
+                let (name, index, (ty, offset)) =
+                    (array(param), self.index(index), self.part(*param, *part));
+                quote!(#name.load::<#ty>(#index, #offset))
+            }
+            Read::Locate(param, index) => {
+                let (name, index) = (array(param), self.index(index));
+                quote!(#name.locate(#index))
+            }
+            Read::Located(param, part, places) => {
+                let (ty, offset) = self.part(*param, *part);
+                method(self.get(*places), quote!(load::<#ty>(#offset)))
+            }
+            Read::Below(row, read) => self.in_row(*row, |writer| writer.expr(ty, read).tokens),
+            Read::Each(read) => {
+                let read = self.in_lane(|writer| writer.expr(ty.scalar(), read).tokens);
+                quote!(#lanes::from_fn(|lane| #read))
+            }
+        }
     }
 
     fn scalar_op(&self, op: Op, operands: &[Value]) -> Spelling {
-        let ty = self.kernel.function[operands[0]].ty;
-        let (a, last) = (self.get(operands[0]), self.get(operands[operands.len() - 1]));
-        let arguments: Vec<_> = operands.iter().map(|&operand| &self.get(operand).tokens).collect();
-        let (tokens, binding) = match (operator(op, ty), &arguments[..]) {
-            _ if matches!(op, Op::Convert(to) | Op::Bitcast(to) if to == ty) => {
-                (a.tokens.clone(), a.binding.max_call())
-            }
-            (Some(operator), [_]) => {
-                ([operator, a.operand()].into_iter().collect(), Binding::Operator)
-            }
-            (Some(operator), _) => {
-                ([a.operand(), operator, last.operand()].into_iter().collect(), Binding::Operator)
-            }
+        let (first, last) = (operands[0], operands[operands.len() - 1]);
+        let (ty, arguments) = (self.function[first].ty, self.each(operands));
+        let joined = |parts: &[TokenStream]| Spelling::new(quote!(#(#parts)*), Binding::Operator);
+        match (operator(op, ty), &arguments[..]) {
+            (Some(operator), [_]) => joined(&[operator, self.operand(first)]),
+            (Some(operator), _) => joined(&[self.operand(first), operator, self.operand(last)]),
             (None, [condition, a, b]) if op == Op::Select => {
-                (quote!(if #condition { #a } else { #b }), Binding::Operator)
+                joined(&[quote!(if #condition { #a } else { #b })])
             }
             (None, _) => {
                 let (module, function) = (module(ty), function(op, ty));
-                (quote!(#module::#function(#(#arguments),*)), Binding::Call)
+                Spelling::new(quote!(#module::#function(#(#arguments),*)), Binding::Call)
             }
-        };
-        Spelling { tokens, spread: Spread::Uniform, binding }
+        }
     }
 
     fn lanes_op(&self, op: Op, operands: &[Value]) -> TokenStream {
-        let ty = self.kernel.function[operands[0]].ty;
-        let arguments: Vec<_> = operands.iter().map(|&operand| self.lanes(operand)).collect();
-        match (op, &arguments[..]) {
-            (Op::Convert(to) | Op::Bitcast(to), [a]) if to == ty => a.clone(),
+        match (op, &self.each(operands)[..]) {
             (Op::Select, [condition, a, b]) => quote!(#a.when(#condition, #b)),
-            _ => {
-                let (function, first, rest) = (function(op, ty), &arguments[0], &arguments[1..]);
+            (_, arguments) => {
+                let function = function(op, self.function[operands[0]].ty);
+                let (first, rest) = (&arguments[0], &arguments[1..]);
                 quote!(#first.#function(#(#rest),*))
             }
         }
     }
 
-    fn read_item(&mut self, array: Array, index: Value) -> TokenStream {
-        let info = &self.kernel.function[array];
+    fn read_item(&self, array: Array, index: Value) -> TokenStream {
+        let (info, item) = (&self.function[array], self.item(array, index));
         if info.space == Space::Shared {
-            let (name, index) = (&self.arrays[array.index()], &self.get(index).tokens);
+            let (name, index) = (&self.arrays[array.index()], self.get(index));
             return quote!(#name.item(#index).get());
         }
-        if self.spread(index) == Spread::Uniform {
-            return self.item(array, &self.get(index).tokens);
-        }
-        let index = self.settled(index).in_lane();
-        let (lanes, item) = (lanes_type(info.ty), self.item(array, &index));
-        let own = self.array_varies(array).then(|| quote!(.lane(lane)));
-        quote!(#lanes::from_fn(|lane| #item #own))
+        if self.is_in_lane && info.ty.has_lanes { quote!(#item.lane(lane)) } else { item }
     }
 
     fn position(&self, frame: Frame, axis: u8) -> TokenStream {
         let (span, axis) = (self.at(), number(axis));
-        let at = if self.strategy.is_some() { quote!(#span.lane(0)) } else { quote!(#span) };
+        let at = if self.has_lanes() { quote!(#span.lane(0)) } else { span };
         match frame {
             Frame::Domain => quote!(run.position(#at, #axis)),
             Frame::Group => quote!(member.position[#axis]),
@@ -210,80 +230,24 @@ impl Writer<'_> {
             }
         }
     }
-
-    fn element_leaf(
-        &mut self,
-        ty: Ty,
-        spread: Spread,
-        param: ParamId,
-        leaf: u32,
-        index: &[Value],
-    ) -> TokenStream {
-        let (name, (stored, offset)) = (self.params[param.index()].clone(), self.leaf(param, leaf));
-        if matches!(self.kernel[param].kind, Kind::Scatter(_)) {
-            let (lanes, index) = (lanes_type(ty), self.index_in_lane(index));
-            let read = quote!(#name.get::<#stored>(#index, #offset));
-            return if spread == Spread::Uniform {
-                read
-            } else {
-                quote!(#lanes::from_fn(|lane| #read))
-            };
-        }
-        let firsts = index.iter().map(|&at| &self.get(at).tokens);
-        if spread == Spread::Uniform {
-            return quote!(#name.at([#(#firsts),*]).get::<#stored>(#offset));
-        }
-        if self.strategy.is_some_and(|strategy| strategy.divergence.reads_neighbours(index)) {
-            return quote!(#name.load::<#stored>([#(#firsts),*], #offset));
-        }
-        let places = self.locate(param, index);
-        quote!(#places.load::<#stored>(#offset))
-    }
-
-    /// The places that the lanes of an index read, found once for all the leaves there.
-    fn locate(&mut self, param: ParamId, index: &[Value]) -> Ident {
-        let key = (param, index.to_vec(), self.row);
-        if let Some((_, places)) = self.located.iter().rev().find(|(known, _)| *known == key) {
-            return places.clone();
-        }
-        let (places, index): (_, Vec<_>) =
-            (self.temporary("p"), index.iter().map(|&at| self.lanes(at)).collect());
-        let name = &self.params[param.index()];
-        self.out.extend(quote!(let #places = #name.locate([#(#index),*]);));
-        self.located.push((key, places.clone()));
-        places
-    }
-}
-
-impl Binding {
-    /// For an expression that only passes another on: if that is a variable, it may yet be assigned.
-    fn max_call(self) -> Binding {
-        if self == Binding::Atom { Binding::Call } else { self }
-    }
 }
 
 pub fn literal(constant: Const) -> Spelling {
-    let (ty, number) = (constant.ty().name(), constant.number());
-    let text = match constant {
-        Const::Bool(value) => return Spelling::name(&format_ident!("{value}"), Spread::Uniform),
-        Const::F32(bits) if !number.is_finite() => return from_bits(ty, bits.into()),
-        Const::F64(bits) if !number.is_finite() => return from_bits(ty, bits),
-        Const::F32(_) => format!("{:?}{ty}", number.abs() as f32),
-        Const::F64(_) => format!("{:?}{ty}", number.abs()),
-        Const::I32(_) | Const::U32(_) => format!("{}{ty}", number.abs()),
+    let (ty, magnitude) = (constant.ty(), constant.number().abs());
+    let digits = match ty.kind {
+        TyKind::Bool => return Spelling::name(&format_ident!("{}", constant.is_true())),
+        TyKind::Float if !magnitude.is_finite() => {
+            let (ty, bits) = (rust_type(ty), number(constant.bits()));
+            return Spelling::new(quote!(#ty::from_bits(#bits)), Binding::Atom);
+        }
+        TyKind::Float if ty == Ty::F32 => format!("{:?}", magnitude as f32),
+        TyKind::Float => format!("{magnitude:?}"),
+        TyKind::Signed | TyKind::Unsigned => constant.integer().abs().to_string(),
     };
-    let magnitude: Literal = text.parse().expect("Rust reads the numbers that it prints");
-    let sign = number.is_sign_negative().then(|| quote!(-));
-    Spelling { tokens: quote!(#sign #magnitude), spread: Spread::Uniform, binding: Binding::Atom }
-}
-
-fn from_bits(ty: &str, bits: u64) -> Spelling {
-    let (ty, bits) = (format_ident!("{ty}"), number(bits));
-    Spelling {
-        tokens: quote!(#ty::from_bits(#bits)),
-        spread: Spread::Uniform,
-        binding: Binding::Atom,
-    }
+    let magnitude: Literal =
+        (digits + ty.name()).parse().expect("Rust reads the numbers that it prints");
+    let sign = constant.number().is_sign_negative().then(|| quote!(-));
+    Spelling::new(quote!(#sign #magnitude), Binding::Atom)
 }
 
 /// Rust's own operator, where it means the same.
@@ -319,22 +283,21 @@ fn function(op: Op, from: Ty) -> Ident {
     }
 }
 
+/// The runtime's module of the operations on a scalar type.
 fn module(ty: Ty) -> TokenStream {
-    match ty {
-        Ty::Bool => quote!(boolean),
-        Ty::I32 => quote!(int),
-        Ty::U32 => quote!(uint),
-        Ty::F32 => quote!(float),
-        Ty::F64 => quote!(double),
+    match ty.kind {
+        TyKind::Bool => quote!(boolean),
+        TyKind::Signed => quote!(int),
+        TyKind::Unsigned => quote!(uint),
+        TyKind::Float if ty == Ty::F32 => quote!(float),
+        TyKind::Float => quote!(double),
     }
 }
 
-pub fn lanes_type(ty: Ty) -> TokenStream {
-    match ty {
-        Ty::Bool => quote!(Mask),
-        Ty::I32 => quote!(I32),
-        Ty::U32 => quote!(U32),
-        Ty::F32 => quote!(F32),
-        Ty::F64 => quote!(F64),
+pub fn rust_type(ty: Ty) -> Ident {
+    match ty.has_lanes {
+        true if ty.is_bool() => format_ident!("Mask"),
+        true => format_ident!("{}", ty.name().to_uppercase()),
+        false => format_ident!("{}", ty.name()),
     }
 }

@@ -1,185 +1,205 @@
-//! The frame of a kernel's function: its operands, its variables, and the loops over positions.
+//! The frame of a function: its operands, its variables, and for a kernel, the loops over positions.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeSet, HashMap};
 
+use brook_kernel::analysis::{Usage, usages};
+use brook_kernel::ir::lanes::Read;
 use brook_kernel::ir::{
-    Array, Const, Expr, Frame, Kernel, Kind, ParamId, Space, Stmt, Ty, Value, Var, walk,
+    Const, Expr, Function, Kernel, Kind, ParamId, Space, Stmt, SubroutineId, Ty, walk,
 };
-use proc_macro2::{Ident, Literal, TokenStream};
+use brook_kernel::lanes::LaneKernel;
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::divergence::Spread;
-use super::expr::{Spelling, lanes_type, literal};
-use super::strategy::Strategy;
-use crate::emit::rust::elements::stored;
-use crate::emit::rust::names::Names;
+use super::expr::{Spelling, literal, rust_type};
+use crate::emit::rust::names::{Names, spellable};
 use crate::emit::rust::text::number;
 
 /// What generated functions use for themselves, or would see as a pattern.
-const RESERVED: &str = "run row spans at next lane item record member sync KERNEL WIDTH";
+const RESERVED: &str = "run row spans at next lane record member sync KERNEL WIDTH";
 
 /// Local arrays beyond so many items in all go on the heap. Those with lanes have a limit of their own.
 const STACK_ITEMS: u64 = 4096;
 
-/// A gather array, an index, and the row of the tile.
-type Lookup = (ParamId, Vec<Value>, usize);
+#[derive(Clone, Copy)]
+pub enum Form<'k> {
+    Plain,
+    Lanes(&'k LaneKernel),
+}
 
-/// Writes one form of a kernel.
+/// Spells one function.
 pub struct Writer<'k> {
     pub kernel: &'k Kernel,
-    /// `None` in the plain form.
-    pub strategy: Option<&'k Strategy>,
-    pub is_inlined: Vec<bool>,
+    pub function: &'k Function,
+    form: Form<'k>,
+    pub usages: Vec<Usage>,
     /// The statements of the innermost open block.
     pub out: TokenStream,
-    /// The row of the tile that is being written.
-    pub row: usize,
-    /// Each value, and below, each variable: once, or once for each row if it differs between them.
-    pub values: Vec<Vec<Spelling>>,
-    pub vars: Vec<Vec<Ident>>,
+    /// The row that an input, a position or an output is in.
+    pub row: u8,
+    /// Whether what is being spelled is for the one element that `lane` numbers.
+    pub is_in_lane: bool,
+    pub values: Vec<Option<Spelling>>,
+    pub vars: Vec<Ident>,
     pub arrays: Vec<Ident>,
     pub params: Vec<Ident>,
-    /// The leaves that have names: those of constants, of the accumulator, and of some inputs.
+    pub arguments: Vec<Ident>,
+    /// The leaves that have names: those of constants, and of the accumulator.
     pub leaves: HashMap<(ParamId, u32), Ident>,
     /// How many values this element has pushed to each output with a bound.
     pub push_counts: HashMap<ParamId, Ident>,
-    /// The gathers whose lanes have been located in the open blocks.
-    pub located: Vec<(Lookup, Ident)>,
-    /// What is left for the end of the element: outputs that a `discard` may cancel.
-    pub outputs: Vec<(ParamId, &'k [Value])>,
-    pub discard: Option<Value>,
-    pub defers_outputs: bool,
-    /// The position of each row.
+    /// The span of each row, or the position.
     positions: Vec<Ident>,
-    names: Names,
-    temporaries: u32,
+    pub names: Names,
 }
 
 impl<'k> Writer<'k> {
-    pub fn new(kernel: &'k Kernel, strategy: Option<&'k Strategy>) -> Self {
-        let function = &kernel.function;
+    pub fn new(kernel: &'k Kernel, function: &'k Function, form: Form<'k>) -> Self {
         let mut names = Names::of_variables(RESERVED.split(' '));
-        let params = names.claim_all(kernel.params.iter().map(|param| param.name.as_str()));
-        let arrays = names.claim_all(function.arrays.iter().map(|array| array.name.as_str()));
-        let rows = strategy.map_or(1, |strategy| strategy.rows);
-        let vars = (0..).map(Var).zip(&function.vars).map(|(var, info)| {
-            let copies = if strategy.is_some_and(|strategy| strategy.variance.var(var).y) {
-                rows
-            } else {
-                1
-            };
-            (0..copies).map(|_| names.claim(&info.name)).collect()
-        });
-        let vars = vars.collect();
-        let positions = [format_ident!("at")]
-            .into_iter()
-            .chain((1..rows).map(|row| names.claim(&format!("at{row}"))))
-            .collect();
+        let rows = if let Form::Lanes(widened) = form { widened.rows } else { 1 };
         Writer {
-            kernel,
-            strategy,
-            is_inlined: super::inlining::find(function),
+            params: names.claim_all(kernel.params.iter().map(|param| param.name.as_str())),
+            arrays: names.claim_all(function.arrays.iter().map(|array| array.name.as_str())),
+            vars: variables(function, &mut names),
+            positions: [format_ident!("at")]
+                .into_iter()
+                .chain((1..rows).map(|row| names.claim(&format!("at{row}"))))
+                .collect(),
+            usages: usages(function),
+            values: vec![None; function.values.len()],
             out: TokenStream::new(),
             row: 0,
-            values: vec![Vec::new(); function.values.len()],
-            vars,
-            arrays,
-            params,
+            is_in_lane: false,
+            arguments: Vec::new(),
             leaves: HashMap::new(),
             push_counts: HashMap::new(),
-            located: Vec::new(),
-            outputs: Vec::new(),
-            discard: None,
-            defers_outputs: kernel.is_reduction()
-                || function.any(|stmt| matches!(stmt, Stmt::Discard(_))),
-            positions,
+            kernel,
+            function,
+            form,
             names,
-            temporaries: 0,
         }
     }
 
-    /// The function's statements.
-    pub fn body(mut self) -> TokenStream {
-        self.leave_resized_positions();
-        self.declare_operands();
+    pub fn has_lanes(&self) -> bool {
+        matches!(self.form, Form::Lanes(_))
+    }
+
+    /// The function that runs a kernel over a box of positions.
+    pub fn kernel(mut self) -> TokenStream {
+        self.leave_resized_inputs();
+        self.declare_operands(|_| true);
+        self.declare_constants();
         self.declare_common_arrays();
         let element = self.nested(|writer| match writer.kernel.find(Kind::Accumulator) {
             Some(accumulator) => writer.fold(accumulator),
-            None => writer.element(),
+            None => writer.body(),
         });
-        let walk = match (self.kernel.group, self.strategy) {
+        let (attributes, name, walk, start) =
+            (self.attributes(), self.form_name(), self.walk(element), &self.out);
+        quote!(#attributes fn #name(run: &Run) { #start #walk })
+    }
+
+    pub fn subroutine(mut self, id: SubroutineId) -> TokenStream {
+        let subroutine = &self.kernel[id];
+        self.arguments = (0..subroutine.params.len())
+            .map(|nth| self.names.claim(&format!("argument{nth}")))
+            .collect();
+        let gathers = read_gathers(self.function);
+        self.declare_operands(|param| gathers.contains(&param));
+        self.declare_common_arrays();
+        self.body();
+        let params = subroutine.params.iter().copied().map(rust_type);
+        let results = subroutine.results().into_iter().map(rust_type);
+        let (attributes, name, arguments, body) =
+            (self.attributes(), self.callee(id), &self.arguments, &self.out);
+        quote!(#attributes fn #name(run: &Run #(, #arguments: #params)*) -> (#(#results,)*) { #body })
+    }
+
+    pub fn callee(&self, id: SubroutineId) -> Ident {
+        format_ident!("{}_{}_{}", self.form_name(), spellable(&self.kernel[id].name), id.0)
+    }
+
+    fn form_name(&self) -> Ident {
+        format_ident!("{}", if self.has_lanes() { "lanes" } else { "plain" })
+    }
+
+    fn attributes(&self) -> Option<TokenStream> {
+        self.has_lanes().then(
+            || quote!(#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]),
+        )
+    }
+
+    /// The loops that run the body for each position.
+    fn walk(&self, element: TokenStream) -> TokenStream {
+        match (self.kernel.group, self.form) {
             (Some(size), _) => {
                 let size = size.map(number);
                 quote!(run.group([#(#size),*], |member| async move { let at = member.at; #element });)
             }
-            (None, None) => {
+            (None, Form::Plain) => {
                 quote!(for row in run.rows(1) { for at in run.elements(row) { #element } })
             }
-            (None, Some(strategy)) => {
+            (None, Form::Lanes(widened)) => {
                 let (rows, others, steps) =
-                    (number(strategy.rows), &self.positions[1..], (1u8..).map(number));
-                quote!(for row in run.rows(#rows) { for spans in run.stretches(row) { for at in spans { #(let #others = run.below(at, #steps);)* #element } } })
-            }
-        };
-        self.out.extend(walk);
-        self.out
-    }
-
-    /// Lanes take the columns of an input to count up by one. Where they do not, the plain form runs.
-    fn leave_resized_positions(&mut self) {
-        for (id, _) in self.kernel.each_param().filter(|_| self.strategy.is_some()) {
-            if self.kernel.function.any(|stmt| matches!(stmt, Stmt::Let(_, Expr::Position(Frame::Input(of), 0)) if *of == id)) {
-                let id = number(id.0);
-                self.out.extend(quote!(if run.is_resized(#id) { return self::plain(run); }));
+                    (number(widened.rows), &self.positions[1..], (1u8..).map(number));
+                let span = quote!(#(let #others = run.below(at, #steps);)* #element);
+                quote!(for row in run.rows(#rows) { for spans in run.stretches(row) { for at in spans { #span } } })
             }
         }
     }
 
-    fn declare_operands(&mut self) {
-        for (id, param) in self.kernel.each_param() {
+    fn leave_resized_inputs(&mut self) {
+        if let Form::Lanes(widened) = self.form {
+            let inputs = widened.counted_inputs.iter().map(|input| number(input.0));
+            self.out.extend(quote!(#(if run.is_resized(#inputs) { return self::plain(run); })*));
+        }
+    }
+
+    fn declare_operands(&mut self, is_wanted: impl Fn(ParamId) -> bool) {
+        for (id, param) in self.kernel.each_param().filter(|&(id, _)| is_wanted(id)) {
             let (name, at, size) =
                 (&self.params[id.index()], number(id.0), number(param.layout.size));
+            let with_axes = |method: TokenStream, axes: u8| {
+                let axes = number(axes);
+                quote!(#method::<#size, #axes>)
+            };
             let access = match param.kind {
                 Kind::Constant => continue,
                 Kind::Input => quote!(input::<#size>),
                 Kind::Output | Kind::Accumulator => quote!(output::<#size>),
                 Kind::Pushed(_) => quote!(pushed::<#size>),
-                Kind::Gather(axes) | Kind::Scatter(axes) => {
-                    let (method, axes) = (
-                        if param.kind == Kind::Gather(axes) {
-                            quote!(gather)
-                        } else {
-                            quote!(scatter)
-                        },
-                        number(axes),
-                    );
-                    quote!(#method::<#size, #axes>)
-                }
+                Kind::Gather(axes) => with_axes(quote!(gather), axes),
+                Kind::Scatter(axes) => with_axes(quote!(scatter), axes),
             };
             self.out.extend(quote!(let #name = run.#access(#at);));
         }
-        walk(&self.kernel.function.body, &mut |stmt| {
-            if let Stmt::Let(_, Expr::Param(param, leaf)) = *stmt
+    }
+
+    /// Reads each leaf of a constant once, ahead of the loops.
+    fn declare_constants(&mut self) {
+        walk(&self.function.body, &mut |stmt| {
+            if let Stmt::Let(_, Expr::Param(param, part)) = *stmt
                 && self.kernel[param].kind == Kind::Constant
-                && !self.leaves.contains_key(&(param, leaf))
+                && part.subscript.is_none()
+                && !self.leaves.contains_key(&(param, part.leaf))
             {
                 let is_scalar = self.kernel[param].layout.leaves.len() == 1;
                 let name = if is_scalar {
                     self.params[param.index()].clone()
                 } else {
-                    self.leaf_name(param, leaf)
+                    self.leaf_name(param, part.leaf)
                 };
-                let (at, (ty, offset)) = (number(param.0), self.leaf(param, leaf));
-                self.out.extend(quote!(let #name = run.constant::<#ty>(#at, #offset);));
-                self.leaves.insert((param, leaf), name);
+                let read = self.param(param, part);
+                self.out.extend(quote!(let #name = #read;));
+                self.leaves.insert((param, part.leaf), name);
             }
         });
     }
 
     /// Those that belong to no one element.
     fn declare_common_arrays(&mut self) {
-        for (name, array) in self.arrays.iter().zip(&self.kernel.function.arrays) {
-            let (ty, len) = (format_ident!("{}", array.ty.name()), number(array.len));
+        for (name, array) in self.arrays.iter().zip(&self.function.arrays) {
+            let (ty, len) = (rust_type(array.ty), number(array.len));
             match &array.space {
                 Space::Table(items) => {
                     let items = items.iter().map(|&item| literal(item).tokens);
@@ -193,143 +213,135 @@ impl<'k> Writer<'k> {
         }
     }
 
-    /// The body for one position.
-    fn element(&mut self) {
-        let function = &self.kernel.function;
-        let mut is_used = vec![false; function.vars.len()];
-        walk(&function.body, &mut |stmt| {
-            if let Stmt::Set(var, _) | Stmt::Let(_, Expr::Get(var)) = stmt {
-                is_used[var.index()] = true;
-            }
-        });
-        for ((var, info), names) in (0..)
-            .map(Var)
-            .zip(&function.vars)
-            .zip(&self.vars)
-            .filter(|((var, _), _)| is_used[var.index()])
-        {
-            let zero = zero(info.ty, self.var_varies(var));
-            self.out.extend(quote!(#(let mut #names = #zero;)*));
+    /// The statements of the function, after its variables.
+    fn body(&mut self) {
+        for var in used_variables(self.function) {
+            let (name, zero) = (&self.vars[var], zero(self.function.vars[var].ty));
+            self.out.extend(quote!(let mut #name = #zero;));
         }
         let mut items = 0;
-        for (array, info) in
-            (0..).map(Array).zip(&function.arrays).filter(|(_, info)| info.space == Space::Local)
-        {
-            let (name, zero, len) = (
-                &self.arrays[array.index()],
-                zero(info.ty, self.array_varies(array)),
-                number(info.len),
-            );
-            items += u64::from(info.len);
-            let heap = (items > STACK_ITEMS).then(|| quote!(::std::vec!));
-            self.out.extend(quote!(let mut #name = #heap[#zero; #len];));
+        for (name, array) in self.arrays.iter().zip(&self.function.arrays) {
+            if array.space == Space::Local {
+                items += u64::from(array.len);
+                let (zero, len) = (zero(array.ty), number(array.len));
+                let heap = (items > STACK_ITEMS).then(|| quote!(::std::vec!));
+                self.out.extend(quote!(let mut #name = #heap[#zero; #len];));
+            }
         }
+        self.declare_push_counts();
+        self.block(&self.function.body);
+    }
+
+    /// In the lane form an element pushes at most once, and needs no count.
+    fn declare_push_counts(&mut self) {
         for (id, param) in self.kernel.each_param() {
-            if matches!(param.kind, Kind::Pushed(Some(_))) && self.strategy.is_none() {
+            let is_pushed =
+                || self.function.any(|stmt| matches!(stmt, Stmt::Push(to, ..) if *to == id));
+            if matches!(param.kind, Kind::Pushed(Some(_))) && is_pushed() {
                 let count = self.names.claim(&format!("{}_count", param.name));
                 self.out.extend(quote!(let mut #count = 0u32;));
                 self.push_counts.insert(id, count);
             }
-        }
-        // The optimiser has done this for lanes.
-        if self.strategy.is_none() {
-            self.read_repeated_inputs();
-        }
-        let active = self.first_active();
-        self.block(&function.body, active.clone(), None);
-        self.finish_outputs(&active);
-    }
-
-    /// Loads once each leaf of an input that the kernel names several times, which spares rustc much work.
-    fn read_repeated_inputs(&mut self) {
-        let mut reads = BTreeMap::new();
-        walk(&self.kernel.function.body, &mut |stmt| {
-            if let Stmt::Let(_, Expr::Param(param, leaf)) = *stmt
-                && self.kernel[param].kind == Kind::Input
-            {
-                *reads.entry((param, leaf)).or_insert(0) += 1;
-            }
-        });
-        for ((param, leaf), _) in reads.into_iter().filter(|&(_, reads)| reads > 1) {
-            let (name, load) = (self.leaf_name(param, leaf), self.input(param, leaf));
-            self.out.extend(quote!(let #name = #load;));
-            self.leaves.insert((param, leaf), name);
         }
     }
 
     /// A reduce function, applied down the planes of the run.
     fn fold(&mut self, accumulator: ParamId) {
         let input = self.kernel.find(Kind::Input).expect("a reduce function has an input");
-        let mut results = Vec::new();
-        for leaf in 0..self.kernel[accumulator].layout.leaves.len() as u32 {
-            let (name, first) = (self.leaf_name(accumulator, leaf), self.input(input, leaf));
-            self.out.extend(quote!(let mut #name = #first;));
-            results.push(Spelling::name(
-                &name,
-                if self.strategy.is_some() { Spread::Varying } else { Spread::Uniform },
-            ));
-            self.leaves.insert((accumulator, leaf), name);
+        let leaves = 0..self.kernel[accumulator].layout.leaves.len() as u32;
+        let totals: Vec<_> = leaves.clone().map(|leaf| self.leaf_name(accumulator, leaf)).collect();
+        let firsts = leaves.clone().map(|leaf| self.param(input, leaf.into()));
+        self.out.extend(quote!(#(let mut #totals = #firsts;)*));
+        self.leaves.extend(leaves.map(|leaf| (accumulator, leaf)).zip(totals.clone()));
+        let step = self.nested(Writer::body);
+        let after = if self.has_lanes() { quote!(span_after) } else { quote!(after) };
+        let store = self.store_totals(accumulator, &totals);
+        self.out.extend(quote!(let mut at = at; while let Some(next) = run.#after(at) { at = next; #step } #store));
+    }
+
+    fn store_totals(&mut self, accumulator: ParamId, totals: &[Ident]) -> TokenStream {
+        match totals {
+            _ if !self.has_lanes() => {
+                self.output(accumulator, totals.iter().map(|it| quote!(#it)).collect())
+            }
+            [total] => self.store_lanes(accumulator, quote!(#total)),
+            _ => {
+                let totals = totals.iter().map(|it| quote!(#it.lane(lane))).collect();
+                let output = self.in_lane(|writer| writer.output(accumulator, totals));
+                quote!(for lane in 0..WIDTH { #output })
+            }
         }
-        let step = self.nested(Writer::element);
-        let after = if self.strategy.is_some() { quote!(span_after) } else { quote!(after) };
-        self.out.extend(quote! {
-            let mut at = at;
-            while let Some(next) = run.#after(at) { at = next; #step }
-        });
-        self.store(accumulator, &results, None);
     }
 
     /// The statements that `write` adds.
     pub fn nested(&mut self, write: impl FnOnce(&mut Self)) -> TokenStream {
-        let (outer, located) = (std::mem::take(&mut self.out), self.located.len());
+        let outer = std::mem::take(&mut self.out);
         write(self);
-        self.located.truncate(located);
         std::mem::replace(&mut self.out, outer)
     }
 
-    /// Calls `write` for each row of the tile, or if they are all alike, for the first.
-    pub fn each_row(&mut self, differs: bool, mut write: impl FnMut(&mut Self)) {
-        for row in 0..if differs { self.positions.len() } else { 1 } {
-            self.row = row;
-            write(self);
-        }
+    pub fn in_lane<T>(&mut self, spell: impl FnOnce(&mut Self) -> T) -> T {
+        self.is_in_lane = true;
+        let spelled = spell(self);
+        self.is_in_lane = false;
+        spelled
+    }
+
+    pub fn in_row<T>(&mut self, row: u8, spell: impl FnOnce(&mut Self) -> T) -> T {
+        self.row = row;
+        let spelled = spell(self);
         self.row = 0;
+        spelled
     }
 
     /// The position of the element, or the span of the lanes.
-    pub fn at(&self) -> &Ident {
-        &self.positions[self.row]
-    }
-
-    pub fn temporary(&mut self, stem: &str) -> Ident {
-        self.temporaries += 1;
-        self.names.claim(&format!("{stem}{}", self.temporaries))
+    pub fn at(&self) -> TokenStream {
+        let at = &self.positions[usize::from(self.row)];
+        if self.is_in_lane { quote!(#at.lane(lane)) } else { quote!(#at) }
     }
 
     fn leaf_name(&mut self, param: ParamId, leaf: u32) -> Ident {
         self.names.claim(&format!("{}_{leaf}", self.kernel[param].name))
     }
-
-    /// A leaf's type in memory, and its offset.
-    pub fn leaf(&self, param: ParamId, leaf: u32) -> (TokenStream, Literal) {
-        let leaf = self.kernel[param].layout.leaves[leaf as usize];
-        (stored(leaf.format), number(leaf.offset))
-    }
-
-    pub fn spread(&self, value: Value) -> Spread {
-        self.strategy.map_or(Spread::Uniform, |strategy| strategy.divergence.value(value))
-    }
-
-    pub fn var_varies(&self, var: Var) -> bool {
-        self.strategy.is_some_and(|strategy| strategy.divergence.var_varies(var))
-    }
-
-    pub fn array_varies(&self, array: Array) -> bool {
-        self.strategy.is_some_and(|strategy| strategy.divergence.array_varies(array))
-    }
 }
 
-pub fn zero(ty: Ty, has_lanes: bool) -> TokenStream {
-    let (lanes, zero) = (lanes_type(ty), literal(Const::of(ty, 0.0)).tokens);
-    if has_lanes { quote!(#lanes::splat(#zero)) } else { zero }
+/// A name for each variable. Those that were optimised away leave theirs to their values.
+fn variables(function: &Function, names: &mut Names) -> Vec<Ident> {
+    let mut idents = vec![format_ident!("unused"); function.vars.len()];
+    used_variables(function)
+        .into_iter()
+        .for_each(|var| idents[var] = names.claim(&function.vars[var].name));
+    idents
+}
+
+fn used_variables(function: &Function) -> BTreeSet<usize> {
+    let mut used = BTreeSet::new();
+    walk(&function.body, &mut |stmt| match stmt {
+        Stmt::Let(_, Expr::Get(var)) => _ = used.insert(var.index()),
+        _ => used.extend(stmt.assigned().iter().map(|var| var.index())),
+    });
+    used
+}
+
+fn read_gathers(function: &Function) -> BTreeSet<ParamId> {
+    fn gather(expr: &Expr) -> Option<ParamId> {
+        match expr {
+            Expr::Element { param, .. }
+            | Expr::Lanes(Read::Neighbours(param, ..) | Read::Locate(param, _)) => Some(*param),
+            Expr::Lanes(Read::Each(read)) => gather(read),
+            _ => None,
+        }
+    }
+    let mut gathers = BTreeSet::new();
+    walk(&function.body, &mut |stmt| {
+        if let Stmt::Let(_, expr) = stmt {
+            gathers.extend(gather(expr));
+        }
+    });
+    gathers
+}
+
+pub fn zero(ty: Ty) -> TokenStream {
+    let (lanes, zero) = (rust_type(ty), literal(Const::zero(ty.scalar())).tokens);
+    if ty.has_lanes { quote!(#lanes::splat(#zero)) } else { zero }
 }

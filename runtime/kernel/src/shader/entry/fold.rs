@@ -2,7 +2,7 @@
 //! row-major order, and no identity is ever needed: a fold starts from its first element.
 
 use crate::ir::device::Builtin;
-use crate::ir::{Kind, ParamId, Space, Stmt, Ty, Value, Var, size};
+use crate::ir::{Build, Kind, ParamId, Space, Stmt, Ty, Value, Var, size};
 use crate::shader::generator::{Generator, Point, Position};
 use crate::shader::spec::Arg;
 use crate::shader::{THREADS, Uniform};

@@ -10,7 +10,7 @@ use super::generator::{Generator, Point};
 use super::memory::Place;
 use super::spec::{Arg, Mapping, Task};
 use crate::ir::device::Write;
-use crate::ir::{Kind, Stmt, Value};
+use crate::ir::{Build, Kind, Stmt, Value};
 
 pub(super) fn build(generator: &mut Generator) {
     let spec = generator.spec;
@@ -18,7 +18,7 @@ pub(super) fn build(generator: &mut Generator) {
     if let Mapping::Teams { run, in_order } = spec.mapping {
         return generator.fold_in_teams(run.into(), in_order);
     }
-    let is_written = generator.builder.var("is_written", crate::ir::Ty::Bool);
+    let is_written = generator.builder.var("is_written", crate::ir::Ty::BOOL);
     let (is_inside, points) = generator.points();
     generator.when_some(is_inside, |generator| {
         let is_discarded = match spec.task {

@@ -2,7 +2,7 @@
 
 use super::push::count_layout;
 use crate::ir::device::Builtin;
-use crate::ir::{Kind, Space, Stmt, Ty, Value};
+use crate::ir::{Build, Kind, Space, Stmt, Ty, Value};
 use crate::shader::generator::{Generator, Point};
 use crate::shader::spec::Arg;
 use crate::shader::{THREADS, Uniform};

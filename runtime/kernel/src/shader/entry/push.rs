@@ -1,7 +1,7 @@
 //! Variable outputs. The kernels run twice: once to count their pushes, and, when the counts have
 //! been summed, once more to put each value in its place.
 
-use crate::ir::{Format, Layout, ParamId, Ty, Value, Var};
+use crate::ir::{Build, Format, Layout, ParamId, Ty, Value, Var};
 use crate::shader::Uniform;
 use crate::shader::generator::{Generator, Point};
 use crate::shader::spec::{Arg, Mapping};

@@ -2,7 +2,7 @@
 
 use super::Writer;
 use crate::ir::device::{Access, Builtin, Read};
-use crate::ir::{Const, Expr, Function, Op, Stmt, Ty, Value};
+use crate::ir::{Const, Expr, Op, Ty, Value};
 use crate::shader::uniform::LANES;
 
 /// A longer expression gets a line of its own.
@@ -24,42 +24,6 @@ impl Text {
     fn compound(text: String) -> Text {
         Text { text, is_compound: true }
     }
-}
-
-/// How a value is used.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Usage {
-    count: u32,
-    /// The stretch of definitions, up to the next other statement, that it is defined in.
-    stretch: u32,
-    /// Whether it is used outside that stretch and the statement that ends it.
-    escapes: bool,
-}
-
-pub(super) fn usages(function: &Function) -> Vec<Usage> {
-    fn scan(block: &[Stmt], stretch: &mut u32, usages: &mut [Usage]) {
-        for stmt in block {
-            stmt.each_operand(|value| {
-                let usage = &mut usages[value.index()];
-                usage.count += 1;
-                // A compare-and-swap repeats its operands.
-                usage.escapes |= usage.stretch != *stretch
-                    || matches!(stmt, Stmt::Device(crate::ir::device::Write::Merge(..)));
-            });
-            if let Stmt::Let(value, _) = stmt {
-                usages[value.index()].stretch = *stretch;
-                continue;
-            }
-            *stretch += 1;
-            for inner in stmt.blocks() {
-                scan(inner, stretch, usages);
-                *stretch += 1;
-            }
-        }
-    }
-    let mut usages = vec![Usage::default(); function.values.len()];
-    scan(&function.body, &mut 0, &mut usages);
-    usages
 }
 
 impl Writer<'_> {
@@ -86,11 +50,11 @@ impl Writer<'_> {
             {
                 true
             }
-            Expr::Get(_) => !usage.escapes,
+            Expr::Get(_) => !usage.needs_name,
             _ => {
                 let keeps_name = info.name.is_some_and(|var| !self.is_declared[var.index()]);
                 usage.count == 1
-                    && !usage.escapes
+                    && !usage.needs_name
                     && !keeps_name
                     && text.text.len() <= LONGEST_INLINE
             }
@@ -117,15 +81,14 @@ impl Writer<'_> {
     }
 
     pub fn literal(&mut self, constant: Const) -> Text {
-        let text = match constant {
-            Const::I32(i32::MIN) => "i32(-2147483648)".to_owned(),
-            Const::F32(bits) if !constant.number().is_finite() => {
-                format!("{}({bits:#x}u)", self.helpers.name("bits", Ty::F32))
+        let (ty, bits) = (constant.ty(), constant.bits());
+        let long = if ty.bits == 64 { "l" } else { "" };
+        let text = match ty {
+            _ if constant == Const::from(i32::MIN) => "i32(-2147483648)".to_owned(),
+            _ if !constant.number().is_finite() => {
+                format!("{}({bits:#x}{long}u)", self.helpers.name("bits", ty))
             }
-            Const::F64(bits) if !constant.number().is_finite() => {
-                format!("{}({bits:#x}lu)", self.helpers.name("bits", Ty::F64))
-            }
-            Const::F64(_) => format!("{constant}lf"),
+            Ty::F64 => format!("{constant}lf"),
             _ => constant.to_string(),
         };
         Text { is_compound: text.starts_with('-'), text }
@@ -143,13 +106,16 @@ impl Writer<'_> {
                 format!("atomicLoad(&{}[{}])", self.binding(view), self.text(index))
             }
             Read::Load(view, index) => format!("{}[{}]", self.binding(view), self.text(index)),
-            Read::Texel(texture, plane, texel) => {
-                let layer =
-                    if self.is_layered(texture) { format!("{plane}, ") } else { String::new() };
+            Read::Texel(texture, [column, row, plane]) => {
+                let layer = if self.is_layered(texture) {
+                    format!("{}, ", self.text(plane))
+                } else {
+                    String::new()
+                };
                 format!(
                     "textureLoad({}, vec2u({}), {layer}0)",
                     self.binding(super::texture_view(texture)),
-                    self.list(&texel)
+                    self.list(&[column, row])
                 )
             }
             Read::Lane(whole, lane) => {
@@ -173,11 +139,7 @@ impl Writer<'_> {
             Text::compound(format!("{} {symbol} {}", w.operand(a), w.operand(b)))
         };
         let helper = |w: &mut Self, name: &str| call(&w.helpers.name(name, ty));
-        let right = if let Some(Expr::Const(constant)) = self.definitions[b.index()] {
-            Some(*constant)
-        } else {
-            None
-        };
+        let right = self.definitions.literal(b);
         let is_safe_divisor = right.is_some_and(|divisor| divisor.number() > 0.0);
         match op {
             Op::Add => infix(self, "+"),
@@ -185,7 +147,7 @@ impl Writer<'_> {
             Op::Mul => infix(self, "*"),
             Op::And => infix(self, "&"),
             Op::Or => infix(self, "|"),
-            Op::Xor => infix(self, if ty == Ty::Bool { "!=" } else { "^" }),
+            Op::Xor => infix(self, if ty == Ty::BOOL { "!=" } else { "^" }),
             Op::Eq => infix(self, "=="),
             Op::Lt => infix(self, "<"),
             Op::Le => infix(self, "<="),
@@ -196,7 +158,7 @@ impl Writer<'_> {
             )),
             Op::Not => Text::compound(format!(
                 "{}{}",
-                if ty == Ty::Bool { "!" } else { "~" },
+                if ty == Ty::BOOL { "!" } else { "~" },
                 self.operand(a)
             )),
             Op::Shl | Op::Shr => {
@@ -218,7 +180,7 @@ impl Writer<'_> {
             Op::Rem if is_safe_divisor && ty == Ty::U32 => infix(self, "%"),
             Op::Rem => helper(self, "int_rem"),
             Op::Select => Text::atom(format!("select({})", self.list(&[b, operands[1], a]))),
-            Op::Convert(Ty::Bool) => {
+            Op::Convert(Ty::BOOL) => {
                 Text::compound(format!("!({} == {}(0))", self.operand(a), ty.name()))
             }
             Op::Convert(Ty::I32) if ty.is_float() => helper(self, "to_int"),

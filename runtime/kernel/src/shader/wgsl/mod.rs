@@ -8,9 +8,10 @@ mod tables;
 use super::spec::{Arg, Mapping, Source, Spec, planes};
 use super::uniform::{Uniform, operand_name};
 use super::{Binding, Field, Shader, VERTEX_ENTRY, workgroup_size};
+use crate::analysis::{Usage, usages};
 use crate::ir::device::{Access, Read, View, Write};
-use crate::ir::{Expr, Function, Kernel, Space, Stmt, Ty, walk};
-use expr::{Text, Usage};
+use crate::ir::{Counter, Definitions, Expr, Function, Kernel, Space, Stmt, Turns, Ty, Var, walk};
+use expr::Text;
 use helpers::Helpers;
 use names::Names;
 use rustc_hash::FxHashMap;
@@ -23,7 +24,7 @@ struct Writer<'a> {
     spec: &'a Spec,
     kernels: &'a [&'a Kernel],
     function: &'a Function,
-    definitions: Vec<Option<&'a Expr>>,
+    definitions: Definitions<'a>,
     usages: Vec<Usage>,
     names: Names,
     helpers: Helpers,
@@ -56,7 +57,7 @@ pub(super) fn write(
         kernels,
         function: &function,
         definitions: function.definitions(),
-        usages: expr::usages(&function),
+        usages: usages(&function),
         names: Names::default(),
         helpers: Helpers::new(spec.target.arithmetic),
         uniforms: Vec::new(),
@@ -124,17 +125,20 @@ impl Writer<'_> {
             self.bindings.push(Binding { name: self.names.fresh(&name), view });
         }
         walk(&function.body, &mut |stmt| match stmt {
-            Stmt::Let(_, Expr::Get(var)) | Stmt::Set(var, _) if !self.is_declared[var.index()] => {
-                self.is_declared[var.index()] = true;
-                self.vars[var.index()] = self.names.fresh(&function[*var].name);
-            }
+            Stmt::Let(_, Expr::Get(var)) => self.declare(*var),
             Stmt::Let(_, Expr::Item(array, _)) | Stmt::SetItem(array, ..) | Stmt::Clear(array)
                 if self.arrays[array.index()].is_empty() =>
             {
                 self.arrays[array.index()] = self.names.fresh(&function[*array].name);
             }
-            _ => {}
+            _ => stmt.assigned().iter().for_each(|&var| self.declare(var)),
         });
+    }
+
+    fn declare(&mut self, var: Var) {
+        if !std::mem::replace(&mut self.is_declared[var.index()], true) {
+            self.vars[var.index()] = self.names.fresh(&self.function[var].name);
+        }
     }
 
     fn add_field(&mut self, meaning: Uniform, ty: Ty, names: &mut Names) -> String {
@@ -328,7 +332,17 @@ fn {entry}(@builtin(position) frag_coord: vec4f) -> Colours {{
                     }
                     "}".to_owned()
                 }
-                Stmt::Loop(body) => {
+                // naga would turn a `for` into GLSL that drivers do not see as counted.
+                Stmt::Loop(Turns::Counted(Counter { var, from, to }), body) => {
+                    let counter = self.vars[var.index()].clone();
+                    self.line(format_args!("{counter} = {};", self.text(*from).to_owned()));
+                    self.nested(format_args!("while {counter} < {} {{", self.operand(*to)), body);
+                    if body.last() != Some(&Stmt::Break) {
+                        self.line(format_args!("    {counter}++;"));
+                    }
+                    "}".to_owned()
+                }
+                Stmt::Loop(_, body) => {
                     self.nested(format_args!("loop {{"), body);
                     "}".to_owned()
                 }

@@ -78,10 +78,8 @@ impl Writer<'_> {
 }
 
 fn bits_constructor(items: &[Const]) -> String {
-    let bits = |item: &Const| match item {
-        Const::F64(bits) => format!("{bits:#x}lu"),
-        _ => format!("{:#x}u", item.word()),
-    };
+    let long = if items[0].ty().bits == 64 { "l" } else { "" };
+    let bits = |item: &Const| format!("{:#x}{long}u", item.bits());
     array_of(if items[0].ty() == Ty::F64 { "u64" } else { "u32" }, items.iter().map(bits).collect())
 }
 

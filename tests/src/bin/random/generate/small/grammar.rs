@@ -37,6 +37,7 @@ const GRAMMAR: &[(char, &[&str], &[&str])] = &[
         "for (uint i = 4294967290u; i >= 7; i++)", "for (uchar i = 250; i != 3; i++)",
         "for (char i = 120; i > $O; i += 2)", "for (short i = $O; i < $U; i++)",
         "for (float i = 0; i < $U; i++)", "for (float i = $U; i > 0.1f; i -= 1.5f)",
+        "for (float i = -3; i < 20; i++)", "for (float i = 40; i >= -2; i -= 2)",
         "for (float i = 0; i <= 1; i += 0.1f)", "for (float i = 16777210; i < 16777216; i++)",
     ], &[]),
     // A whole loop.

@@ -1,0 +1,124 @@
+//! Reads and writes of memory. Those that lanes cannot make at once are made lane by lane.
+
+use super::widen::{Form, Widener};
+use crate::ir::lanes::{Read, Write};
+use crate::ir::{Array, Build, Const, Expr, Kind, ParamId, Part, Stmt, Subscript, Ty, Value};
+
+/// A gather array, an index in the source, and a row.
+pub(super) type Lookup = (ParamId, Vec<Value>, u8);
+
+impl Widener<'_> {
+    /// An item of an array, or a part of a parameter.
+    pub fn read(&mut self, ty: Ty, expr: &Expr) -> Value {
+        let mut is_uniform = true;
+        expr.each_operand(|operand| is_uniform &= !self.varies(operand));
+        match *expr {
+            Expr::Item(array, _) if is_uniform => self.copy(self.out.function()[array].ty, expr),
+            Expr::Param(param, _) if is_uniform && self.kernel[param].kind == Kind::Constant => {
+                self.copy(ty, expr)
+            }
+            Expr::Param(..) if is_uniform => {
+                let input = expr.map_operands(|operand| self.held(operand, false));
+                self.out.define(ty.with_lanes(true), self.in_row(input))
+            }
+            Expr::Element { param, .. } if is_uniform && self.is_gather(param) => {
+                self.copy(ty, expr)
+            }
+            Expr::Element { param, part, ref index }
+                if self.is_gather(param)
+                    && part.subscript.is_none_or(|it| !self.varies(it.index)) =>
+            {
+                let read = self.gather(param, part, index);
+                self.lanes_of(ty, read)
+            }
+            _ => {
+                let read = expr.map_operands(|operand| self.held(operand, false));
+                let read = if matches!(read, Expr::Param(..)) { self.in_row(read) } else { read };
+                self.lanes_of(ty, Read::Each(Box::new(read)))
+            }
+        }
+    }
+
+    fn is_gather(&self, param: ParamId) -> bool {
+        matches!(self.kernel[param].kind, Kind::Gather(_))
+    }
+
+    /// The same read, of operands that are all scalars.
+    fn copy(&mut self, ty: Ty, expr: &Expr) -> Value {
+        let copy = expr.map_operands(|operand| self.held(operand, false));
+        self.out.define(ty, copy)
+    }
+
+    fn gather(&mut self, param: ParamId, part: Part, index: &[Value]) -> Read {
+        let subscript =
+            part.subscript.map(|it| Subscript { index: self.held(it.index, false), ..it });
+        let part = Part { subscript, ..part };
+        let first_lane = index.iter().enumerate().map(|(axis, &at)| match (axis, self.form(at)) {
+            (0, Form::Counting(first)) | (1.., Form::Scalar(first)) => Some(first),
+            _ => None,
+        });
+        match first_lane.collect() {
+            Some(index) => Read::Neighbours(param, part, index),
+            None => Read::Located(param, part, self.locate(param, index)),
+        }
+    }
+
+    /// The places that the lanes of an index read, found once for all the leaves there.
+    fn locate(&mut self, param: ParamId, index: &[Value]) -> Value {
+        let lookup = (param, index.to_vec(), self.row);
+        if let Some(&(_, places)) = self.located.iter().rfind(|(known, _)| *known == lookup) {
+            return places;
+        }
+        let index = index.iter().map(|&at| self.lanes(at)).collect();
+        let places = self.lanes_of(Ty::U32, Read::Locate(param, index));
+        self.located.push((lookup, places));
+        places
+    }
+
+    /// A write to an array or to a parameter, in the lanes of a mask.
+    pub fn write(&mut self, stmt: &Stmt, mask: Option<Value>) {
+        match *stmt {
+            Stmt::SetItem(array, index, value) if !self.varies(index) => {
+                let has_lanes = self.out.function()[array].ty.has_lanes;
+                let (index, value) = (self.held(index, false), self.held(value, has_lanes));
+                self.set_item(array, index, value, mask);
+            }
+            Stmt::Clear(array) => self.clear(array, mask),
+            Stmt::Output(param, ref values) if self.kernel[param].kind == Kind::Accumulator => {
+                let values = values.iter().map(|&value| self.lanes(value)).collect();
+                self.out.push(Stmt::Output(param, values));
+            }
+            Stmt::Output(param, ref values) if values.len() == 1 && mask.is_none() => {
+                self.each_row(true, |this| {
+                    let value = this.lanes(values[0]);
+                    this.out.push(Stmt::Lanes(Write::Store(param, value, this.row)));
+                });
+            }
+            _ => self.each_row(true, |this| {
+                let write =
+                    Box::new(stmt.clone().with_operands(|operand| this.held(operand, false)));
+                this.out.push(Stmt::Lanes(Write::Each { mask, row: this.row, write }));
+            }),
+        }
+    }
+
+    fn set_item(&mut self, array: Array, index: Value, mut value: Value, mask: Option<Value>) {
+        if let Some(mask) = mask.filter(|_| self.out.ty(value).has_lanes) {
+            let old = self.out.item(array, index);
+            value = self.out.select(mask, value, old);
+        }
+        self.out.push(Stmt::SetItem(array, index, value));
+    }
+
+    fn clear(&mut self, array: Array, mask: Option<Value>) {
+        let (ty, len) = (self.out.function()[array].ty, self.source[array].len);
+        if mask.is_none() || !ty.has_lanes {
+            return self.out.push(Stmt::Clear(array));
+        }
+        self.count("item", 0, len as i32, |this, index| {
+            let zero = this.out.constant(Const::zero(ty.scalar()));
+            let zero = this.splat(zero);
+            this.set_item(array, index, zero, mask);
+        });
+    }
+}

@@ -1,0 +1,54 @@
+//! Rewrites a kernel so that it computes several neighbouring elements at once, in SIMD lanes.
+//!
+//! The result is in the [lane form](crate::ir::lanes) of the IR. What is the same for all lanes stays
+//! a scalar. Where lanes part ways, each way runs under a mask.
+
+mod control;
+mod memory;
+mod strategy;
+mod widen;
+
+use crate::analysis::Effects;
+use crate::ir::{Expr, Frame, Kernel, ParamId, Stmt, Subroutine, Ty};
+use widen::Widener;
+
+/// A kernel in the lane form.
+pub struct LaneKernel {
+    /// Its code.
+    pub kernel: Kernel,
+    /// How many rows it computes together.
+    pub rows: u8,
+    /// The inputs whose columns it takes to count up by one. It cannot run if one of them is resized.
+    pub counted_inputs: Vec<ParamId>,
+}
+
+/// The lane form of an optimised kernel, unless lanes cannot run it or would not be faster.
+pub fn widen(kernel: &Kernel) -> Option<LaneKernel> {
+    let effects = Effects::of(kernel);
+    if !strategy::is_possible(kernel, &effects) {
+        return None;
+    }
+    let rows = strategy::rows(kernel, &effects);
+    let function = Widener::element(kernel, rows, effects.is_elementwise());
+    let subroutines = kernel.subroutines.iter().map(|subroutine| Subroutine {
+        name: subroutine.name.clone(),
+        params: subroutine.params.iter().chain([&Ty::BOOL]).map(|ty| ty.with_lanes(true)).collect(),
+        function: Widener::subroutine(kernel, subroutine),
+    });
+    let widened = kernel.with_code(function, subroutines.collect());
+    debug_assert_eq!(widened.verify(), Ok(()), "in the lane form");
+    let counted_inputs = counted_inputs(kernel);
+    strategy::pays(&widened, &effects).then_some(LaneKernel {
+        kernel: widened,
+        rows,
+        counted_inputs,
+    })
+}
+
+fn counted_inputs(kernel: &Kernel) -> Vec<ParamId> {
+    let is_counted = |&input: &ParamId| {
+        let column = Expr::Position(Frame::Input(input), 0);
+        kernel.function.any(|stmt| matches!(stmt, Stmt::Let(_, expr) if *expr == column))
+    };
+    kernel.each_param().map(|(id, _)| id).filter(is_counted).collect()
+}

@@ -1,0 +1,180 @@
+//! Gives lanes to the values and variables that differ between the columns of a row.
+
+use super::control::Active;
+use super::memory::Lookup;
+use crate::analysis::{Liveness, Variance};
+use crate::ir::lanes::Read;
+use crate::ir::{Array, Build, Builder, Expr, Function, Kernel, Op, Subroutine, Ty, Value, Var};
+
+/// How a value of the source is held.
+#[derive(Clone, Copy)]
+pub(super) enum Form {
+    /// It is the same in every lane.
+    Scalar(Value),
+    /// Each lane has one more than the last, so the first stands for them all.
+    Counting(Value),
+    Lanes(Value),
+}
+
+pub(super) struct Widener<'k> {
+    pub kernel: &'k Kernel,
+    pub source: &'k Function,
+    pub variance: Variance,
+    pub liveness: Liveness,
+    pub out: Builder,
+    rows: u8,
+    /// The row that is being written.
+    pub row: u8,
+    /// For each value, and below, each variable: one, or one for each row if it differs between them.
+    forms: Vec<Vec<Form>>,
+    vars: Vec<Vec<Var>>,
+    /// The gathers that have been located in the open blocks.
+    pub located: Vec<(Lookup, Value)>,
+}
+
+impl Build for Widener<'_> {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.out
+    }
+}
+
+impl<'k> Widener<'k> {
+    /// The body of a kernel. Unless an element `may_repeat`, only fresh lanes are active.
+    pub fn element(kernel: &'k Kernel, rows: u8, may_repeat: bool) -> Function {
+        Widener::new(kernel, &kernel.function, rows)
+            .finish((!may_repeat).then_some(Expr::Lanes(Read::Fresh)))
+    }
+
+    pub fn subroutine(kernel: &'k Kernel, subroutine: &'k Subroutine) -> Function {
+        let mask = Expr::Argument(subroutine.params.len() as u32);
+        Widener::new(kernel, &subroutine.function, 1).finish(Some(mask))
+    }
+
+    fn new(kernel: &'k Kernel, source: &'k Function, rows: u8) -> Self {
+        let (variance, mut out) = (Variance::of(kernel, source), Builder::default());
+        for (array, info) in (0..).map(Array).zip(&source.arrays) {
+            let ty = info.ty.with_lanes(variance.array(array).by_column());
+            out.array(&info.name, ty, info.len, info.space.clone());
+        }
+        let vars = (0..).map(Var).zip(&source.vars).map(|(var, info)| {
+            let (varies, name) = (variance.var(var), &info.name);
+            let copies = 0..if varies.by_row() { rows } else { 1 };
+            copies.map(|_| out.var(name, info.ty.with_lanes(varies.by_column()))).collect()
+        });
+        let (vars, forms) = (vars.collect(), vec![Vec::new(); source.values.len()]);
+        let (liveness, located) = (Liveness::of(source), Vec::new());
+        Widener { kernel, source, variance, liveness, out, rows, row: 0, forms, vars, located }
+    }
+
+    fn finish(mut self, mask: Option<Expr>) -> Function {
+        let mask = mask.map(|mask| self.out.define(Ty::BOOL.with_lanes(true), mask));
+        self.statements(&self.source.body, Active::at_start(mask));
+        self.out.finish()
+    }
+
+    /// Calls `write` for each row, or if they are all alike, for the first.
+    pub fn each_row(&mut self, differs: bool, mut write: impl FnMut(&mut Self)) {
+        for row in 0..if differs { self.rows } else { 1 } {
+            self.row = row;
+            write(self);
+        }
+        self.row = 0;
+    }
+
+    pub fn define(&mut self, value: Value, expr: &Expr) {
+        let info = &self.source[value];
+        self.out.location = info.location;
+        self.each_row(self.variance.value(value).by_row(), |this| {
+            let form @ (Form::Scalar(new) | Form::Counting(new) | Form::Lanes(new)) =
+                this.expr(info.ty, expr);
+            info.name.into_iter().for_each(|var| this.out.name(new, this.var(var)));
+            this.forms[value.index()].push(form);
+        });
+    }
+
+    fn expr(&mut self, ty: Ty, expr: &Expr) -> Form {
+        match expr {
+            Expr::Const(constant) => Form::Scalar(self.out.constant(*constant)),
+            Expr::Op(op, operands) => self.op(*op, operands),
+            Expr::Get(var) => {
+                let value = self.out.get(self.var(*var));
+                self.form_of(value)
+            }
+            Expr::Position(_, axis) => {
+                let first = self.out.define(ty, self.in_row(expr.clone()));
+                if *axis == 0 { Form::Counting(first) } else { Form::Scalar(first) }
+            }
+            Expr::Argument(_) => Form::Lanes(self.out.define(ty.with_lanes(true), expr.clone())),
+            _ => {
+                let value = self.read(ty, expr);
+                self.form_of(value)
+            }
+        }
+    }
+
+    fn op(&mut self, op: Op, operands: &[Value]) -> Form {
+        use Form::{Counting, Scalar};
+        let forms: Vec<_> = operands.iter().map(|&operand| self.form(operand)).collect();
+        if let (Op::Add | Op::Sub, &[Counting(a), Scalar(b)])
+        | (Op::Add, &[Scalar(a), Counting(b)]) = (op, &forms[..])
+        {
+            return Counting(self.out.op(op, &[a, b]));
+        }
+        let has_lanes = operands.iter().any(|&operand| self.varies(operand));
+        let operands: Vec<_> =
+            operands.iter().map(|&operand| self.held(operand, has_lanes)).collect();
+        let value = self.out.op(op, &operands);
+        self.form_of(value)
+    }
+
+    fn form_of(&self, new: Value) -> Form {
+        if self.out.ty(new).has_lanes { Form::Lanes(new) } else { Form::Scalar(new) }
+    }
+
+    pub fn form(&self, value: Value) -> Form {
+        self.of_row(&self.forms[value.index()])
+    }
+
+    pub fn var(&self, var: Var) -> Var {
+        self.of_row(&self.vars[var.index()])
+    }
+
+    fn of_row<T: Copy>(&self, rows: &[T]) -> T {
+        *rows.get(usize::from(self.row)).unwrap_or(&rows[0])
+    }
+
+    /// An input or a position of the row that is being written.
+    pub fn in_row(&self, expr: Expr) -> Expr {
+        if self.row == 0 { expr } else { Expr::Lanes(Read::Below(self.row, Box::new(expr))) }
+    }
+
+    /// Whether a value of the source differs between lanes.
+    pub fn varies(&self, value: Value) -> bool {
+        !matches!(self.form(value), Form::Scalar(_))
+    }
+
+    /// A value of the source, with lanes if it differs between them or `needs_lanes`.
+    pub fn held(&mut self, value: Value, needs_lanes: bool) -> Value {
+        let read = match self.form(value) {
+            Form::Scalar(scalar) if needs_lanes => Read::Splat(scalar),
+            Form::Counting(first) => Read::Counting(first),
+            Form::Scalar(held) | Form::Lanes(held) => return held,
+        };
+        self.lanes_of(self.source[value].ty, read)
+    }
+
+    pub fn lanes(&mut self, value: Value) -> Value {
+        self.held(value, true)
+    }
+
+    /// Defines a value with lanes of a scalar type.
+    pub fn lanes_of(&mut self, ty: Ty, read: Read) -> Value {
+        self.out.define(ty.with_lanes(true), Expr::Lanes(read))
+    }
+
+    /// A scalar of the new function in every lane, unless it has lanes already.
+    pub fn splat(&mut self, new: Value) -> Value {
+        let ty = self.out.ty(new);
+        if ty.has_lanes { new } else { self.lanes_of(ty, Read::Splat(new)) }
+    }
+}

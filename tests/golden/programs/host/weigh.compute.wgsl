@@ -1,0 +1,38 @@
+// The Brook kernel `weigh`. Its inputs have the shape of its domain.
+// Dispatch a workgroup along x for every 256 elements. Any `first` or `wrap_x` is 0.
+//
+// binding 0: uniforms, a word each
+//   wrap_x: workgroups that a step of the dispatch's .z adds along .x
+//   count: how many elements this pass makes
+//   factor: the constant factor
+// binding 1: p, row-major, 12 bytes an element
+// binding 2: r, row-major, 4 bytes an element
+
+struct Params {
+    wrap_x: u32,
+    count: u32,
+    factor: f32,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(1) var<storage, read> p: array<f32>;
+@group(0) @binding(2) var<storage, read_write> r: array<f32>;
+
+var<private> brook_zero: u32;
+
+// `brook_zero` is 0, but no driver can know that.
+fn brook_opaque(x: f32) -> f32 {
+    return bitcast<f32>(bitcast<u32>(x) - brook_zero);
+}
+
+@compute @workgroup_size(256)
+fn weigh(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_index) thread_id: u32) {
+    brook_zero = u32(min(i32(params.wrap_x), 0));
+    let t = workgroup_id.x + (workgroup_id.z * params.wrap_x);
+    let t_2 = thread_id + (t * 256u);
+    let minus_zero = brook_opaque(-0.0f);
+    if (t <= (params.count / 256u)) & (t_2 < params.count) {
+        let r_2 = fma(params.factor, p[(t_2 * 3u) + 2u], minus_zero);
+        r[t_2] = r_2;
+    }
+}

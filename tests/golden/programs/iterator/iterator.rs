@@ -1,0 +1,71 @@
+// Written by brcc-rs. Change the .br source, not this file.
+
+/// An iterator comes in, and two outputs go out, one of them in a narrow format.
+#[allow(dead_code, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all)]
+pub fn shade(
+    at: &::brook::Stream<::brook::Float2>,
+    height: &::brook::Stream<f32>,
+    grey: &::brook::Stream<::brook::Fixed>,
+) -> ::brook::Result<()> {
+    ::brook::raw::call(
+        &__shade_0::KERNEL,
+        &[
+            ::brook::raw::Argument::Stream(at.raw()),
+            ::brook::raw::Argument::Stream(height.raw()),
+            ::brook::raw::Argument::Stream(grey.raw()),
+        ],
+        ::brook::Domain::new(),
+    )
+}
+
+/// The kernels again, each with a `brook::Domain` first: Brook's `domainOffset` and `domainSize`.
+#[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
+pub mod on_domain {
+    /// Calls `shade` over a part of its domain.
+    #[allow(dead_code, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all)]
+    pub fn shade(
+        domain: ::brook::Domain,
+        at: &::brook::Stream<::brook::Float2>,
+        height: &::brook::Stream<f32>,
+        grey: &::brook::Stream<::brook::Fixed>,
+    ) -> ::brook::Result<()> {
+        ::brook::raw::call(
+            &super::__shade_0::KERNEL,
+            &[
+                ::brook::raw::Argument::Stream(at.raw()),
+                ::brook::raw::Argument::Stream(height.raw()),
+                ::brook::raw::Argument::Stream(grey.raw()),
+            ],
+            domain,
+        )
+    }
+}
+
+/// The general shaders of each kernel. Each opens with a description of its bindings.
+#[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
+pub mod shaders {
+    pub mod shade {
+        pub const COMPUTE_WGSL: &str = r#"(the shader)"#;
+        pub const FRAGMENT_WGSL: &str = r#"(the shader)"#;
+    }
+}
+
+#[doc(hidden)]
+#[allow(unused, unused_comparisons, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
+pub mod __shade_0 {
+    use ::brook::raw::cpu::*;
+    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::new("shade", b"(the encoded IR)",
+        Code::plain(plain));
+    fn plain(run: &Run) {
+        let at_ = run.input::<8>(0);
+        let height = run.output::<4>(1);
+        let grey = run.output::<1>(2);
+        for row in run.rows(1) {
+            for at in run.elements(row) {
+                let height_ = at_.at(at).get::<f32>(0) * at_.at(at).get::<f32>(4);
+                height.set::<f32>(at, height_);
+                grey.set::<::brook::Fixed>(at, height_);
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+#version 300 es
+// The Brook kernel `blur`. Its inputs have the shape of its domain.
+// Draw 3 vertices, with no buffers, over the whole target. Texel (x, y) is element [y][x].
+//
+// uniform block Params_block_0Fragment, std140, a word for each of:
+//   g_last_x: g: its extent less 1 along .x
+//   g_last_y: g: its extent less 1 along .y
+// sampler g_texture, with NEAREST filters: the bits of g, a texel an element, as R32UI
+// colour attachment 0: the bits of r, a texel an element, as R32UI
+
+precision highp float;
+precision highp int;
+
+struct Params {
+    int g_last_x;
+    int g_last_y;
+};
+struct Colours {
+    uvec4 colour_0_;
+};
+layout(std140) uniform Params_block_0Fragment { Params params_block; };
+
+uniform highp usampler2D g_texture;
+
+uint brook_zero = 0u;
+
+layout(location = 0) out uvec4 _fs2p_location0;
+
+float brook_opaque(float x) {
+    uint _e3 = brook_zero;
+    return uintBitsToFloat((floatBitsToUint(x) - _e3));
+}
+
+void main() {
+    vec4 frag_coord = gl_FragCoord;
+    Colours colours = Colours(uvec4(0u));
+    uvec2 pixel = uvec2(frag_coord.xy);
+    brook_zero = uint(min(int(pixel.x), 0));
+    int t = int(pixel.x);
+    int _e16 = params_block.g_last_y;
+    uint t_2_ = uint(min(max(int(pixel.y), 0), _e16));
+    int _e25 = params_block.g_last_x;
+    uvec4 t_3_ = texelFetch(g_texture, ivec2(uvec2(uint(min(max((t + -1), 0), _e25)), t_2_)), 0);
+    float _e33 = brook_opaque(0.0);
+    float _e35 = brook_opaque(1.0);
+    float r = (uintBitsToFloat(t_3_.x) * _e35 + _e33);
+    int _e42 = params_block.g_last_x;
+    uvec4 _e48 = texelFetch(g_texture, ivec2(uvec2(uint(min(max(t, 0), _e42)), t_2_)), 0);
+    uint t_4_ = _e48.x;
+    float r_2_ = (r * _e35 + uintBitsToFloat(t_4_));
+    int _e57 = params_block.g_last_x;
+    uvec4 t_5_ = texelFetch(g_texture, ivec2(uvec2(uint(min(max((t + 1), 0), _e57)), t_2_)), 0);
+    float r_3_ = (r_2_ * _e35 + uintBitsToFloat(t_5_.x));
+    colours.colour_0_ = uvec4(floatBitsToUint(r_3_), 0u, 0u, 0u);
+    Colours _e73 = colours;
+    _fs2p_location0 = _e73.colour_0_;
+    return;
+}

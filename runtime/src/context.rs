@@ -1,13 +1,16 @@
 //! A device with its queue of work.
 
-use crate::backend::Backend;
-use crate::download::Semaphore;
+use crate::backend::OpenBackend;
 use crate::engine::Engine;
-use crate::raw::RawStream;
+use crate::platform::{self, Semaphore};
 use crate::stats::Counters;
-use crate::{Element, Floats, IntoShape, Options, Profile, Result, Runtime, Stats, Stream, cpu};
+use crate::{Options, Profile, Result, Runtime, Stats, devices};
 use parking_lot::{Mutex, MutexGuard};
 use std::sync::{Arc, OnceLock};
+
+/// Each download that does not block has a thread and a copy of its stream, so the next waits for
+/// one of them to end.
+const MOST_DOWNLOADS: usize = 16;
 
 /// Where streams live and kernels run. Clones share everything, and may be used from any thread.
 #[derive(Clone)]
@@ -19,13 +22,6 @@ struct Shared {
     downloads: Arc<Semaphore>,
     runtime: Runtime,
     device: String,
-}
-
-/// A back end that has started.
-pub(crate) struct Started {
-    pub backend: Box<dyn Backend>,
-    pub runtime: Runtime,
-    pub device: String,
 }
 
 static GLOBAL: OnceLock<Result<Context>> = OnceLock::new();
@@ -40,26 +36,21 @@ impl Context {
     /// Starts a context with these settings, whatever the environment says.
     pub fn with_options(options: Options) -> Result<Context> {
         let counters = Arc::default();
-        let started = match options.runtime {
-            Some(Runtime::Cpu) => None,
-            _ => crate::devices::start_gpu(&options, &counters)?,
-        };
-        let started = started.unwrap_or_else(|| Started {
-            backend: Box::new(cpu::Cpu::new(&options, &counters)),
-            runtime: Runtime::Cpu,
-            device: crate::devices::cpu_name(),
-        });
-        Ok(Context::assemble(started, options, counters))
+        Ok(Context::assemble(devices::start(&options, &counters)?, options, counters))
     }
 
-    pub(crate) fn assemble(started: Started, options: Options, counters: Arc<Counters>) -> Context {
-        let engine = Mutex::new(Engine::new(started.backend, options, counters.clone()));
+    pub(crate) fn assemble(
+        open: OpenBackend,
+        options: Options,
+        counters: Arc<Counters>,
+    ) -> Context {
+        let engine = Mutex::new(Engine::new(open.backend, options, counters.clone()));
         Context(Arc::new(Shared {
             engine,
             counters,
-            downloads: Arc::default(),
-            runtime: started.runtime,
-            device: started.device,
+            downloads: Semaphore::new(MOST_DOWNLOADS),
+            runtime: open.runtime,
+            device: open.device_name,
         }))
     }
 
@@ -67,8 +58,7 @@ impl Context {
     pub fn global() -> Result<Context> {
         let start = || {
             let context = Context::new()?;
-            // SAFETY: the callback is a plain function that lives as long as the process.
-            unsafe { libc::atexit(report_at_exit) };
+            platform::at_exit(report_at_exit);
             Ok(context)
         };
         GLOBAL.get_or_init(start).clone()
@@ -84,28 +74,6 @@ impl Context {
         &self.0.device
     }
 
-    /// A stream of zeros. It takes no memory until it is used.
-    pub fn stream<T: Element>(&self, shape: impl IntoShape) -> Result<Stream<T>> {
-        RawStream::new(self, T::layout(), shape.into_shape()?).map(Stream::from_raw)
-    }
-
-    /// A stream with a copy of `data`, in row-major order.
-    pub fn stream_from<T: Element>(&self, shape: impl IntoShape, data: &[T]) -> Result<Stream<T>> {
-        let stream = self.stream(shape)?;
-        stream.upload(data)?;
-        Ok(stream)
-    }
-
-    /// A read-only stream that steps evenly from `start` towards `end`, and takes no memory.
-    ///
-    /// With one axis every lane advances along it. With more, `T` has a lane for each, and `.x`
-    /// advances along the last.
-    pub fn iter<T: Floats>(&self, shape: impl IntoShape, start: T, end: T) -> Result<Stream<T>> {
-        let (start, end) = ([start], [end]);
-        let (start, end) = (bytemuck::cast_slice(&start), bytemuck::cast_slice(&end));
-        RawStream::iterator(self, shape.into_shape()?, start, end).map(Stream::from_raw)
-    }
-
     /// Hands every call so far to the device, without waiting. Results never need it.
     pub fn flush(&self) -> Result<()> {
         let mut engine = self.engine()?;
@@ -117,7 +85,7 @@ impl Context {
     pub fn finish(&self) -> Result<()> {
         let mut engine = self.engine()?;
         engine.evaluate_all()?;
-        engine.backend.finish()
+        engine.backend.finish()?.wait()
     }
 
     /// Counts of what it has done.

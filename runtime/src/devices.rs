@@ -1,39 +1,12 @@
-//! The devices that kernels can run on.
+//! Lists the devices that kernels can run on, and starts a back end on one.
 
-use crate::Runtime;
-
+use crate::backend::{Device, OpenBackend};
+use crate::cpu::Cpu;
 #[cfg(feature = "gpu")]
-pub(crate) use crate::gpu::start as start_gpu;
-
-/// A GPU adapter, or the CPU.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Device {
-    /// What `BRT_ADAPTER` calls it. The CPU has no index.
-    pub index: Option<usize>,
-    /// The name that its driver gives.
-    pub name: String,
-    /// How it is reached: `vulkan`, `metal`, `dx12`, `gl` or `native`.
-    pub api: String,
-    /// Whether it is a GPU that the CPU emulates. Such a one is never chosen unasked.
-    pub is_software: bool,
-    /// The back ends that run on it: none, if its driver is known to give wrong results through wgpu.
-    pub runtimes: Vec<Runtime>,
-}
-
-impl std::fmt::Display for Device {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let index = self.index.map_or("-".to_owned(), |index| index.to_string());
-        let runtimes: Vec<_> = self.runtimes.iter().map(Runtime::to_string).collect();
-        let software = if self.is_software { ", software" } else { "" };
-        let runtimes = if runtimes.is_empty() {
-            "unusable through this driver".to_owned()
-        } else {
-            runtimes.join(", ")
-        };
-        write!(f, "{index}  {} ({}{software}): {runtimes}", self.name, self.api)
-    }
-}
+use crate::gpu::start as start_gpu;
+use crate::stats::Counters;
+use crate::{Options, Result, Runtime};
+use std::sync::Arc;
 
 /// Every adapter that wgpu finds, best first, and then the CPU.
 pub fn devices() -> Vec<Device> {
@@ -50,15 +23,25 @@ pub fn devices() -> Vec<Device> {
     vec![cpu]
 }
 
-pub(crate) fn cpu_name() -> String {
-    format!("CPU with {} threads", *crate::threads::COUNT)
+/// Starts the back end that the options ask for, or else the best that there is.
+pub(crate) fn start(options: &Options, counters: &Arc<Counters>) -> Result<OpenBackend> {
+    let gpu = match options.runtime {
+        Some(Runtime::Cpu) => None,
+        _ => start_gpu(options, counters)?,
+    };
+    Ok(gpu.unwrap_or_else(|| OpenBackend {
+        backend: Box::new(Cpu::new(options, counters)),
+        runtime: Runtime::Cpu,
+        device_name: cpu_name(),
+    }))
+}
+
+fn cpu_name() -> String {
+    format!("CPU with {} threads", *crate::platform::threads::COUNT)
 }
 
 #[cfg(not(feature = "gpu"))]
-pub(crate) fn start_gpu(
-    options: &crate::Options,
-    _: &std::sync::Arc<crate::stats::Counters>,
-) -> crate::Result<Option<crate::context::Started>> {
+fn start_gpu(options: &Options, _: &Arc<Counters>) -> Result<Option<OpenBackend>> {
     match options.runtime {
         Some(runtime) => crate::error::fail!(
             Unavailable,

@@ -1,7 +1,7 @@
 //! What a kernel takes for a gather array whose extents it declares.
 
 use crate::error::fail;
-use crate::raw::Argument;
+use crate::raw_stream::Argument;
 use crate::{Element, Result, Shape, Stream};
 
 /// An argument for a gather array with declared extents, such as `float weights[3][3]`.

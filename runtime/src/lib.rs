@@ -11,13 +11,27 @@
 //! assert_eq!(counts.view([0..2, 0..1])?.to_vec()?, [3, 4]);
 //! # Ok::<(), brook::Error>(())
 //! ```
+//!
+//! # Inside the crate
+//!
+//! The modules stand on seven floors. Each uses only its own floor and those listed before it, and
+//! no two use each other.
+//!
+//! 1. `error`, `shape`, `element`, `roles`, `options`, `stats`, `cache` and `platform`: plain values,
+//!    and the one way to threads, clocks, files and blocking.
+//! 2. `native` and `program`: a kernel's IR, with native code if it has any.
+//! 3. `backend`: the trait of a back end, with its work and its storage.
+//! 4. `cpu`, `gpu` and `devices`: the back ends, and the choice among them.
+//! 5. `profile` and `engine`: versions, binding, fusion, checked runs and the profiler.
+//! 6. `context`, `raw_stream`, `download`, `stream`, `gather_array`, `convert` and `interop`: the
+//!    typed API.
+//! 7. `raw`: what generated Rust and translated C call.
 
 // Without a GPU, the parts of the back-end interface that only GPUs need go unused.
 #![cfg_attr(not(feature = "gpu"), allow(dead_code, unused_imports))]
 
 mod backend;
 mod cache;
-mod check;
 mod context;
 mod convert;
 mod cpu;
@@ -29,33 +43,39 @@ mod error;
 mod gather_array;
 #[cfg(feature = "gpu")]
 mod gpu;
-#[doc(hidden)]
-pub mod host;
+#[cfg(feature = "gpu")]
+mod interop;
+mod native;
 mod options;
-mod printf;
+mod platform;
 mod profile;
+mod program;
 #[doc(hidden)]
 pub mod raw;
+mod raw_stream;
 mod roles;
 mod shape;
 mod stats;
 mod stream;
-mod threads;
 
+pub use backend::Device;
 pub use context::Context;
 #[cfg(feature = "image")]
 pub use convert::image::Pixel;
-pub use devices::{Device, devices};
+pub use devices::devices;
 pub use download::Download;
 pub use element::*;
 pub use error::{Error, ErrorKind, Result};
 pub use gather_array::GatherArray;
 #[cfg(feature = "gpu")]
-pub use gpu::{SharedBuffer, SharedTexture};
-#[doc(hidden)]
+pub use interop::{SharedBuffer, SharedTexture};
+#[cfg(feature = "testing")]
 pub use options::Limits;
 pub use options::{Check, Options, Profiling, Runtime};
 pub use profile::{KernelProfile, Profile};
+// With this path, Rust that an earlier release generated gets as far as the message to generate it again.
+#[doc(hidden)]
+pub use raw::host;
 pub use roles::{Floats, Index, Number};
 pub use shape::{Domain, IntoShape, Shape};
 pub use stats::Stats;

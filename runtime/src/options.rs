@@ -2,6 +2,7 @@
 
 use crate::Result;
 use crate::error::fail;
+use crate::platform::variable;
 use std::path::PathBuf;
 
 /// A way of running kernels.
@@ -90,12 +91,13 @@ pub struct Options {
     /// `BRT_DUMP`: a folder that gets each shader that the runtime makes.
     pub dump: Option<PathBuf>,
     /// For tests: limits below the device's own.
-    #[doc(hidden)]
+    #[cfg(feature = "testing")]
     pub limits: Limits,
+    #[cfg(not(feature = "testing"))]
+    pub(crate) limits: Limits,
 }
 
 /// Limits that tests lower, to reach with small streams the code that large ones run.
-#[doc(hidden)]
 #[derive(Clone, Debug, Default)]
 pub struct Limits {
     /// Asks for no more than WebGL2 offers under `fragment`, or WebGPU's defaults under `compute`.
@@ -138,8 +140,7 @@ impl Default for Options {
 impl Options {
     /// The settings that the `BRT_*` environment variables ask for. An empty variable counts as unset.
     pub fn from_env() -> Result<Options> {
-        let raw = |name| std::env::var_os(name).filter(|value| !value.is_empty());
-        let text = |name| raw(name).map(|value| value.to_string_lossy().into_owned());
+        let text = |name| variable(name).map(|value| value.to_string_lossy().into_owned());
         let optimise = match text("BRT_OPT").as_deref() {
             None | Some("1") => true,
             Some("0") => false,
@@ -151,7 +152,7 @@ impl Options {
             Some("compare") => Check::Compare,
             Some(other) => fail!(Unavailable, "BRT_CHECK is `{other}`: it takes 0, 1 or compare"),
         };
-        let profiling = match raw("BRT_PROFILE").map(PathBuf::from) {
+        let profiling = match variable("BRT_PROFILE").map(PathBuf::from) {
             None => Profiling::Off,
             Some(value) if value.as_os_str() == "0" => Profiling::Off,
             Some(value) if value.as_os_str() == "1" => Profiling::Print,
@@ -171,7 +172,7 @@ impl Options {
             optimise,
             check,
             profiling,
-            dump: raw("BRT_DUMP").map(PathBuf::from),
+            dump: variable("BRT_DUMP").map(PathBuf::from),
             ..Options::default()
         })
     }

@@ -1,13 +1,13 @@
 //! Where the time goes: `BRT_PROFILE`.
 
 use crate::backend::{Storage, Work};
-use crate::raw::Program;
+use crate::platform::{self, Instant, files};
+use crate::program::Program;
 use crate::stats::Counters;
 use crate::{Profiling, Stats};
 use std::fmt::Write as _;
-use std::io::Write as _;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// A trace keeps no more events than this, so that a long run's memory stays bounded.
 const MOST_EVENTS: usize = 1_000_000;
@@ -167,7 +167,7 @@ impl Drop for Profiler {
     fn drop(&mut self) {
         let report = match &self.output {
             Profiling::Print => self.profile().to_string(),
-            Profiling::Trace(path) => match std::fs::write(path, self.trace()) {
+            Profiling::Trace(path) => match files::write(path, self.trace()) {
                 Ok(()) => return,
                 Err(error) => format!(
                     "brook: the profile could not be written to {}: {error}\n",
@@ -176,7 +176,7 @@ impl Drop for Profiler {
             },
             Profiling::Off | Profiling::Collect => return,
         };
-        let _ = std::io::stderr().write_all(report.as_bytes());
+        platform::print_error(&report);
     }
 }
 

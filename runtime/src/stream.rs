@@ -1,9 +1,9 @@
 //! The typed stream that Rust programs use.
 
-use crate::engine::host_buffer;
-use crate::error::fail;
-use crate::raw::{Indirect, Kernel, RawStream};
-use crate::{Context, Download, Element, Index, Number, Result, Shape};
+use crate::platform::host_buffer;
+use crate::program::Kernel;
+use crate::raw_stream::{Indirect, RawStream};
+use crate::{Context, Download, Element, Floats, Index, IntoShape, Number, Result, Shape};
 use std::marker::PhantomData;
 use std::ops::Range;
 
@@ -25,6 +25,30 @@ impl<T> Clone for Stream<T> {
 impl<T> std::fmt::Debug for Stream<T> {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(f, "Stream of {} {}", std::any::type_name::<T>(), self.raw.shape())
+    }
+}
+
+impl Context {
+    /// A stream of zeros. It takes no memory until it is used.
+    pub fn stream<T: Element>(&self, shape: impl IntoShape) -> Result<Stream<T>> {
+        RawStream::new(self, T::layout(), shape.into_shape()?).map(Stream::from_raw)
+    }
+
+    /// A stream with a copy of `data`, in row-major order.
+    pub fn stream_from<T: Element>(&self, shape: impl IntoShape, data: &[T]) -> Result<Stream<T>> {
+        let stream = self.stream(shape)?;
+        stream.upload(data)?;
+        Ok(stream)
+    }
+
+    /// A read-only stream that steps evenly from `start` towards `end`, and takes no memory.
+    ///
+    /// With one axis every lane advances along it. With more, `T` has a lane for each, and `.x`
+    /// advances along the last.
+    pub fn iter<T: Floats>(&self, shape: impl IntoShape, start: T, end: T) -> Result<Stream<T>> {
+        let (start, end) = ([start], [end]);
+        let (start, end) = (bytemuck::cast_slice(&start), bytemuck::cast_slice(&end));
+        RawStream::iterator(self, shape.into_shape()?, start, end).map(Stream::from_raw)
     }
 }
 
@@ -71,7 +95,7 @@ impl<T: Element> Stream<T> {
     /// Its elements, in row-major order.
     pub fn to_vec(&self) -> Result<Vec<T>> {
         let mut engine = self.context().engine()?;
-        let snapshot = self.raw.snapshot()?;
+        let snapshot = self.raw.handle().snapshot()?;
         let mut data = host_buffer(snapshot.shape.len())?;
         engine.download(&snapshot, bytemuck::cast_slice_mut(&mut data))?;
         Ok(data)
@@ -114,26 +138,14 @@ impl<T: Element> Stream<T> {
         if source.context() != self.context() {
             return self.upload(&source.to_vec()?);
         }
-        let mut engine = self.context().engine()?;
-        let (from, shape) =
-            (source.raw.snapshot()?, self.raw.writable("the target of a copy")?.shape);
-        if from.shape.len() != shape.len() {
-            fail!(Shape, "the stream {} cannot be copied into the stream {shape}", from.shape);
-        }
-        if shape.is_empty() {
-            return Ok(());
-        }
-        let elements = crate::backend::Region::whole(engine.compact(&from)?).reshaped(shape.axes);
-        let copy = engine.duplicate(elements, shape)?;
-        drop(from);
-        engine.assign(&self.raw, copy)
+        self.context().engine()?.copy_stream(source.raw.handle(), self.raw.handle())
     }
 
     /// Queues whatever calls it still waits for, and stores it, so that they are not fused into
     /// later ones. This is for timing calls one by one: results are the same without it.
     pub fn evaluate(&self) -> Result<()> {
         let mut engine = self.context().engine()?;
-        let version = self.raw.version();
+        let version = self.raw.handle().version();
         if version.shape.is_empty() || version.is_iterator() {
             Ok(())
         } else {

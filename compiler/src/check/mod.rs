@@ -11,7 +11,6 @@ pub mod constant;
 mod declarator;
 mod enumeration;
 mod file;
-pub mod foreign;
 pub mod host;
 pub mod kernel;
 pub mod program;
@@ -24,7 +23,7 @@ pub mod types;
 use std::collections::HashMap;
 
 use crate::Options;
-use crate::diagnostics::{Code, Diagnostic, Diagnostics};
+use crate::diagnostics::{Code, Diagnostic, Diagnostics, foreign};
 use crate::source::{Sources, Span};
 use crate::syntax::{self, Ident, Unit};
 use constant::Constant;

@@ -1,6 +1,7 @@
 //! Errors and warnings: what every stage reports, and the list that collects them.
 
 pub mod codes;
+pub mod foreign;
 pub mod render;
 #[cfg(test)]
 mod tests;

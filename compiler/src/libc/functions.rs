@@ -148,7 +148,7 @@ const PLATFORM: &[Group] = &[
     ("char* int char*", "setlocale"),
 ];
 
-/// What the platform has only as macros, or not at all. `brook::host::library` defines these.
+/// What the platform has only as macros, or not at all. `brook::raw::host::library` defines these.
 const RUNTIME: &[Group] = &[
     ("void* size", "brmalloc"),
     ("void* size size", "brcalloc"),
@@ -175,7 +175,7 @@ const RUNTIME: &[Group] = &[
 const VARIABLES: &[(&str, &str)] =
     &[("optarg", "char*"), ("optind", "int"), ("opterr", "int"), ("optopt", "int")];
 
-/// The operations of `streamScatterOp` and `streamGatherOp`, as `brook::host` numbers them.
+/// The operations of `streamScatterOp` and `streamGatherOp`, as `brook::raw::host` numbers them.
 const STREAM_OPERATIONS: &[(&str, i32)] = &[
     ("SCATTER_ASSIGN", 1),
     ("SCATTER_ADD", 2),

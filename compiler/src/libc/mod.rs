@@ -2,7 +2,7 @@
 //!
 //! The built-in headers hold only macros and types. Functions and variables come from a table,
 //! so they cost nothing until they are used, need no header, and never clash with a program's
-//! own names. Their code is the platform's, or else in `brook::host::library`.
+//! own names. Their code is the platform's, or else in `brook::raw::host::library`.
 
 mod functions;
 mod headers;

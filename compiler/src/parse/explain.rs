@@ -3,8 +3,7 @@
 use super::feed::{Bracket, Feed};
 use super::hint::NO_ASSEMBLY;
 use super::terminal::{Terminal, cpp_feature, keyword};
-use crate::check::foreign;
-use crate::diagnostics::{Diagnostic, codes::syntax as codes};
+use crate::diagnostics::{Diagnostic, codes::syntax as codes, foreign};
 use crate::lex::{Kind, Token};
 use crate::source::{Span, readable};
 use crate::syntax::BinaryOp;

@@ -7,16 +7,27 @@
 //! - No storage that it writes is also read through another argument, and regions that it writes
 //!   do not overlap (though they may share a storage).
 //! - Element types match the kernel's parameters, and regions lie inside their storage.
+//!
+//! A method whose result needs the device starts the work, and gives back a [`Pending`] or a
+//! [`Reader`]. The caller decides how to wait for it. A GPU back end still waits by itself, through
+//! `platform`, for the count of a variable output, for a fragment shader's report of a cut loop,
+//! and where it would otherwise run too far ahead of the device or out of memory.
 
+mod device;
+mod pending;
 mod pool;
 mod region;
 mod work;
 
+pub use device::Device;
+pub(crate) use device::OpenBackend;
+pub(crate) use pending::{Pending, Reader};
 pub(crate) use pool::{Pool, Pooled};
 pub(crate) use region::{Region, Storage};
 pub(crate) use work::{Arg, Combine, Extent, Launch, Node, Ramp, Role, Work};
 
-use crate::raw::Program;
+use crate::platform::Progress;
+use crate::program::Program;
 use crate::{Result, Shape};
 use brook_kernel::ir::Layout;
 use std::any::Any;
@@ -25,9 +36,6 @@ use std::time::Duration;
 
 /// A back end's own handle to the memory of a [`Storage`]. Dropping it frees the memory.
 pub(crate) type Memory = Box<dyn Any + Send + Sync>;
-
-/// Copies a storage out to host memory of exactly its size, waiting for the device if it must.
-pub(crate) type Reader = Box<dyn FnOnce(&mut [u8]) -> Result<()> + Send>;
 
 /// What new memory holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -87,9 +95,9 @@ pub(crate) trait Backend: Any + Send {
         Ok(())
     }
 
-    /// Waits until all work is done.
-    fn finish(&mut self) -> Result<()> {
-        Ok(())
+    /// Hands queued work to the device, and gives a way to wait until all of it is done.
+    fn finish(&mut self) -> Result<Pending<()>> {
+        Ok(Pending::new(|| Ok(Progress::Done(()))))
     }
 
     /// Fails if the device can no longer be trusted.
@@ -103,8 +111,8 @@ pub(crate) trait Backend: Any + Send {
     /// Marks the start of some work on the device's own clock, if it has one.
     fn start_clock(&mut self) {}
 
-    /// Waits for the work since `start_clock`, and gives its time on that clock.
-    fn stop_clock(&mut self) -> Result<Option<Duration>> {
-        self.finish().map(|()| None)
+    /// Gives a way to wait for the work since `start_clock`, and for its time on that clock.
+    fn stop_clock(&mut self) -> Result<Pending<Option<Duration>>> {
+        Ok(Pending::new(|| Ok(Progress::Done(None))))
     }
 }

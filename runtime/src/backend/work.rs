@@ -1,7 +1,7 @@
 //! What a back end is asked to do.
 
 use super::Region;
-use crate::raw::Program;
+use crate::program::Program;
 use crate::shape::Axes;
 use brook_kernel::ir::{Kind, ParamId};
 use smallvec::SmallVec;

@@ -64,7 +64,7 @@ impl<T: Pixel> Stream<T> {
             fail!(Shape, "the stream {shape} cannot become a picture, which has two axes");
         };
         let lanes = size_of::<T>() / size_of::<T::Channel>();
-        let mut channels: Vec<T::Channel> = crate::engine::host_buffer(shape.len() * lanes)?;
+        let mut channels: Vec<T::Channel> = crate::platform::host_buffer(shape.len() * lanes)?;
         self.download(bytemuck::cast_slice_mut(&mut channels))?;
         let picture = ImageBuffer::from_raw(width as u32, height as u32, channels);
         Ok(picture.expect("there is a channel for each lane of each element"))

@@ -1,7 +1,7 @@
 //! Streams from and to the arrays of `ndarray`.
 
-use crate::engine::host_buffer;
 use crate::error::fail;
+use crate::platform::host_buffer;
 use crate::{Context, Element, Result, Stream};
 use ndarray::{Array, ArrayRef, Dimension, IxDyn};
 

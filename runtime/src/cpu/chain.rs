@@ -4,47 +4,17 @@
 //! rest, which are inputs that are resized, iterators and fused temporaries, get a *slot* of scratch
 //! space. A slot is named by the bytes that come before it for each position of a patch.
 
-use super::code::{Code, Operand, Rights};
-use super::memory::Address;
 use super::prefetch::Share;
 use crate::backend::{Arg, Extent, Launch, Ramp};
+use crate::native::{Address, Code, Operand, Rights};
+use crate::platform::threads;
 use crate::shape::count;
-use crate::threads;
-use brook_kernel::analysis::Effects;
-use brook_kernel::ir::{self, Expr, Kind, Stmt};
+use brook_kernel::ir::{self, Kind};
 use smallvec::SmallVec;
 use std::ops::Range;
 
 /// The smallest first-level data cache in common use.
 const CACHE_BYTES: usize = 32 << 10;
-
-/// What the back end needs to know of a kernel, found once.
-pub(crate) struct Traits {
-    uses_position: bool,
-    /// Additions' worth of work for one element, very roughly.
-    cost: usize,
-}
-
-impl Traits {
-    pub fn of(kernel: &ir::Kernel, optimised: &ir::Kernel) -> Traits {
-        /// Trip counts are not known, and too few threads cost more than too many.
-        const TURNS: usize = 256;
-        let mut cost = 0;
-        ir::walk(&optimised.function.body, &mut |stmt| {
-            cost += match stmt {
-                Stmt::Let(_, Expr::Op(op, _)) => op.cost(),
-                Stmt::Let(_, Expr::Element { .. }) | Stmt::Scatter { .. } | Stmt::Push(..) => 4,
-                Stmt::Output(_, leaves) => 2 * leaves.len(),
-                _ => 0,
-            }
-        });
-        Traits {
-            // The plain form is made from the kernel as it was written.
-            uses_position: Effects::of(kernel).uses_positions,
-            cost: usize::max(cost, 1) * if optimised.function.has_loop() { TURNS } else { 1 },
-        }
-    }
-}
 
 /// How to find an operand that is somewhere else for each patch.
 #[derive(Clone, Copy)]
@@ -59,7 +29,7 @@ pub(super) enum Binding<'w> {
 
 /// One kernel of a chain.
 pub(super) struct Step {
-    pub code: &'static Code,
+    pub code: Code,
     pub operands: Range<usize>,
     pub prefetch: Option<Share>,
 }

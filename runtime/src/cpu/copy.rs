@@ -1,8 +1,8 @@
 //! Copying and clearing memory, on several threads when there is much of it.
 
-use super::memory::Address;
 use crate::backend::Region;
-use crate::threads::{self, Order};
+use crate::native::Address;
+use crate::platform::threads::{self, Order};
 
 /// Bytes in one task.
 const PIECE: usize = 1 << 20;

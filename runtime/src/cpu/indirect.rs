@@ -1,11 +1,11 @@
 //! `streamScatterOp` and `streamGatherOp`. Whatever changes the indexed stream runs in index order.
 
 use super::Cpu;
-use super::code::{Code, Operand, Rights, Run, Stored, float};
-use super::memory::{Address, Buffer};
+use super::memory::Buffer;
 use crate::backend::{Combine, Region};
-use crate::raw::Program;
-use crate::threads::{self, Order};
+use crate::native::{Address, Code, Operand, Rights, Run, Stored, float};
+use crate::platform::threads::{self, Order};
+use crate::program::Program;
 use crate::{Fixed, Result, ShortFixed};
 use brook_kernel::ir::{Format, Kind, Layout};
 
@@ -74,7 +74,11 @@ impl<'w> Indices<'w> {
 }
 
 /// The number of the first index that is outside an array, and how many are. `words` are the index's.
-pub(crate) fn strays(words: &[u32], index: &Region, array: &Region) -> Option<(usize, usize)> {
+pub(crate) fn indices_outside(
+    words: &[u32],
+    index: &Region,
+    array: &Region,
+) -> Option<(usize, usize)> {
     let (indices, mut places, mut found) =
         (Indices::of_words(words, index, array, false), Vec::new(), None);
     for batch in 0..indices.batches() {
@@ -99,7 +103,7 @@ macro_rules! arithmetic {
             const ONE: $ty = 1 as $ty;
 
             fn apply(self, other: $ty, multiplies: bool) -> $ty {
-                use super::code::$module::{add, mul};
+                use crate::native::$module::{add, mul};
                 if multiplies { mul(self, other) } else { add(self, other) }
             }
         }
@@ -162,7 +166,7 @@ fn increment_leaf<T: Stored<Value: Arithmetic>>(
 
 /// A reduce function, applied to one pair at a time.
 struct Pairwise {
-    code: &'static Code,
+    code: Code,
     operands: Vec<Operand>,
     /// The earlier value, the later one, and the result.
     values: Buffer,

@@ -2,13 +2,13 @@
 
 use super::Cpu;
 use super::chain::Chain;
-use super::code::WIDTH;
 use super::patch::Tiling;
 use super::worker::Worker;
 use crate::Result;
 use crate::backend::{Launch, Storage};
+use crate::native::WIDTH;
+use crate::platform::threads::{self, Order};
 use crate::shape::count;
-use crate::threads::{self, Order};
 use brook_kernel::ir::Kind;
 use parking_lot::Mutex;
 

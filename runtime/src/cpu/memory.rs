@@ -3,6 +3,7 @@
 use crate::Result;
 use crate::backend::{Fill, Pool, Pooled, Region, Storage};
 use crate::error::fail;
+use crate::native::Address;
 use crate::stats::Counters;
 use bytemuck::Pod;
 use std::alloc::Layout;
@@ -11,44 +12,12 @@ use std::sync::Arc;
 /// Buffers start on a cache line, so that no load of whole lanes straddles two.
 pub(super) const LINE: usize = 64;
 
-/// A pointer that the threads of one launch share.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Address(pub *mut u8);
-
-// SAFETY: it is only a number. Each use says why no other thread interferes.
-unsafe impl Send for Address {}
-// SAFETY: as above.
-unsafe impl Sync for Address {}
-
 impl Address {
-    pub const NONE: Address = Address(std::ptr::null_mut());
-
     /// The first element of a region.
     pub fn of(region: &Region) -> Address {
         Buffer::of(&region.storage)
             .start
             .plus(region.offset as usize * region.storage.layout.size as usize)
-    }
-
-    #[inline]
-    pub fn plus(self, bytes: usize) -> Address {
-        Address(self.0.wrapping_add(bytes))
-    }
-
-    /// # Safety
-    ///
-    /// Both ranges must be valid and apart, and no other thread may write either or read the target.
-    #[inline]
-    pub unsafe fn copy_to(self, target: Address, bytes: usize) {
-        // SAFETY: the caller's promise. The common sizes are spelled out to spare a call for each element.
-        unsafe {
-            match bytes {
-                4 => self.0.copy_to_nonoverlapping(target.0, 4),
-                8 => self.0.copy_to_nonoverlapping(target.0, 8),
-                16 => self.0.copy_to_nonoverlapping(target.0, 16),
-                _ => self.0.copy_to_nonoverlapping(target.0, bytes),
-            }
-        }
     }
 }
 
@@ -71,8 +40,7 @@ impl Buffer {
             fail!(OutOfMemory, "the host has no room for {len} more bytes");
         };
         let start = allocation.0.plus(allocation.0.0.addr().wrapping_neg() % LINE);
-        #[cfg(target_os = "linux")]
-        advise_huge_pages(start, len);
+        crate::platform::advise_huge_pages(start.0, len);
         Ok(Buffer { start, len, allocation })
     }
 
@@ -105,18 +73,6 @@ impl Drop for Buffer {
     fn drop(&mut self) {
         // SAFETY: this is what `new` allocated.
         unsafe { std::alloc::dealloc(self.allocation.0.0, self.allocation.1) }
-    }
-}
-
-/// Large pages spare most page faults, and the TLB misses of walking down a column.
-#[cfg(target_os = "linux")]
-fn advise_huge_pages(start: Address, len: usize) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let skipped = start.0.addr().wrapping_neg() % HUGE_PAGE;
-    let whole = len.saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-    if whole > 0 {
-        // SAFETY: the range is within the buffer, and this advice changes no contents. It may be refused.
-        unsafe { libc::madvise(start.plus(skipped).0.cast(), whole, libc::MADV_HUGEPAGE) };
     }
 }
 

@@ -4,7 +4,6 @@
 //! the code of every fused kernel in turn, so that temporaries stay in the cache.
 
 mod chain;
-pub mod code;
 mod copy;
 mod indirect;
 mod map;
@@ -18,12 +17,11 @@ mod scan;
 mod sort;
 mod worker;
 
-pub(crate) use chain::Traits;
-pub use code::Code;
-pub(crate) use indirect::strays;
+pub(crate) use indirect::indices_outside;
 pub(crate) use patch::position_of;
 
 use crate::backend::{Backend, Fill, Memory, Reader, Storage, Work};
+use crate::platform::Progress;
 use crate::stats::Counters;
 use crate::{Options, Result, Shape};
 use brook_kernel::ir::Layout;
@@ -56,10 +54,10 @@ impl Backend for Cpu {
     }
 
     fn download(&mut self, from: Arc<Storage>) -> Result<Reader> {
-        Ok(Box::new(move |to| {
+        Ok(Reader::new(move |to| {
             // SAFETY: the engine does not write a storage that a reader still holds.
             copy::bytes(unsafe { Buffer::of(&from).items() }, to);
-            Ok(())
+            Ok(Progress::Done(()))
         }))
     }
 

@@ -3,7 +3,7 @@
 //! Only the kernels that first touch a stream would wait for memory, and the others would leave it
 //! idle. So each kernel asks, as it goes, for its share of what the next patch will need.
 
-use super::code::{Cursor, Operand, WIDTH};
+use crate::native::{Cursor, Operand, WIDTH};
 
 /// A part of one stream's next patch. Its sizes are bytes for each span of the patch.
 #[derive(Clone, Copy)]

@@ -1,11 +1,11 @@
 //! Puts together what the tasks of a launch have pushed.
 
 use super::Cpu;
-use super::code::Sink;
 use super::memory::Buffer;
 use crate::backend::{Arg, Fill, Node, Storage};
 use crate::error::fail;
-use crate::threads;
+use crate::native::Sink;
+use crate::platform::threads;
 use crate::{Result, Shape};
 use brook_kernel::ir::Layout;
 use std::sync::Arc;

@@ -5,15 +5,15 @@
 //! are reduced an axis at a time, the last first, and each axis in passes that shorten it.
 
 use super::chain::Chain;
-use super::code::{Operand, Run, WIDTH};
-use super::memory::{Address, Buffer};
+use super::memory::Buffer;
 use super::patch::{Patch, position_of};
 use super::worker::Worker;
 use super::{Cpu, copy};
 use crate::Result;
 use crate::backend::{Arg, Fill, Launch};
+use crate::native::{Address, Operand, Run, WIDTH};
+use crate::platform::threads::{self, Order};
 use crate::shape::{Axes, count, dense_strides};
-use crate::threads::{self, Order};
 use brook_kernel::ir::Kind;
 
 /// How many values a node of the tree folds, one after another.

@@ -1,8 +1,8 @@
 //! Repeat and stride: how an input of other extents, or an iterator, is read over a patch.
 
-use super::memory::Address;
 use super::patch::{Patch, offset};
 use crate::backend::Ramp;
+use crate::native::Address;
 use crate::shape::Axes;
 
 #[derive(Clone, Copy)]

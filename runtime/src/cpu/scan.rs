@@ -2,7 +2,7 @@
 
 use super::memory::Buffer;
 use crate::backend::Region;
-use crate::threads;
+use crate::platform::threads;
 use brook_kernel::ir::Format;
 use bytemuck::Pod;
 

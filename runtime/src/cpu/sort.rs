@@ -1,10 +1,11 @@
 //! A stable radix sort. Keys travel with their old places, by which values are fetched at the end.
 
 use super::Cpu;
-use super::memory::{Address, Buffer};
+use super::memory::Buffer;
 use crate::Result;
 use crate::backend::{Fill, Region};
-use crate::threads;
+use crate::native::Address;
+use crate::platform::threads;
 use brook_kernel::ir::Format;
 use bytemuck::Pod;
 

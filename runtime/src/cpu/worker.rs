@@ -1,11 +1,11 @@
 //! One thread's runs of a chain, patch after patch.
 
 use super::chain::{Binding, Chain};
-use super::code::{Operand, Run, Sink};
-use super::memory::{Address, Buffer, LINE};
+use super::memory::{Buffer, LINE};
 use super::patch::{Patch, offset};
 use super::resize::Resize;
 use crate::Result;
+use crate::native::{Address, Operand, Run, Sink};
 use std::cell::RefCell;
 
 pub(super) struct Worker<'c> {

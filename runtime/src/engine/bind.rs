@@ -1,33 +1,45 @@
 //! Checks a call's arguments against its kernel and each other, and finds its domain.
 
 use super::version::Operand;
-use super::{Engine, Snapshot, State, Version};
+use super::{Engine, Handle, Snapshot, State, Version};
 use crate::backend::{Extent, Role};
 use crate::error::fail;
-use crate::raw::{Program, RawStream};
-use crate::{Check, Context, Domain, Result, Shape};
+use crate::program::Program;
+use crate::{Check, Domain, Result, Shape};
 use brook_kernel::ir::{Kind, Param};
 use smallvec::SmallVec;
 use std::sync::Weak;
 use std::sync::atomic::Ordering::Relaxed;
 
-/// What generated code passes for one parameter.
+/// What a call passes for one parameter. `S` refers to a stream.
 #[derive(Clone, Copy)]
-pub enum Argument<'a> {
+pub enum Argument<'a, S> {
     /// The bytes of a constant.
     Constant(&'a [u8]),
     /// A stream, view or iterator.
-    Stream(&'a RawStream),
+    Stream(S),
     /// Host memory as a gather array. It is copied at the call.
     Array(&'a [u8], Shape),
     /// The accumulator of a reduction to a host variable.
     Result,
 }
 
+impl<'a, S> Argument<'a, S> {
+    /// The same argument, with another way to refer to its stream.
+    pub(crate) fn map<T>(self, convert: impl FnOnce(S) -> T) -> Argument<'a, T> {
+        match self {
+            Argument::Constant(bytes) => Argument::Constant(bytes),
+            Argument::Stream(stream) => Argument::Stream(convert(stream)),
+            Argument::Array(bytes, shape) => Argument::Array(bytes, shape),
+            Argument::Result => Argument::Result,
+        }
+    }
+}
+
 /// A stream that a call writes.
 pub(super) struct Target<'a> {
     pub param: usize,
-    pub stream: &'a RawStream,
+    pub stream: &'a Handle,
     pub shape: Shape,
     pub is_whole: bool,
 }
@@ -39,25 +51,11 @@ pub(super) struct Bound<'a> {
     pub targets: SmallVec<[Target<'a>; 2]>,
 }
 
-/// The one context that all the streams belong to.
-pub(super) fn shared_context<'a>(
-    mut streams: impl Iterator<Item = &'a RawStream>,
-) -> Result<&'a Context> {
-    let Some(first) = streams.next() else { fail!(Argument, "the call has no stream to run over") };
-    if streams.any(|stream| stream.context() != first.context()) {
-        fail!(
-            Argument,
-            "the streams belong to different contexts: copy them into one with `copy_from`"
-        );
-    }
-    Ok(first.context())
-}
-
 impl Engine {
     pub(super) fn bind<'a>(
         &mut self,
         program: &'a Program,
-        args: &[Argument<'a>],
+        args: impl ExactSizeIterator<Item = Argument<'a, &'a Handle>>,
     ) -> Result<Bound<'a>> {
         let params = &program.ir.params[..];
         let expected = params.len() - usize::from(!program.ir.messages.is_empty());
@@ -66,7 +64,7 @@ impl Engine {
         }
         let mut bound =
             Bound { params, operands: Vec::with_capacity(params.len()), targets: SmallVec::new() };
-        for (at, (&arg, param)) in args.iter().zip(params).enumerate() {
+        for (at, (arg, param)) in args.zip(params).enumerate() {
             let (name, size) = (&param.name, param.layout.size as usize);
             let operand = match (arg, param.kind) {
                 (Argument::Constant(bytes), Kind::Constant) if bytes.len() == size => {
@@ -114,7 +112,7 @@ impl Engine {
 }
 
 impl<'a> Bound<'a> {
-    fn add_target(&mut self, at: usize, stream: &'a RawStream, snapshot: &Snapshot) -> Result<()> {
+    fn add_target(&mut self, at: usize, stream: &'a Handle, snapshot: &Snapshot) -> Result<()> {
         let is_pushed = |at: usize| matches!(self.params[at].kind, Kind::Pushed(_));
         let name = &self.params[at].name;
         if snapshot.version.is_iterator() {

@@ -1,48 +1,42 @@
 //! Carries out a call of a kernel or reduce function.
 
-use super::bind::{Argument, Bound, Target, shared_context};
+use super::bind::{Argument, Bound, Target};
 use super::fuse::{Plan, merges_axes, with_axes};
 use super::version::Operand;
-use super::{Engine, Snapshot, State, Version, messages};
+use super::{Engine, Handle, Snapshot, State, Version, messages};
 use crate::backend::{Arg, Extent, Fill, Node, Region, Storage, Work};
-use crate::raw::{Kernel, Program, RawStream};
-use crate::{Context, Domain, Result, Shape};
+use crate::program::Program;
+use crate::{Domain, Result, Shape};
 use brook_kernel::ir::{Format, Kind, Layout};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
-/// Calls a kernel, or reduces into a stream.
-pub fn call(kernel: &'static Kernel, args: &[Argument], domain: Domain) -> Result<()> {
-    let run = || context(args)?.engine()?.call(kernel.program()?, args, domain);
-    run().map_err(|error| error.within(kernel.name()))
-}
-
-/// Reduces a stream to one element. [`Argument::Result`] stands for the accumulator.
-pub fn reduce(kernel: &'static Kernel, args: &[Argument], result: &mut [u8]) -> Result<()> {
-    let mut run = || {
-        let (context, program) = (context(args)?, kernel.program()?);
+impl Engine {
+    /// Reduces a stream to one element. [`Argument::Result`] stands for the accumulator.
+    pub fn reduce<'a>(
+        &mut self,
+        program: &Arc<Program>,
+        args: impl ExactSizeIterator<Item = Argument<'a, &'a Handle>>,
+        result: &mut [u8],
+    ) -> Result<()> {
         let accumulator = program.ir.find(Kind::Accumulator).map_or(0, |id| id.index());
         let version = Version::new(&program.layouts[accumulator], Shape::line(1), State::Zeros);
-        let target = RawStream::holding(context, version);
-        let fill_in =
-            |&arg| if let Argument::Result = arg { Argument::Stream(&target) } else { arg };
-        let mut engine = context.engine()?;
-        engine.call(program, &args.iter().map(fill_in).collect::<Vec<_>>(), Domain::new())?;
-        engine.download(&target.snapshot()?, result)
-    };
-    run().map_err(|error| error.within(kernel.name()))
-}
+        let target = Handle::holding(version);
+        let args = args.map(|arg| match arg {
+            Argument::Result => Argument::Stream(&target),
+            other => other,
+        });
+        self.call(program, args, Domain::new())?;
+        self.download(&target.snapshot()?, result)
+    }
 
-fn context<'a>(args: &[Argument<'a>]) -> Result<&'a Context> {
-    shared_context(
-        args.iter().filter_map(|arg| {
-            if let Argument::Stream(stream) = *arg { Some(stream) } else { None }
-        }),
-    )
-}
-
-impl Engine {
-    fn call(&mut self, program: &Arc<Program>, args: &[Argument], part: Domain) -> Result<()> {
+    /// Calls a kernel, or reduces into a stream.
+    pub fn call<'a>(
+        &mut self,
+        program: &'a Arc<Program>,
+        args: impl ExactSizeIterator<Item = Argument<'a, &'a Handle>>,
+        part: Domain,
+    ) -> Result<()> {
         let mut bound = self.bind(program, args)?;
         let extent = if program.ir.is_reduction() {
             bound.reduction_extent()?
@@ -172,11 +166,7 @@ impl Engine {
 
     /// Copies the views that a call reads of a stream that it changes, if that is less work than
     /// copying the stream.
-    fn set_aside_small_reads(
-        &mut self,
-        operands: &mut [Operand],
-        stream: &RawStream,
-    ) -> Result<()> {
+    fn set_aside_small_reads(&mut self, operands: &mut [Operand], stream: &Handle) -> Result<()> {
         let version = stream.version();
         let reads = operands.iter_mut().filter_map(|operand| match operand {
             Operand::Read(snapshot) if Arc::ptr_eq(&snapshot.version, &version) => Some(snapshot),

@@ -3,7 +3,7 @@
 use super::version::{DeferredCall, Operand};
 use super::{Engine, State, Version};
 use crate::Result;
-use crate::raw::Program;
+use crate::program::Program;
 use crate::shape::Axes;
 use crate::stats::DeferredCount;
 use brook_kernel::ir::Kind;

@@ -1,8 +1,8 @@
 //! Runs on the CPU the few calls that a GPU back end cannot express.
 
 use super::Engine;
-use super::storage::host_buffer;
 use crate::backend::{Backend, Fill, Role, Storage, Work};
+use crate::platform::host_buffer;
 use crate::{Result, cpu};
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ fn transfer(
     to: (&mut dyn Backend, &Storage),
 ) -> Result<()> {
     let mut bytes = host_buffer(from.1.bytes())?;
-    from.0.download(from.1.clone())?(&mut bytes)?;
+    from.0.download(from.1.clone())?.wait(&mut bytes)?;
     to.0.upload(to.1, &bytes)
 }
 
@@ -35,7 +35,7 @@ impl Engine {
     }
 
     pub(super) fn fall_back(&mut self, work: &Work, reason: &str) -> Result<Vec<Option<Storage>>> {
-        self.say_once(format!("`{}` runs on the CPU, because {reason}", work.name()));
+        self.warn_once(format!("`{}` runs on the CPU, because {reason}", work.name()));
         self.counters.cpu_fallbacks.add(1);
         let (work, mirrors) = self.mirror(work)?;
         let (device, cpu) = self.both();

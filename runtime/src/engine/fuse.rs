@@ -4,7 +4,7 @@ use super::version::{DeferredCall, Operand};
 use super::{Engine, Snapshot, State, Version};
 use crate::Result;
 use crate::backend::{Arg, Extent, Fill, Launch, Node, Region, Storage, Work};
-use crate::raw::Program;
+use crate::program::Program;
 use crate::shape::Axes;
 use brook_kernel::ir::Kind;
 use smallvec::SmallVec;

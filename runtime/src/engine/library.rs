@@ -1,52 +1,25 @@
 //! The operations that the runtime itself provides: indirect ones, scans and sorts.
 
-use super::bind::{overlap, shared_context};
-use super::{Engine, Snapshot, State, Version};
+use super::bind::overlap;
+use super::{Engine, Handle, Snapshot, State, Version};
 use crate::backend::{Combine, Fill, Region, Work};
 use crate::error::fail;
-use crate::raw::{Kernel, RawStream};
 use crate::{Result, Shape};
 use brook_kernel::ir::{Format, Kind, Layout};
 
-/// The last argument of `streamScatterOp` and `streamGatherOp`.
-#[derive(Clone, Copy)]
-pub enum Indirect {
-    /// `STREAM_SCATTER_ASSIGN` or `STREAM_GATHER_FETCH`.
-    Assign,
-    /// `STREAM_SCATTER_ADD` or `STREAM_GATHER_INC`.
-    Add,
-    /// `STREAM_SCATTER_MUL`.
-    Multiply,
-    /// A reduce function.
-    Function(&'static Kernel),
-}
-
-impl Indirect {
-    fn resolve(self, element: &Layout) -> Result<Combine> {
-        Ok(match self {
-            Indirect::Assign => Combine::Assign,
-            Indirect::Add => Combine::Add,
-            Indirect::Multiply => Combine::Multiply,
-            Indirect::Function(kernel) => {
-                let (program, name) = (kernel.program()?, kernel.name());
-                let params = &program.ir.params;
-                if !program.ir.is_reduction()
-                    || params
-                        .iter()
-                        .any(|param| !matches!(param.kind, Kind::Input | Kind::Accumulator))
-                {
-                    fail!(
-                        Argument,
-                        "`{name}` must be a reduce function with no constants or gather arrays"
-                    );
-                }
-                if params.iter().any(|param| param.layout != *element) {
-                    fail!(Argument, "`{name}` reduces another element type than the streams have");
-                }
-                Combine::Function(program.clone())
-            }
-        })
+/// Checks that the reduce function of an indirect operation, if it has one, can combine its elements.
+fn check_combine(combine: &Combine, element: &Layout) -> Result<()> {
+    let Combine::Function(program) = combine else { return Ok(()) };
+    let (name, params) = (&program.ir.name, &program.ir.params);
+    if !program.ir.is_reduction()
+        || params.iter().any(|param| !matches!(param.kind, Kind::Input | Kind::Accumulator))
+    {
+        fail!(Argument, "`{name}` must be a reduce function with no constants or gather arrays");
     }
+    if params.iter().any(|param| param.layout != *element) {
+        fail!(Argument, "`{name}` reduces another element type than the streams have");
+    }
+    Ok(())
 }
 
 /// Checks what the two indirect operations have in common: `walked` goes in step with the index,
@@ -94,98 +67,95 @@ impl Engine {
     }
 
     /// A whole storage through which to change a stream, to be passed to `assign` afterwards.
-    fn working_copy(&mut self, stream: &RawStream) -> Result<Region> {
+    fn working_copy(&mut self, stream: &Handle) -> Result<Region> {
         if stream.snapshot()?.is_whole() {
             self.unshare(stream)?;
         }
         self.whole(&stream.snapshot()?)
     }
-}
 
-impl RawStream {
-    /// `streamScatterOp(self, index, source, op)`.
-    pub fn scatter_op(&self, index: &RawStream, source: &RawStream, op: Indirect) -> Result<()> {
-        let run = || {
-            let mut engine = shared_context([self, index, source].into_iter())?.engine()?;
-            let (index, source) = (index.snapshot()?, source.snapshot()?);
-            check_indirect(&index, &source, &self.writable("the target")?)?;
-            let combine = op.resolve(&source.version.layout)?;
-            if index.shape.is_empty() || self.shape().is_empty() {
-                return Ok(());
-            }
-            let target = engine.working_copy(self)?;
-            let (index, source) = (engine.whole(&index)?, engine.whole(&source)?);
-            engine.execute(&Work::ScatterOp { target: target.clone(), index, source, combine })?;
-            engine.assign(self, target.storage)
-        };
-        run().map_err(|error| error.within("streamScatterOp"))
+    /// `streamScatterOp(stream, index, source, op)`.
+    pub fn scatter_op(
+        &mut self,
+        stream: &Handle,
+        index: &Handle,
+        source: &Handle,
+        combine: Combine,
+    ) -> Result<()> {
+        let (index, source) = (index.snapshot()?, source.snapshot()?);
+        check_indirect(&index, &source, &stream.writable("the target")?)?;
+        check_combine(&combine, &source.version.layout)?;
+        if index.shape.is_empty() || stream.shape().is_empty() {
+            return Ok(());
+        }
+        let target = self.working_copy(stream)?;
+        let (index, source) = (self.whole(&index)?, self.whole(&source)?);
+        self.execute(&Work::ScatterOp { target: target.clone(), index, source, combine })?;
+        self.assign(stream, target.storage)
     }
 
-    /// `streamGatherOp(self, index, source, op)`.
-    pub fn gather_op(&self, index: &RawStream, source: &RawStream, op: Indirect) -> Result<()> {
-        let run = || {
-            let mut engine = shared_context([self, index, source].into_iter())?.engine()?;
-            let (index, before) = (index.snapshot()?, self.writable("the target")?);
-            check_indirect(&index, &before, &source.snapshot()?)?;
-            let combine = op.resolve(&before.version.layout)?;
-            let updates = !matches!(combine, Combine::Assign);
-            if matches!(combine, Combine::Multiply) {
-                fail!(Argument, "a gather cannot multiply");
-            }
-            if updates && overlap(&source.writable("updated")?, &before) && source.shares_slot(self)
-            {
-                fail!(Argument, "the target and the source are both written, and they overlap");
-            }
-            if index.shape.is_empty() {
-                return Ok(());
-            }
-            let (layout, shape) = (before.version.layout.clone(), before.shape);
-            drop(before);
-            if source.shape().is_empty() {
-                let zeros = engine.allocate(&layout, shape, Fill::Zeros)?;
-                return engine.assign(self, zeros);
-            }
-            let target = Region::whole(engine.allocate(&layout, shape, Fill::Anything)?);
-            let table = if updates {
-                engine.working_copy(source)?
-            } else {
-                engine.whole(&source.snapshot()?)?
-            };
-            let index = engine.whole(&index)?;
-            engine.execute(&Work::GatherOp {
-                target: target.clone(),
-                index,
-                source: table.clone(),
-                combine,
-            })?;
-            if updates {
-                engine.assign(source, table.storage)?;
-            }
-            engine.assign(self, target.storage)
-        };
-        run().map_err(|error| error.within("streamGatherOp"))
+    /// `streamGatherOp(stream, index, source, op)`.
+    pub fn gather_op(
+        &mut self,
+        stream: &Handle,
+        index: &Handle,
+        source: &Handle,
+        combine: Combine,
+    ) -> Result<()> {
+        let (index, before) = (index.snapshot()?, stream.writable("the target")?);
+        check_indirect(&index, &before, &source.snapshot()?)?;
+        check_combine(&combine, &before.version.layout)?;
+        let updates = !matches!(combine, Combine::Assign);
+        if matches!(combine, Combine::Multiply) {
+            fail!(Argument, "a gather cannot multiply");
+        }
+        if updates && overlap(&source.writable("updated")?, &before) && source.shares_slot(stream) {
+            fail!(Argument, "the target and the source are both written, and they overlap");
+        }
+        if index.shape.is_empty() {
+            return Ok(());
+        }
+        let (layout, shape) = (before.version.layout.clone(), before.shape);
+        drop(before);
+        if source.shape().is_empty() {
+            let zeros = self.allocate(&layout, shape, Fill::Zeros)?;
+            return self.assign(stream, zeros);
+        }
+        let target = Region::whole(self.allocate(&layout, shape, Fill::Anything)?);
+        let table =
+            if updates { self.working_copy(source)? } else { self.whole(&source.snapshot()?)? };
+        let index = self.whole(&index)?;
+        self.execute(&Work::GatherOp {
+            target: target.clone(),
+            index,
+            source: table.clone(),
+            combine,
+        })?;
+        if updates {
+            self.assign(source, table.storage)?;
+        }
+        self.assign(stream, target.storage)
     }
 
     /// A new stream of running sums, in row-major order.
-    pub(crate) fn scan(&self, inclusive: bool) -> Result<RawStream> {
-        let mut engine = self.context().engine()?;
-        let from = self.snapshot()?;
+    pub fn scan(&mut self, stream: &Handle, inclusive: bool) -> Result<Handle> {
+        let from = stream.snapshot()?;
         check_number("the elements of a scan", &from)?;
         if from.shape.is_empty() {
-            return Ok(RawStream::holding(
-                self.context(),
-                Version::new(&from.version.layout, from.shape, State::Zeros),
-            ));
+            return Ok(Handle::holding(Version::new(
+                &from.version.layout,
+                from.shape,
+                State::Zeros,
+            )));
         }
-        let (from, to) = (engine.whole(&from)?, engine.blank_like(&from)?);
-        engine.execute(&Work::Scan { from, to: to.clone(), inclusive })?;
-        Ok(RawStream::holding(self.context(), Version::stored(to.storage)))
+        let (from, to) = (self.whole(&from)?, self.blank_like(&from)?);
+        self.execute(&Work::Scan { from, to: to.clone(), inclusive })?;
+        Ok(Handle::holding(Version::stored(to.storage)))
     }
 
-    /// Sorts this stream, and moves the elements of `values` with it.
-    pub(crate) fn sort(&self, values: Option<&RawStream>) -> Result<()> {
-        let mut engine = shared_context([self].into_iter().chain(values))?.engine()?;
-        let keys = self.writable("sorted")?;
+    /// Sorts a stream, and moves the elements of `values` with it.
+    pub fn sort(&mut self, stream: &Handle, values: Option<&Handle>) -> Result<()> {
+        let keys = stream.writable("sorted")?;
         check_number("the keys of a sort", &keys)?;
         let carried = values.map(|values| values.writable("sorted")).transpose()?;
         if let Some(shape) = carried
@@ -200,7 +170,7 @@ impl RawStream {
             );
         }
         if let (Some(values), Some(carried)) = (values, &carried)
-            && values.shares_slot(self)
+            && values.shares_slot(stream)
             && overlap(&keys, carried)
         {
             fail!(Argument, "the keys and the values of a sort overlap");
@@ -209,15 +179,15 @@ impl RawStream {
             return Ok(());
         }
         let mut pair =
-            |snapshot: Snapshot| Ok([engine.whole(&snapshot)?, engine.blank_like(&snapshot)?]);
+            |snapshot: Snapshot| Ok([self.whole(&snapshot)?, self.blank_like(&snapshot)?]);
         let (keys, carried) = (pair(keys)?, carried.map(pair).transpose()?);
         let sorted =
             [Some(&keys), carried.as_ref()].map(|pair| pair.map(|[_, to]| to.storage.clone()));
-        engine.execute(&Work::Sort { keys, values: carried })?;
+        self.execute(&Work::Sort { keys, values: carried })?;
         for (stream, storage) in
-            [Some(self), values].into_iter().flatten().zip(sorted.into_iter().flatten())
+            [Some(stream), values].into_iter().flatten().zip(sorted.into_iter().flatten())
         {
-            engine.assign(stream, storage)?;
+            self.assign(stream, storage)?;
         }
         Ok(())
     }

@@ -4,10 +4,10 @@ use super::Engine;
 use crate::Result;
 use crate::backend::Storage;
 use crate::error::fail;
-use crate::printf::{Argument, append};
+use crate::platform;
+use crate::platform::printf::{Argument, append};
 use brook_kernel::ir::{Kernel, Message};
 use brook_kernel::printf::{Class, Conversion, Family, Piece, pieces};
-use std::io::Write;
 use std::sync::Arc;
 
 /// The most messages that one call prints.
@@ -39,14 +39,9 @@ impl Engine {
                 }
             }
         }
-        // SAFETY: a null stream asks for every open stream to be flushed. This puts the kernel's
-        // text after whatever translated C has printed.
-        unsafe { libc::fflush(std::ptr::null_mut()) };
-        let mut out = std::io::stdout().lock();
-        // Like `printf`, a call does not fail because nobody is listening.
-        let _ = out.write_all(&text).and_then(|()| out.flush());
+        platform::print(&text);
         if count > MOST_PRINTED {
-            self.say_once(format!(
+            self.warn_once(format!(
                 "`{}` printed more than {MOST_PRINTED} messages in one call; the rest were dropped",
                 kernel.name
             ));

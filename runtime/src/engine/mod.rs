@@ -6,9 +6,11 @@
 
 mod bind;
 mod call;
+mod check;
 mod deferred;
 mod fallback;
 mod fuse;
+mod handle;
 mod library;
 mod messages;
 mod payback;
@@ -18,24 +20,22 @@ mod unfused;
 mod version;
 
 pub use bind::Argument;
-pub use call::{call, reduce};
 pub(crate) use fallback::Mirror;
-pub use library::Indirect;
-pub(crate) use storage::host_buffer;
+pub(crate) use handle::Handle;
 pub(crate) use version::{Current, Snapshot, State, Version};
 
 use crate::backend::{Backend, Storage, Work};
 use crate::cache::{self, Cache};
-use crate::check::Reported;
 use crate::profile::Profiler;
 use crate::stats::Counters;
-use crate::{Check, Options, Profiling, Result, cpu};
+use crate::{Check, Options, Profiling, Result, cpu, platform};
+use check::Reported;
 use deferred::DeferredCalls;
 use payback::Payback;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
-const MOST_SAID_LINES: usize = 256;
+const MOST_WARNINGS: usize = 256;
 
 /// The state of one context. It is behind the context's lock, so operations happen one at a time.
 pub(crate) struct Engine {
@@ -50,7 +50,7 @@ pub(crate) struct Engine {
     deferred: DeferredCalls,
     /// The bytes that deferred calls have come to keep alive since `limit_retention` last looked.
     superseded_bytes: Arc<AtomicU64>,
-    said: Cache<String, ()>,
+    warnings: Cache<String, ()>,
 }
 
 impl Engine {
@@ -69,7 +69,7 @@ impl Engine {
             cpu: None,
             deferred: DeferredCalls::default(),
             superseded_bytes: Arc::default(),
-            said: cache::holding(MOST_SAID_LINES),
+            warnings: cache::holding(MOST_WARNINGS),
         }
     }
 
@@ -92,7 +92,7 @@ impl Engine {
         };
         self.backend.start_clock();
         let pushed = run(self).map_err(|error| error.within(work.name()))?;
-        let time = self.backend.stop_clock()?.filter(|_| self.refusal(work).is_none());
+        let time = self.backend.stop_clock()?.wait()?.filter(|_| self.refusal(work).is_none());
         if let Some(profiler) = &mut self.profiler {
             profiler.launched(work, &pushed, start, time);
         }
@@ -100,12 +100,10 @@ impl Engine {
     }
 
     /// Writes a line to standard error, unless this context has written it before.
-    pub fn say_once(&mut self, line: String) {
-        if self.said.get(&line).is_none() {
-            use std::io::Write;
-            // A closed standard error is no reason to fail the call.
-            let _ = writeln!(std::io::stderr(), "brook: {line}");
-            self.said.put(line, ());
+    pub fn warn_once(&mut self, line: String) {
+        if self.warnings.get(&line).is_none() {
+            platform::warn(&line);
+            self.warnings.put(line, ());
         }
     }
 }

@@ -1,26 +1,13 @@
 //! Giving versions memory, and copying between it and the host.
 
-use super::{Current, Engine, Snapshot, State, Version};
+use super::{Current, Engine, Handle, Snapshot, State, Version};
 use crate::backend::{Fill, Ramp, Reader, Region, Storage, Work};
 use crate::error::fail;
-use crate::raw::RawStream;
+use crate::platform::{Instant, Progress, host_buffer};
 use crate::{Result, Shape};
 use brook_kernel::ir::Layout;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
-
-/// Zeroed host memory, or an error where `vec!` would abort.
-pub(crate) fn host_buffer<T: bytemuck::Zeroable>(len: usize) -> Result<Vec<T>> {
-    match bytemuck::allocation::try_zeroed_vec(len) {
-        Ok(buffer) => Ok(buffer),
-        Err(()) => fail!(
-            OutOfMemory,
-            "the host has no room for {} bytes",
-            len.saturating_mul(size_of::<T>())
-        ),
-    }
-}
 
 impl Engine {
     pub fn allocate(
@@ -80,7 +67,7 @@ impl Engine {
     }
 
     /// Makes a stream the only owner of its elements, so that some of them may be changed in place.
-    pub fn unshare(&mut self, stream: &RawStream) -> Result<()> {
+    pub fn unshare(&mut self, stream: &Handle) -> Result<()> {
         self.storage(&stream.version())?;
         if !stream.owns_storage() {
             let storage = self.storage(&stream.version())?;
@@ -92,7 +79,7 @@ impl Engine {
     }
 
     /// Makes a storage the contents of a stream or view of its shape.
-    pub fn assign(&mut self, stream: &RawStream, storage: Arc<Storage>) -> Result<()> {
+    pub fn assign(&mut self, stream: &Handle, storage: Arc<Storage>) -> Result<()> {
         if stream.snapshot()?.is_whole() {
             stream.replace(Version::stored(storage));
             return Ok(());
@@ -116,19 +103,19 @@ impl Engine {
 
     pub fn fill(&mut self, storage: &Storage, bytes: &[u8]) -> Result<()> {
         if self.profiler.is_some() {
-            self.backend.finish()?;
+            self.backend.finish()?.wait()?;
         }
         let start = Instant::now();
         self.backend.upload(storage, bytes)?;
         self.counters.uploaded_bytes.add(bytes.len() as u64);
         if let Some(profiler) = &mut self.profiler {
-            self.backend.finish()?;
+            self.backend.finish()?.wait()?;
             profiler.uploaded(start);
         }
         Ok(())
     }
 
-    pub fn upload(&mut self, stream: &RawStream, bytes: &[u8]) -> Result<()> {
+    pub fn upload(&mut self, stream: &Handle, bytes: &[u8]) -> Result<()> {
         let target = stream.writable("the target of an upload")?;
         target.expect_bytes(bytes.len())?;
         let (layout, shape) = (target.version.layout.clone(), target.shape);
@@ -150,7 +137,7 @@ impl Engine {
     /// Starts a download. The reader gives the elements as they are now, whenever it is called.
     pub fn reader(&mut self, snapshot: &Snapshot) -> Result<Reader> {
         if snapshot.shape.is_empty() {
-            return Ok(Box::new(|_| Ok(())));
+            return Ok(Reader::new(|_| Ok(Progress::Done(()))));
         }
         let storage = self.compact(snapshot)?;
         self.counters.downloaded_bytes.add(storage.bytes() as u64);
@@ -161,7 +148,7 @@ impl Engine {
         snapshot.expect_bytes(bytes.len())?;
         let reader = self.reader(snapshot)?;
         let start = Instant::now();
-        reader(bytes)?;
+        reader.wait(bytes)?;
         if let Some(profiler) = &mut self.profiler {
             profiler.downloaded(start);
         }
@@ -174,8 +161,23 @@ impl Engine {
         Ok(bytes)
     }
 
+    /// Copies the elements of one stream into another that has equally many.
+    pub fn copy_stream(&mut self, source: &Handle, target: &Handle) -> Result<()> {
+        let (from, shape) = (source.snapshot()?, target.writable("the target of a copy")?.shape);
+        if from.shape.len() != shape.len() {
+            fail!(Shape, "the stream {} cannot be copied into the stream {shape}", from.shape);
+        }
+        if shape.is_empty() {
+            return Ok(());
+        }
+        let elements = Region::whole(self.compact(&from)?).reshaped(shape.axes);
+        let copy = self.duplicate(elements, shape)?;
+        drop(from);
+        self.assign(target, copy)
+    }
+
     /// Exchanges the contents and shapes of two streams.
-    pub fn swap(&mut self, a: &RawStream, b: &RawStream) -> Result<()> {
+    pub fn swap(&mut self, a: &Handle, b: &Handle) -> Result<()> {
         for stream in [a, b] {
             stream.writable("swapped")?;
             if stream.is_view() {

@@ -6,7 +6,7 @@
 
 use crate::Shape;
 use crate::backend::{Ramp, Storage};
-use crate::raw::Program;
+use crate::program::Program;
 use crate::shape::Axes;
 use crate::stats::DeferredCount;
 use brook_kernel::ir::{Layout, ParamId};

@@ -1,12 +1,13 @@
 //! Finds adapters, chooses one, and opens its device.
 
 use super::compute::Compute;
-use super::device::{Gpu, Opened};
+use super::device::{Gpu, OpenDevice};
 use super::fragment::Fragment;
-use crate::context::Started;
+use crate::backend::{Device, OpenBackend};
 use crate::error::fail;
+use crate::platform;
 use crate::stats::Counters;
-use crate::{Device, Options, Profiling, Result, Runtime};
+use crate::{Options, Profiling, Result, Runtime};
 use std::sync::{Arc, OnceLock};
 use wgpu::{Adapter, Backend, Backends, DeviceType, Features};
 
@@ -17,7 +18,7 @@ fn enumerate(backends: Backends) -> Vec<Adapter> {
     let mut descriptor = descriptor.with_env();
     descriptor.backends &= backends;
     let mut adapters =
-        pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
+        platform::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
     adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
         DeviceType::DiscreteGpu => 0,
         DeviceType::IntegratedGpu => 1,
@@ -44,7 +45,7 @@ fn has_compute(adapter: &Adapter) -> bool {
 /// Whether wgpu would draw wrong results on it. Where desktop GL before 4.3 has compute shaders as
 /// an extension, as NVIDIA's does, wgpu takes bindings for granted that it never makes, and every
 /// texture reads as the first.
-fn is_misdriven(adapter: &Adapter) -> bool {
+fn binds_textures_wrongly(adapter: &Adapter) -> bool {
     let info = adapter.get_info();
     let is_old_desktop =
         ["3.", "4.0", "4.1", "4.2"].iter().any(|old| info.driver_info.starts_with(old));
@@ -52,7 +53,7 @@ fn is_misdriven(adapter: &Adapter) -> bool {
 }
 
 fn runtimes(adapter: &Adapter) -> Vec<Runtime> {
-    match (is_misdriven(adapter), has_compute(adapter)) {
+    match (binds_textures_wrongly(adapter), has_compute(adapter)) {
         (true, _) => Vec::new(),
         (false, true) => vec![Runtime::Compute, Runtime::Fragment],
         (false, false) => vec![Runtime::Fragment],
@@ -108,7 +109,7 @@ fn choose(options: &Options) -> Result<Option<&'static Adapter>> {
 }
 
 /// Starts a GPU back end, or none if nothing was asked for and there is no hardware GPU.
-pub(crate) fn start(options: &Options, counters: &Arc<Counters>) -> Result<Option<Started>> {
+pub(crate) fn start(options: &Options, counters: &Arc<Counters>) -> Result<Option<OpenBackend>> {
     Ok(connect(options, counters)?.map(|(gpu, runtime)| assemble(gpu, runtime)))
 }
 
@@ -124,13 +125,13 @@ pub(super) fn connect(
         Runtime::Fragment
     });
     let (features, limits) = requirements(adapter, runtime, options);
-    let opened = if adapter.get_info().backend == Backend::Gl {
+    let open_device = if adapter.get_info().backend == Backend::Gl {
         open_gl(adapter)
     } else {
         open(adapter, (features, limits.clone()))
     };
-    match opened {
-        Ok(opened) => Ok(Some((Gpu::new(opened, limits, options, counters), runtime))),
+    match open_device {
+        Ok(open_device) => Ok(Some((Gpu::new(open_device, limits, options, counters), runtime))),
         Err(error) => fail!(
             Unavailable,
             "the {runtime} back end cannot start on {}: {error}",
@@ -142,35 +143,35 @@ pub(super) fn connect(
 fn open(
     adapter: &Adapter,
     (required_features, required_limits): (Features, wgpu::Limits),
-) -> Result<Opened, wgpu::RequestDeviceError> {
+) -> Result<OpenDevice, wgpu::RequestDeviceError> {
     let descriptor = wgpu::DeviceDescriptor {
         label: Some("brook"),
         required_features,
         required_limits,
         ..Default::default()
     };
-    pollster::block_on(adapter.request_device(&descriptor))
-        .map(|(device, queue)| Opened::owned(device, queue))
+    platform::block_on(adapter.request_device(&descriptor))
+        .map(|(device, queue)| OpenDevice::owned(device, queue))
 }
 
 /// GL has one adapter, whose devices would share one GL context: when one is dropped, the others
 /// silently stop drawing. So it is opened once, for good, with enough for either back end.
-fn open_gl(adapter: &Adapter) -> Result<Opened, wgpu::RequestDeviceError> {
-    static DEVICE: OnceLock<Result<Opened, wgpu::RequestDeviceError>> = OnceLock::new();
+fn open_gl(adapter: &Adapter) -> Result<OpenDevice, wgpu::RequestDeviceError> {
+    static DEVICE: OnceLock<Result<OpenDevice, wgpu::RequestDeviceError>> = OnceLock::new();
     let runtime = if has_compute(adapter) { Runtime::Compute } else { Runtime::Fragment };
     DEVICE
         .get_or_init(|| open(adapter, requirements(adapter, runtime, &Options::default())))
         .clone()
 }
 
-pub(super) fn assemble(gpu: Gpu, runtime: Runtime) -> Started {
-    let device = format!("{} ({})", gpu.link.info.name, gpu.link.info.backend);
+pub(super) fn assemble(gpu: Gpu, runtime: Runtime) -> OpenBackend {
+    let device_name = format!("{} ({})", gpu.connection.info.name, gpu.connection.info.backend);
     let backend: Box<dyn crate::backend::Backend> = if runtime == Runtime::Compute {
         Box::new(Compute::new(gpu))
     } else {
         Box::new(Fragment::new(gpu))
     };
-    Started { backend, runtime, device }
+    OpenBackend { backend, runtime, device_name }
 }
 
 fn requirements(

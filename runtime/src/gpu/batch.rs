@@ -1,12 +1,14 @@
 //! Collects commands, and submits them at points that depend only on the program.
 
-use super::device::Link;
+use super::clock::Clock;
+use super::device::Connection;
 use crate::Result;
-use crate::raw::Program;
+use crate::backend::Pending;
+use crate::platform::{self, Fence, Progress, Thread};
+use crate::program::Program;
 use crate::stats::Counters;
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::thread::JoinHandle;
 use std::time::Duration;
 
 /// A command counts as at least this many elements, for what it costs the host to record.
@@ -23,7 +25,7 @@ const COMMANDS_WORTH_A_THREAD: u32 = 64;
 const UNIFORM_BYTES: u64 = 256 << 10;
 
 pub(super) struct Batch {
-    link: Arc<Link>,
+    connection: Arc<Connection>,
     counters: Arc<Counters>,
     // The pass borrows the encoder in spirit, so it is declared, and dropped, first.
     compute_pass: Option<wgpu::ComputePass<'static>>,
@@ -37,12 +39,12 @@ pub(super) struct Batch {
     capacity: u64,
     in_flight: VecDeque<wgpu::SubmissionIndex>,
     /// The thread that is submitting the previous batch.
-    submitter: Option<JoinHandle<Result<wgpu::SubmissionIndex>>>,
-    clock: Option<(wgpu::QuerySet, wgpu::Buffer)>,
+    submitter: Option<Thread<Result<wgpu::SubmissionIndex>>>,
+    clock: Option<Clock>,
 }
 
 impl Batch {
-    pub fn new(link: &Arc<Link>, counters: &Arc<Counters>) -> Batch {
+    pub fn new(connection: &Arc<Connection>, counters: &Arc<Counters>) -> Batch {
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
         let descriptor = wgpu::BufferDescriptor {
             label: Some("brook uniforms"),
@@ -51,13 +53,14 @@ impl Batch {
             mapped_at_creation: false,
         };
         Batch {
-            link: link.clone(),
+            connection: connection.clone(),
             counters: counters.clone(),
             compute_pass: None,
             encoder: None,
-            uniforms: link.device.create_buffer(&descriptor),
+            uniforms: connection.device.create_buffer(&descriptor),
             staged_uniforms: Vec::new(),
-            alignment: link.device.limits().min_uniform_buffer_offset_alignment.max(16) as usize,
+            alignment: connection.device.limits().min_uniform_buffer_offset_alignment.max(16)
+                as usize,
             kernels: Vec::new(),
             commands: 0,
             weight: 0,
@@ -71,8 +74,9 @@ impl Batch {
     /// The encoder, outside any pass.
     pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
         self.compute_pass = None;
-        self.encoder
-            .get_or_insert_with(|| self.link.device.create_command_encoder(&Default::default()))
+        self.encoder.get_or_insert_with(|| {
+            self.connection.device.create_command_encoder(&Default::default())
+        })
     }
 
     /// The one compute pass that consecutive dispatches share.
@@ -117,14 +121,16 @@ impl Batch {
             return Ok(());
         }
         self.capacity = (2 * self.capacity).min(LARGEST_BATCH);
-        if self.commands < COMMANDS_WORTH_A_THREAD || self.link.info.backend == wgpu::Backend::Gl {
+        if self.commands < COMMANDS_WORTH_A_THREAD
+            || self.connection.info.backend == wgpu::Backend::Gl
+        {
             return self.flush();
         }
         if let Some(submit) = self.seal()? {
-            let submitter =
-                std::thread::Builder::new().name("brook submit".to_owned()).spawn(submit);
+            let submitter = platform::spawn("brook submit", submit);
             self.submitter = Some(submitter.map_err(|error| {
-                self.link.give_up(format!("no thread could submit the queued calls: {error}"))
+                self.connection
+                    .mark_failed(format!("no thread could submit the queued calls: {error}"))
             })?);
         }
         Ok(())
@@ -142,19 +148,21 @@ impl Batch {
     fn seal(&mut self) -> Result<Option<impl FnOnce() -> Result<wgpu::SubmissionIndex> + use<>>> {
         if let Some(submitter) = self.submitter.take() {
             let index = submitter.join().unwrap_or_else(|_| {
-                Err(self.link.give_up("the queued calls could not be submitted".to_owned()))
+                Err(self
+                    .connection
+                    .mark_failed("the queued calls could not be submitted".to_owned()))
             })?;
             self.submitted(index)?;
         }
         self.compute_pass = None;
         let Some(encoder) = self.encoder.take() else { return Ok(None) };
         if !self.staged_uniforms.is_empty() {
-            self.link.queue.write_buffer(&self.uniforms, 0, &self.staged_uniforms);
+            self.connection.queue.write_buffer(&self.uniforms, 0, &self.staged_uniforms);
             self.staged_uniforms.clear();
         }
         (self.commands, self.weight) = (0, 0);
         self.counters.submissions.add(1);
-        let (link, kernels) = (self.link.clone(), std::mem::take(&mut self.kernels));
+        let (connection, kernels) = (self.connection.clone(), std::mem::take(&mut self.kernels));
         let names = move || match kernels
             .iter()
             .map(|program| format!("`{}`", program.ir.name))
@@ -163,13 +171,13 @@ impl Batch {
             names if names.is_empty() => "a copy".to_owned(),
             names => names.join(", "),
         };
-        Ok(Some(move || link.submit(encoder, names)))
+        Ok(Some(move || connection.submit(encoder, names)))
     }
 
     fn submitted(&mut self, index: wgpu::SubmissionIndex) -> Result<()> {
         self.in_flight.push_back(index);
         if self.in_flight.len() > MOST_IN_FLIGHT {
-            self.link.wait(self.in_flight.pop_front())
+            self.connection.fence(self.in_flight.pop_front()).wait()
         } else {
             Ok(())
         }
@@ -181,64 +189,38 @@ impl Batch {
         self.flush()
     }
 
-    pub fn finish(&mut self) -> Result<()> {
+    /// Submits everything, and gives the fence behind it.
+    pub fn finish(&mut self) -> Result<Fence> {
         self.drain()?;
         self.in_flight.clear();
-        self.link.wait(None)
+        Ok(self.connection.fence(None))
     }
 
     /// Waits for a submission that is under way, so that the process does not end in the middle of it.
-    pub fn settle(&mut self) {
-        self.submitter.take().map(JoinHandle::join);
+    pub fn join_submitter(&mut self) {
+        self.submitter.take().map(Thread::join);
     }
 
     pub fn start_clock(&mut self) {
-        let device = &self.link.device;
-        if self.clock.is_none()
-            && device.features().contains(wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS)
-        {
-            let stamps = device.create_query_set(&wgpu::QuerySetDescriptor {
-                label: None,
-                ty: wgpu::QueryType::Timestamp,
-                count: 2,
-            });
-            let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
-            self.clock = Some((
-                stamps,
-                device.create_buffer(&wgpu::BufferDescriptor {
-                    label: None,
-                    size: 16,
-                    usage,
-                    mapped_at_creation: false,
-                }),
-            ));
-        }
-        if let Some((stamps, _)) = self.clock.clone() {
-            self.encoder().write_timestamp(&stamps, 0);
+        self.clock = self.clock.take().or_else(|| Clock::new(&self.connection.device));
+        if let Some(clock) = self.clock.clone() {
+            clock.start(self.encoder());
         }
     }
 
-    pub fn stop_clock(&mut self) -> Result<Option<Duration>> {
-        let Some((stamps, resolved)) = self.clock.clone() else {
-            return self.finish().map(|()| None);
+    pub fn stop_clock(&mut self) -> Result<Pending<Option<Duration>>> {
+        let Some(clock) = self.clock.clone() else {
+            return Ok(Pending::after(self.finish()?, || Ok(Progress::Done(None))));
         };
-        let staging = self.link.staging(16, wgpu::MapMode::Read)?;
-        self.encoder().write_timestamp(&stamps, 1);
+        let mut reading = clock.reading(&self.connection, &self.counters)?;
+        clock.stop(self.encoder());
         // Not every driver orders a query's resolving after its writing within one submission.
-        self.finish()?;
-        self.encoder().resolve_query_set(&stamps, 0..2, &resolved, 0);
-        self.encoder().copy_buffer_to_buffer(&resolved, 0, &staging, 0, 16);
-        self.drain()?;
-        self.link.wait_for(self.link.map(&staging, wgpu::MapMode::Read, None))?;
-        let [start, end]: [u64; 2] = self.link.read(&staging, bytemuck::pod_read_unaligned)?;
-        let nanoseconds =
-            end.saturating_sub(start) as f64 * f64::from(self.link.queue.get_timestamp_period());
-        Ok(Some(Duration::from_nanos(nanoseconds as u64)))
+        Ok(Pending::after(self.finish()?, move || reading.resume()))
     }
 }
 
 impl Drop for Batch {
     fn drop(&mut self) {
-        self.settle();
+        self.join_submitter();
     }
 }

@@ -4,14 +4,13 @@ use super::batch::Batch;
 use super::pipelines::Pipelines;
 use super::tables::Tables;
 use crate::error::fail;
-use crate::raw::Program;
+use crate::platform::{self, Fence, FencedDevice};
+use crate::program::Program;
 use crate::stats::Counters;
 use crate::{Error, ErrorKind, Options, Result};
 use brook_kernel::shader::{Arithmetic, Target};
 use parking_lot::Mutex;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, OnceLock, mpsc};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, OnceLock};
 use wgpu::{ErrorFilter, Features};
 
 /// Turns that one element may take of loops that are not proved finite.
@@ -29,7 +28,7 @@ const NVIDIA: u32 = 0x10de;
 
 /// The state that both GPU back ends have.
 pub(super) struct Gpu {
-    pub link: Arc<Link>,
+    pub connection: Arc<Connection>,
     pub batch: Batch,
     pub pipelines: Pipelines,
     pub tables: Tables,
@@ -40,7 +39,7 @@ pub(super) struct Gpu {
 }
 
 /// The part that downloads on other threads use too.
-pub(super) struct Link {
+pub(super) struct Connection {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub info: wgpu::AdapterInfo,
@@ -48,49 +47,43 @@ pub(super) struct Link {
     /// The first fault of this context's own. Like the device's, it is final.
     fault: OnceLock<Error>,
     /// The kernels with guarded loops that have run.
-    pub suspects: Mutex<Vec<String>>,
+    pub guarded_kernels: Mutex<Vec<String>>,
 }
 
 /// An open device.
 #[derive(Clone)]
-pub(super) struct Opened {
+pub(super) struct OpenDevice {
     device: wgpu::Device,
     queue: wgpu::Queue,
     fault: Arc<OnceLock<Error>>,
 }
 
-/// A buffer that is being mapped.
-pub(super) struct Mapping {
-    done: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
-    after: Option<wgpu::SubmissionIndex>,
-}
-
-impl Opened {
+impl OpenDevice {
     /// An application's device, which keeps its own error handlers.
-    pub fn borrowed(device: wgpu::Device, queue: wgpu::Queue) -> Opened {
-        Opened { device, queue, fault: Arc::default() }
+    pub fn borrowed(device: wgpu::Device, queue: wgpu::Queue) -> OpenDevice {
+        OpenDevice { device, queue, fault: Arc::default() }
     }
 
-    pub fn owned(device: wgpu::Device, queue: wgpu::Queue) -> Opened {
-        let opened = Opened::borrowed(device, queue);
+    pub fn owned(device: wgpu::Device, queue: wgpu::Queue) -> OpenDevice {
+        let open_device = OpenDevice::borrowed(device, queue);
         let record = |fault: &OnceLock<Error>, message: String| {
             _ = fault.set(Error::new(ErrorKind::Device, message))
         };
-        let (lost, failed) = (opened.fault.clone(), opened.fault.clone());
-        opened.device.set_device_lost_callback(move |reason, text| {
+        let (lost, failed) = (open_device.fault.clone(), open_device.fault.clone());
+        open_device.device.set_device_lost_callback(move |reason, text| {
             record(&lost, format!("the device was lost ({reason:?}) {text}"))
         });
-        opened.device.on_uncaptured_error(Arc::new(move |error| {
+        open_device.device.on_uncaptured_error(Arc::new(move |error| {
             record(&failed, format!("the device failed: {error}"))
         }));
-        opened
+        open_device
     }
 }
 
 impl Gpu {
     /// It keeps within `limits`, which are no more than the device's.
     pub fn new(
-        Opened { device, queue, fault }: Opened,
+        OpenDevice { device, queue, fault }: OpenDevice,
         limits: wgpu::Limits,
         options: &Options,
         counters: &Arc<Counters>,
@@ -111,17 +104,17 @@ impl Gpu {
             loop_turns: Some(options.limits.loop_turns.unwrap_or(LOOP_TURNS)),
             cuts_loops: is_software,
         };
-        let link = Arc::new(Link {
+        let connection = Arc::new(Connection {
             device,
             queue,
             info,
             device_fault: fault,
             fault: OnceLock::new(),
-            suspects: Mutex::default(),
+            guarded_kernels: Mutex::default(),
         });
-        let (batch, pipelines) = (Batch::new(&link, counters), Pipelines::new(&link));
+        let (batch, pipelines) = (Batch::new(&connection, counters), Pipelines::new(&connection));
         Gpu {
-            link,
+            connection,
             batch,
             pipelines,
             tables: Tables::default(),
@@ -136,7 +129,11 @@ impl Gpu {
     pub fn refuses_doubles(&self, program: &Program) -> Option<&'static str> {
         // Doubles are moved as words, and joined through 64-bit integers.
         if program.needs.doubles
-            && !self.link.device.features().contains(Features::SHADER_F64 | Features::SHADER_INT64)
+            && !self
+                .connection
+                .device
+                .features()
+                .contains(Features::SHADER_F64 | Features::SHADER_INT64)
         {
             return Some("this device has no `double`");
         }
@@ -148,7 +145,7 @@ impl Gpu {
 
     /// Whether a kernel's local arrays are too large for this device's driver to hold as variables.
     pub fn has_large_local_arrays(&self, program: &Program) -> bool {
-        let is_software = self.link.info.device_type == wgpu::DeviceType::Cpu;
+        let is_software = self.connection.is_software();
         let most = if is_software { MOST_LOCAL_WORDS_IN_SOFTWARE } else { MOST_LOCAL_WORDS };
         program.placement(self.target.optimise).local_words > most
     }
@@ -161,13 +158,13 @@ impl Gpu {
         for _ in 0..2 {
             let used = self.counters.allocated_bytes.get();
             if self.options.limits.memory_bytes.is_none_or(|limit| used + bytes <= limit) {
-                match self.link.scoped(|| make(&self.link.device)) {
+                match self.connection.scoped(|| make(&self.connection.device)) {
                     (made, None) => return Ok(made),
                     (_, Some(wgpu::Error::OutOfMemory { .. })) => {}
                     (_, Some(error)) => {
                         return Err(self
-                            .link
-                            .give_up(format!("the device refused {bytes} bytes: {error}")));
+                            .connection
+                            .mark_failed(format!("the device refused {bytes} bytes: {error}")));
                     }
                 }
             }
@@ -181,21 +178,42 @@ impl Gpu {
     }
 }
 
-impl Link {
+impl FencedDevice for Connection {
+    fn wgpu(&self) -> &wgpu::Device {
+        &self.device
+    }
+
+    fn is_software(&self) -> bool {
+        self.info.device_type == wgpu::DeviceType::Cpu
+    }
+
+    fn health(&self) -> Result<()> {
+        Connection::health(self)
+    }
+
+    fn mark_failed(&self, message: String) -> Error {
+        Connection::mark_failed(self, message)
+    }
+}
+
+impl Connection {
     pub fn health(&self) -> Result<()> {
         self.device_fault.get().or(self.fault.get()).map_or(Ok(()), |fault| Err(fault.clone()))
     }
 
     /// Fails this operation and every later one.
-    pub fn give_up(&self, message: String) -> Error {
+    pub fn mark_failed(&self, message: String) -> Error {
         self.fault.get_or_init(|| Error::new(ErrorKind::Device, message)).clone()
     }
 
     /// Fails likewise if a shader has reported a loop that was cut short.
-    pub fn judge_loops(&self, were_cut: bool, suspects: &[String]) -> Result<()> {
+    pub fn check_loops(&self, were_cut: bool, guarded_kernels: &[String]) -> Result<()> {
         if were_cut {
-            let names =
-                suspects.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(" or ");
+            let names = guarded_kernels
+                .iter()
+                .map(|name| format!("`{name}`"))
+                .collect::<Vec<_>>()
+                .join(" or ");
             let why = match self.info.device_type {
                 wgpu::DeviceType::Cpu => {
                     "it is endless, or passed this software driver's limit of 65,535 turns"
@@ -210,10 +228,10 @@ impl Link {
         self.health()
     }
 
-    pub fn suspect(&self, name: &str) {
-        let mut suspects = self.suspects.lock();
-        if !suspects.iter().any(|known| known == name) {
-            suspects.push(name.to_owned());
+    pub fn note_guarded_kernel(&self, name: &str) {
+        let mut guarded_kernels = self.guarded_kernels.lock();
+        if !guarded_kernels.iter().any(|known| known == name) {
+            guarded_kernels.push(name.to_owned());
         }
     }
 
@@ -223,7 +241,7 @@ impl Link {
             .map(|filter| self.device.push_error_scope(filter));
         let result = call();
         let errors: Vec<_> =
-            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+            scopes.into_iter().rev().filter_map(|scope| platform::block_on(scope.pop())).collect();
         (result, errors.into_iter().next())
     }
 
@@ -236,32 +254,17 @@ impl Link {
         match self.scoped(|| self.queue.submit([encoder.finish()])) {
             (Some(index), None) => Ok(index),
             (_, Some(error)) => {
-                Err(self.give_up(format!("the device could not run {}: {error}", what())))
+                Err(self.mark_failed(format!("the device could not run {}: {error}", what())))
             }
             (None, None) => {
-                Err(self.give_up(format!("the device was lost before it could run {}", what())))
+                Err(self.mark_failed(format!("the device was lost before it could run {}", what())))
             }
         }
     }
 
-    /// Waits for a submission, or for all of them.
-    pub fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
-        self.poll(wgpu::PollType::Wait { submission_index, timeout: None })
-    }
-
-    /// A thread that sleeps on a GPU wakes later than many kernels take to run.
-    fn is_worth_spinning(&self, since: Instant) -> bool {
-        self.info.device_type != wgpu::DeviceType::Cpu
-            && since.elapsed() < Duration::from_micros(500)
-    }
-
-    fn poll(&self, how: wgpu::PollType) -> Result<()> {
-        // wgpu panics on some errors of a lost device.
-        match catch_unwind(AssertUnwindSafe(|| self.device.poll(how))) {
-            Ok(Ok(_)) => self.health(),
-            Ok(Err(error)) => Err(self.give_up(format!("the device stopped answering: {error}"))),
-            Err(_) => Err(self.give_up("the device was lost".to_owned())),
-        }
+    /// The end of a submission, or of all of them.
+    pub fn fence(self: &Arc<Self>, submission: Option<wgpu::SubmissionIndex>) -> Fence {
+        Fence::after(self.clone(), submission)
     }
 
     /// A buffer that the host can map, for writing or for reading.
@@ -288,35 +291,19 @@ impl Link {
 
     /// Starts to map a buffer, which will be ready once `after` has run.
     pub fn map(
-        &self,
+        self: &Arc<Self>,
         buffer: &wgpu::Buffer,
         mode: wgpu::MapMode,
         after: Option<wgpu::SubmissionIndex>,
-    ) -> Mapping {
-        let (sender, done) = mpsc::channel();
-        self.scoped(|| buffer.map_async(mode, .., move |result| _ = sender.send(result)));
-        Mapping { done, after }
+    ) -> Fence {
+        self.scoped(|| self.fence(after).then_map(buffer, mode)).0
     }
 
-    pub fn wait_for(&self, mapping: Mapping) -> Result<()> {
-        let (mut after, start) = (mapping.after, Instant::now());
-        loop {
-            match mapping.done.try_recv() {
-                Ok(Ok(())) => return self.health(),
-                Err(mpsc::TryRecvError::Empty) if self.is_worth_spinning(start) => {
-                    self.poll(wgpu::PollType::Poll)?
-                }
-                Err(mpsc::TryRecvError::Empty) => self.wait(after.take())?,
-                _ => return Err(self.give_up("the device was lost during a copy".to_owned())),
-            }
-        }
-    }
-
-    /// Looks at a buffer that `wait_for` has mapped, and unmaps it.
+    /// Looks at a buffer that has been mapped, and unmaps it.
     pub fn read<T>(&self, buffer: &wgpu::Buffer, look: impl FnOnce(&[u8]) -> T) -> Result<T> {
         let view = buffer
             .get_mapped_range(..)
-            .map_err(|error| self.give_up(format!("a copy from the device failed: {error}")))?;
+            .map_err(|error| self.mark_failed(format!("a copy from the device failed: {error}")))?;
         let result = look(&view);
         drop(view);
         buffer.unmap();

@@ -1,8 +1,8 @@
 //! Keeps the driver's compiled pipelines between runs. Any failure here only means compiling again.
 
-use super::device::Link;
+use super::device::Connection;
+use crate::platform::files;
 use std::hash::{DefaultHasher, Hasher};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 /// A cache that outgrows this starts again.
@@ -24,40 +24,29 @@ fn checksum(data: &[u8]) -> [u8; 8] {
 
 /// The data of a file that is whole and from this version.
 fn load(path: &Path) -> Option<Vec<u8>> {
-    let file = std::fs::read(path).ok()?;
+    let file = files::read(path).ok()?;
     let (sum, data) = file.split_first_chunk()?;
     (*sum == checksum(data)).then(|| data.to_vec())
 }
 
+/// Writers that meet here may leave a mixture, which the checksum refuses.
 fn save(path: &Path, data: &[u8]) -> std::io::Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    let mut builder = std::fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)?;
-    // Writers that meet here may leave a mixture, which the checksum refuses.
-    let draft = path.with_extension("draft");
-    let mut file = std::fs::File::create(&draft)?;
-    file.write_all(&checksum(data))?;
-    file.write_all(data)?;
-    std::fs::rename(draft, path)
+    files::replace(path, &[&checksum(data), data])
 }
 
 impl DiskCache {
-    pub fn open(link: &Link) -> Option<DiskCache> {
-        if !link.device.features().contains(wgpu::Features::PIPELINE_CACHE) {
+    pub fn open(connection: &Connection) -> Option<DiskCache> {
+        if !connection.device.features().contains(wgpu::Features::PIPELINE_CACHE) {
             return None;
         }
-        let chosen =
-            std::env::var_os("BRCC_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        let root = chosen.or_else(|| Some(dirs::cache_dir()?.join("brcc-rs")))?;
-        let path = root.join("pipelines").join(wgpu::util::pipeline_cache_key(&link.info)?);
+        let root = files::cache_folder()?;
+        let path = root.join("pipelines").join(wgpu::util::pipeline_cache_key(&connection.info)?);
         let data = load(&path);
         let descriptor =
             wgpu::PipelineCacheDescriptor { label: None, data: data.as_deref(), fallback: true };
         // SAFETY: the data came from `get_data`: it lies in the user's own cache, and its checksum holds.
         // wgpu checks that it is from this driver.
-        let cache = unsafe { link.device.create_pipeline_cache(&descriptor) };
+        let cache = unsafe { connection.device.create_pipeline_cache(&descriptor) };
         Some(DiskCache { cache, path, checksum: checksum(&data.unwrap_or_default()) })
     }
 
@@ -67,7 +56,7 @@ impl DiskCache {
             let _ = if data.len() <= MOST_BYTES {
                 save(&self.path, &data)
             } else {
-                std::fs::remove_file(&self.path)
+                files::remove_file(&self.path)
             };
         }
     }

@@ -5,18 +5,19 @@
 
 mod adapter;
 mod batch;
-mod blame;
+mod clock;
 mod compute;
 mod describe;
 mod device;
 mod disk_cache;
 mod fragment;
-mod interop;
 mod library;
 mod pass;
 mod pipelines;
 mod reduce;
+mod shader_error;
+mod sharing;
 mod tables;
 
 pub(crate) use adapter::{adapters, start};
-pub use interop::{SharedBuffer, SharedTexture};
+pub(crate) use sharing::{buffer_of, record_now, start_on_device, texture_of, wgpu_device};

@@ -86,7 +86,7 @@ pub(super) trait Passes: Backend + Sized {
             last.clone(),
         )?;
         let mut total = [0; 4];
-        self.download(last.storage)?(&mut total)?;
+        self.download(last.storage)?.wait(&mut total)?;
         Ok(u32::from_ne_bytes(total))
     }
 

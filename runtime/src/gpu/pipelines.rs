@@ -1,11 +1,12 @@
 //! Compiles shaders once, and remembers their pipelines and bind groups.
 
-use super::blame;
-use super::device::{Gpu, Link};
+use super::device::{Connection, Gpu};
 use super::disk_cache::DiskCache;
+use super::shader_error;
 use crate::Result;
 use crate::cache::{self, Cache};
 use crate::error::fail;
+use crate::platform::{self, files};
 use brook_kernel::shader::{Spec, Uniform};
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -23,7 +24,7 @@ pub(super) struct Pipelines {
     bind_groups: Cache<(u64, SmallVec<[u64; 4]>), wgpu::BindGroup>,
     freed: Arc<Freed>,
     disk: Option<DiskCache>,
-    has_news: bool,
+    has_unsaved: bool,
 }
 
 /// Buffers and textures that have been dropped, but whose memory something may still hold.
@@ -60,7 +61,7 @@ pub(super) struct Pipeline {
 }
 
 /// A shader, and what its pipeline must provide.
-pub(super) struct Blueprint<'a> {
+pub(super) struct PipelineSource<'a> {
     pub name: &'a str,
     pub wgsl: &'a str,
     pub uniform_words: usize,
@@ -83,14 +84,14 @@ impl Drop for Tag {
 }
 
 impl Pipelines {
-    pub fn new(link: &Link) -> Pipelines {
+    pub fn new(connection: &Connection) -> Pipelines {
         Pipelines {
             generated: cache::holding(MOST_PIPELINES),
             written: cache::holding(MOST_WRITTEN_PIPELINES),
             bind_groups: cache::holding(MOST_BIND_GROUPS),
             freed: Arc::default(),
-            disk: DiskCache::open(link),
-            has_news: false,
+            disk: DiskCache::open(connection),
+            has_unsaved: false,
         }
     }
 
@@ -115,7 +116,7 @@ impl Pipelines {
     }
 
     pub fn save(&mut self) {
-        if let (true, Some(disk)) = (std::mem::take(&mut self.has_news), &mut self.disk) {
+        if let (true, Some(disk)) = (std::mem::take(&mut self.has_unsaved), &mut self.disk) {
             disk.save();
         }
     }
@@ -132,7 +133,7 @@ impl Gpu {
     pub fn reclaim(&mut self) -> Result<()> {
         self.pipelines.freed.bytes.store(0, Relaxed);
         self.pipelines.forget_bindings();
-        self.batch.finish()
+        self.batch.finish()?.wait()
     }
 
     /// The pipeline of a spec, unless it needs more than `most_bindings`. `interface` gives the type
@@ -160,7 +161,7 @@ impl Gpu {
                 let (bindings, targets) = interface(&shader);
                 let (uniform_words, zeroes_shared_memory) =
                     (shader.uniforms.len(), kernels[0].group.is_some());
-                let blueprint = Blueprint {
+                let pipeline_source = PipelineSource {
                     name: &shader.entry,
                     wgsl: &shader.wgsl,
                     uniform_words,
@@ -176,7 +177,7 @@ impl Gpu {
                         .map(|binding| (binding.view.buffer, binding.view.piece))
                         .collect(),
                     reports_faults: shader.reports_faults,
-                    ..self.compile(&blueprint)?
+                    ..self.compile(&pipeline_source)?
                 })))
             },
         )?;
@@ -198,8 +199,8 @@ impl Gpu {
         Ok(pipeline)
     }
 
-    pub fn compile(&mut self, blueprint: &Blueprint) -> Result<Pipeline> {
-        let bytes = 4 * blueprint.uniform_words as u64;
+    pub fn compile(&mut self, pipeline_source: &PipelineSource) -> Result<Pipeline> {
+        let bytes = 4 * pipeline_source.uniform_words as u64;
         let immediate_size =
             if bytes <= self.target.immediate_bytes.into() { bytes as u32 } else { 0 };
         let uniform_bytes = if immediate_size == 0 { bytes.next_multiple_of(16) } else { 0 };
@@ -210,20 +211,26 @@ impl Gpu {
                 "its constants take {uniform_bytes} bytes on the device, and the limit is {limit}: pass them as a gather array"
             );
         }
-        self.dump(blueprint);
+        self.dump(pipeline_source);
         // The driver's cache never drops an entry, so it is given only so many.
         let has_room = self.counters.pipelines.get() < MOST_PIPELINES as u64;
         let disk = self.pipelines.disk.as_ref().filter(|_| has_room);
-        let (link, cache) = (&*self.link, disk.map(|disk| &disk.cache));
+        let (connection, cache) = (&*self.connection, disk.map(|disk| &disk.cache));
         let ((layout, stages), error) = on_deep_stack(|| {
-            link.scoped(|| build(&link.device, cache, blueprint, immediate_size, uniform_bytes))
+            connection.scoped(|| {
+                build(&connection.device, cache, pipeline_source, immediate_size, uniform_bytes)
+            })
         })?;
-        link.health()?;
+        connection.health()?;
         if let Some(error) = error {
-            return Err(blame::refused_shader(&error, blueprint.wgsl, &link.info.name));
+            return Err(shader_error::refused_shader(
+                &error,
+                pipeline_source.wgsl,
+                &connection.info.name,
+            ));
         }
         self.counters.pipelines.add(1);
-        self.pipelines.has_news = true;
+        self.pipelines.has_unsaved = true;
         Ok(Pipeline {
             id: next_id(),
             stages,
@@ -235,14 +242,17 @@ impl Gpu {
         })
     }
 
-    fn dump(&self, blueprint: &Blueprint) {
+    fn dump(&self, pipeline_source: &PipelineSource) {
         let Some(folder) = &self.options.dump else { return };
-        let path =
-            folder.join(format!("{:03}-{}.wgsl", self.counters.pipelines.get(), blueprint.name));
+        let path = folder.join(format!(
+            "{:03}-{}.wgsl",
+            self.counters.pipelines.get(),
+            pipeline_source.name
+        ));
         if let Err(error) =
-            std::fs::create_dir_all(folder).and_then(|()| std::fs::write(&path, blueprint.wgsl))
+            files::create_dir_all(folder).and_then(|()| files::write(&path, pipeline_source.wgsl))
         {
-            eprintln!("brook: {} could not be written: {error}", path.display());
+            platform::warn(&format!("{} could not be written: {error}", path.display()));
         }
     }
 
@@ -276,32 +286,30 @@ impl Gpu {
                 entries: &entries,
             };
             // A bind group that failed is reported when its batch is submitted.
-            self.link.scoped(|| self.link.device.create_bind_group(&descriptor)).0
+            self.connection.scoped(|| self.connection.device.create_bind_group(&descriptor)).0
         };
         self.pipelines.bind_groups.get_or_insert(key, create).clone()
     }
 }
 
 pub(super) fn on_deep_stack<T: Send>(job: impl FnOnce() -> T + Send) -> Result<T> {
-    std::thread::scope(|scope| {
-        match std::thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, job) {
-            Ok(thread) => thread.join().map_err(|payload| blame::panicked(&*payload)),
-            Err(error) => {
-                fail!(OutOfMemory, "a thread for the shader compiler could not be started: {error}")
-            }
+    match platform::with_stack(64 << 20, job) {
+        Ok(outcome) => outcome.map_err(|payload| shader_error::panicked(&*payload)),
+        Err(error) => {
+            fail!(OutOfMemory, "a thread for the shader compiler could not be started: {error}")
         }
-    })
+    }
 }
 
 fn build(
     device: &wgpu::Device,
     cache: Option<&wgpu::PipelineCache>,
-    blueprint: &Blueprint,
+    pipeline_source: &PipelineSource,
     immediate_size: u32,
     uniform_bytes: u64,
 ) -> (wgpu::BindGroupLayout, Stages) {
-    let label = Some(blueprint.name);
-    let visibility = if blueprint.targets.is_some() {
+    let label = Some(pipeline_source.name);
+    let visibility = if pipeline_source.targets.is_some() {
         wgpu::ShaderStages::FRAGMENT
     } else {
         wgpu::ShaderStages::COMPUTE
@@ -314,7 +322,7 @@ fn build(
     let bindings = (uniform_bytes > 0)
         .then_some((0, uniforms))
         .into_iter()
-        .chain((1..).zip(blueprint.bindings.iter().copied()));
+        .chain((1..).zip(pipeline_source.bindings.iter().copied()));
     let entries: Vec<_> = bindings
         .map(|(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None })
         .collect();
@@ -328,7 +336,7 @@ fn build(
 
     let source = wgpu::ShaderModuleDescriptor {
         label,
-        source: wgpu::ShaderSource::Wgsl(blueprint.wgsl.into()),
+        source: wgpu::ShaderSource::Wgsl(pipeline_source.wgsl.into()),
     };
     // SAFETY: only the runtime's own shaders come here, and they need none of wgpu's checks.
     // - Bounds: each index is clamped or tested against extents that the runtime took from the very
@@ -339,11 +347,11 @@ fn build(
         device.create_shader_module_trusted(source, wgpu::ShaderRuntimeChecks::unchecked())
     };
     let compilation_options = wgpu::PipelineCompilationOptions {
-        zero_initialize_workgroup_memory: blueprint.zeroes_shared_memory,
+        zero_initialize_workgroup_memory: pipeline_source.zeroes_shared_memory,
         ..Default::default()
     };
     let (module, layout) = (&module, Some(&layout));
-    let stages = match &blueprint.targets {
+    let stages = match &pipeline_source.targets {
         None => Stages::Compute(device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label,
             layout,

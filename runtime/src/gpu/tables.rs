@@ -4,7 +4,7 @@ use super::library::words;
 use super::pass::Passes;
 use crate::Result;
 use crate::backend::{Node, Region};
-use crate::raw::Program;
+use crate::program::Program;
 use smallvec::SmallVec;
 use std::collections::VecDeque;
 

@@ -1,12 +1,21 @@
-//! The untyped core that generated code calls. It is safe, but it is not a stable interface.
+//! Everything that only generated code calls. It is not a stable interface. All but [`host`] is safe.
 
-mod kernel;
-mod stream;
+pub mod cpu;
+pub mod host;
 
-pub use crate::cpu::code as cpu;
-pub use crate::engine::{Argument, Indirect, call, reduce};
+pub use crate::program::Kernel;
+pub use crate::raw_stream::{Argument, Indirect, RawStream};
 pub use ::bytemuck;
 pub use brook_kernel::ir::{Format, Layout, Leaf};
-pub use kernel::Kernel;
-pub(crate) use kernel::Program;
-pub use stream::RawStream;
+
+use crate::{Domain, Result, raw_stream};
+
+/// Calls a kernel, or reduces into a stream.
+pub fn call(kernel: &Kernel, args: &[Argument], domain: Domain) -> Result<()> {
+    raw_stream::call(kernel.program()?, args, domain)
+}
+
+/// Reduces a stream to one element. `Argument::Result` stands for the accumulator.
+pub fn reduce(kernel: &Kernel, args: &[Argument], result: &mut [u8]) -> Result<()> {
+    raw_stream::reduce(kernel.program()?, args, result)
+}

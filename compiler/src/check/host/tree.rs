@@ -76,7 +76,7 @@ pub enum Origin {
     External,
     /// In the platform's C library.
     Library,
-    /// In `brook::host::library`.
+    /// In `brook::raw::host::library`.
     Runtime,
 }
 

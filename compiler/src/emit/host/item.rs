@@ -159,7 +159,7 @@ impl Emitter<'_> {
             /// Runs the C `main`, and exits with its status.
             #[allow(unsafe_code, clippy::undocumented_unsafe_blocks)]
             pub fn main() {
-                unsafe { ::brook::host::run(|#(#parameters),*| { #startup #status }) }
+                unsafe { ::brook::raw::host::run(|#(#parameters),*| { #startup #status }) }
             }
         })
     }

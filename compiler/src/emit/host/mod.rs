@@ -59,7 +59,7 @@ pub fn emit(program: &Program, sources: &Sources, options: &Options) -> TokenStr
         #[allow(unsafe_code, missing_docs, static_mut_refs, dangerous_implicit_autorefs)]
         #[allow(arithmetic_overflow, unconditional_panic, deref_nullptr, invalid_null_arguments)]
         pub mod host {
-            use ::brook::host::{self as c, Array as _, Pointer as _};
+            use ::brook::raw::host::{self as c, Array as _, Pointer as _};
             use ::core::{ffi::c_void, mem, ptr};
 
             #items

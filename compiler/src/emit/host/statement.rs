@@ -228,8 +228,10 @@ impl Emitter<'_> {
     fn variable_array(&mut self, id: LocalId, count: &Expr) -> TokenStream {
         let (ty, site, count) =
             (self.ty(&self.host[id].ty), self.site(count.span), self.value(count));
-        let align = number(self.host[id].align.unwrap_or(1));
-        let memory = quote!(c::VariableArray::<#ty>::new(#site, #count, #align));
+        let memory = match self.host[id].align.map(number) {
+            Some(align) => quote!(c::VariableArray::<#ty>::aligned(#site, #count, #align)),
+            None => quote!(c::VariableArray::<#ty>::new(#site, #count)),
+        };
         if let Some(name) = self.locals.get(&id) {
             return quote!(#name = #memory;);
         }

@@ -144,13 +144,14 @@ fn code(module: &str, kernel: &ir::Kernel) -> TokenStream {
     let (module, name, ir) =
         (format_ident!("{module}"), &kernel.name, Literal::byte_string(&kernel.encode()));
     let (functions, code) = cpu::emit(kernel);
+    let format = Literal::u32_unsuffixed(ir::FORMAT);
     quote! {
         #[doc(hidden)]
         #[allow(unused, unused_comparisons, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
         pub mod #module {
             use ::brook::raw::cpu::*;
 
-            pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::new(#name, #ir, #code);
+            pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<#format>(#name, #ir, #code);
 
             #functions
         }

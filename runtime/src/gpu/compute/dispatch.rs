@@ -119,7 +119,7 @@ impl Compute {
             self.gpu.batch.recorded(elements, Some(&pass.last().program));
         }
         if pipeline.reports_faults {
-            self.gpu.link.suspect(&pass.last().program.ir.name);
+            self.gpu.connection.note_guarded_kernel(&pass.last().program.ir.name);
         }
         Ok(())
     }

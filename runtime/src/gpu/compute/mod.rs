@@ -20,9 +20,11 @@ use super::device::Gpu;
 use super::library::{self, Kernels, Sums};
 use super::pass::{Pass, Passes, variable_outputs};
 use super::reduce::reduce;
-use crate::backend::{Backend, Combine, Fill, Memory, Pool, Reader, Region, Storage, Work};
+use crate::backend::{
+    Backend, Combine, Fill, Memory, Pending, Pool, Reader, Region, Storage, Work,
+};
 use crate::cache::{self, Cache};
-use crate::raw::Program;
+use crate::program::Program;
 use crate::{Result, Shape};
 use brook_kernel::ir::Layout;
 use brook_kernel::shader::{Task, Tile};
@@ -56,7 +58,7 @@ impl Compute {
         Compute {
             pool: Pool::new(&gpu.counters),
             kernels: Kernels::default(),
-            fault: Arc::new(Buffer::new(&gpu.link.device, &gpu.pipelines, 16)),
+            fault: Arc::new(Buffer::new(&gpu.connection.device, &gpu.pipelines, 16)),
             staging: transfer::Staging::default(),
             tiles: cache::holding(MOST_TILES),
             most_bindings: lower(limits.max_storage_buffers_per_shader_stage, lowered.bindings),
@@ -167,7 +169,7 @@ impl Backend for Compute {
     }
 
     fn reads_concurrently(&self) -> bool {
-        self.gpu.link.info.backend != wgpu::Backend::Gl
+        self.gpu.connection.info.backend != wgpu::Backend::Gl
     }
 
     fn flush(&mut self) -> Result<()> {
@@ -175,26 +177,26 @@ impl Backend for Compute {
         self.gpu.batch.flush()
     }
 
-    fn finish(&mut self) -> Result<()> {
+    fn finish(&mut self) -> Result<Pending<()>> {
         self.gpu.pipelines.release_freed();
-        self.gpu.batch.finish()?;
-        self.reader(None)(&mut [])
+        let (fence, mut loop_check) = (self.gpu.batch.finish()?, self.reader(None));
+        Ok(Pending::after(fence, move || loop_check.resume(&mut [])))
     }
 
     fn health(&self) -> Result<()> {
-        self.gpu.link.health()
+        self.gpu.connection.health()
     }
 
     fn start_clock(&mut self) {
         self.gpu.batch.start_clock();
     }
 
-    fn stop_clock(&mut self) -> Result<Option<Duration>> {
+    fn stop_clock(&mut self) -> Result<Pending<Option<Duration>>> {
         self.gpu.batch.stop_clock()
     }
 
     fn close(&mut self) {
-        self.gpu.batch.settle();
+        self.gpu.batch.join_submitter();
         self.gpu.pipelines.save();
     }
 }

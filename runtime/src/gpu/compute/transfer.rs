@@ -6,8 +6,8 @@
 use super::{Compute, Pieces};
 use crate::Result;
 use crate::backend::{Reader, Storage};
-use crate::gpu::device::{Link, Mapping};
-use crate::threads;
+use crate::gpu::device::Connection;
+use crate::platform::{Fence, Progress, threads};
 use parking_lot::Mutex;
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -24,7 +24,7 @@ const HEADER: usize = 64;
 #[derive(Default)]
 pub(super) struct Staging {
     /// Oldest first. Each is being mapped.
-    uploads: VecDeque<(wgpu::Buffer, Mapping)>,
+    uploads: VecDeque<(wgpu::Buffer, Fence)>,
     /// Unmapped. A download takes what it needs and gives it back.
     downloads: Arc<Mutex<Vec<wgpu::Buffer>>>,
 }
@@ -32,15 +32,16 @@ pub(super) struct Staging {
 /// A range of a stream's bytes within one buffer, and its place there.
 type Chunk<'a> = (Range<usize>, &'a wgpu::Buffer, u64);
 
+/// The chunk that begins at a byte of a stream, unless the stream ends there.
+fn chunk_at(storage: &Storage, start: usize) -> Option<Chunk<'_>> {
+    let total = storage.bytes();
+    let (buffer, at, room) = (start < total)
+        .then(|| storage.memory::<Pieces>().locate(&storage.layout, start as u64))?;
+    Some((start..total.min(start + room.min(CHUNK as u64) as usize), buffer, at))
+}
+
 fn chunks(storage: &Storage) -> impl Iterator<Item = Chunk<'_>> {
-    let (mut start, total) = (0, storage.bytes());
-    std::iter::from_fn(move || {
-        let (buffer, at, room) = (start < total)
-            .then(|| storage.memory::<Pieces>().locate(&storage.layout, start as u64))?;
-        let range = start..total.min(start + room.min(CHUNK as u64) as usize);
-        start = range.end;
-        Some((range, buffer, at))
-    })
+    std::iter::successors(chunk_at(storage, 0), |(range, ..)| chunk_at(storage, range.end))
 }
 
 /// Copies must be whole words, and buffers are padded to allow it.
@@ -67,7 +68,7 @@ impl Compute {
             self.gpu.batch.flush()?;
             let padded = [bytes, &[0; 3]].concat();
             for (range, buffer, at) in chunks(to) {
-                self.gpu.link.queue.write_buffer(
+                self.gpu.connection.queue.write_buffer(
                     buffer,
                     at,
                     &padded[range.start..][..whole_words(range.len()) as usize],
@@ -75,119 +76,139 @@ impl Compute {
             }
             // Its staging memory is held until the next submission, so there has to be one.
             self.gpu.batch.encoder();
-            return self.gpu.link.health();
+            return self.gpu.connection.health();
         }
-        let (link, ring) = (&self.gpu.link, &mut self.staging.uploads);
+        let (connection, ring) = (&self.gpu.connection, &mut self.staging.uploads);
         // All the staging memory is obtained first, so that a failure leaves the stream as it was.
         while ring.len() < chunks(to).count().min(CHUNKS_IN_FLIGHT) {
-            let staging = link.staging(CHUNK as u64, MapMode::Write)?;
-            let mapping = link.map(&staging, MapMode::Write, None);
-            ring.push_front((staging, mapping));
+            let staging = connection.staging(CHUNK as u64, MapMode::Write)?;
+            let fence = connection.map(&staging, MapMode::Write, None);
+            ring.push_front((staging, fence));
         }
         self.gpu.batch.flush()?;
         for (range, buffer, at) in chunks(to) {
-            let (staging, mapping) = ring.pop_front().expect("each is put back");
-            link.wait_for(mapping)?;
-            let mut view = staging
-                .get_mapped_range_mut(..)
-                .map_err(|error| link.give_up(format!("a copy to the device failed: {error}")))?;
+            let (staging, fence) = ring.pop_front().expect("each is put back");
+            fence.wait()?;
+            let mut view = staging.get_mapped_range_mut(..).map_err(|error| {
+                connection.mark_failed(format!("a copy to the device failed: {error}"))
+            })?;
             fill(view.slice(..range.len()), &bytes[range.clone()]);
             drop(view);
             staging.unmap();
-            let mut encoder = link.device.create_command_encoder(&Default::default());
+            let mut encoder = connection.device.create_command_encoder(&Default::default());
             encoder.copy_buffer_to_buffer(&staging, 0, buffer, at, whole_words(range.len()));
-            let mapping = link.map(
+            let fence = connection.map(
                 &staging,
                 MapMode::Write,
-                Some(link.submit(encoder, || "an upload".to_owned())?),
+                Some(connection.submit(encoder, || "an upload".to_owned())?),
             );
-            ring.push_back((staging, mapping));
+            ring.push_back((staging, fence));
         }
         Ok(())
     }
 
     /// Reads a storage, or nothing, and in either case makes sure that no loop has been cut short.
     pub(super) fn reader(&self, from: Option<Arc<Storage>>) -> Reader {
-        let (link, spares, fault) =
-            (self.gpu.link.clone(), self.staging.downloads.clone(), self.fault.buffer.clone());
-        Box::new(move |bytes| {
-            let download = Download {
-                link: &link,
-                spares: &spares,
-                fault: &fault,
-                suspects: link.suspects.lock().clone(),
-            };
-            match &from {
-                Some(storage) => download.run(chunks(storage), bytes),
-                None if download.suspects.is_empty() => Ok(()),
-                None => download.run([(0..0, &fault, 0)].into_iter(), bytes),
-            }
-        })
-    }
-}
-
-struct Download<'a> {
-    link: &'a Link,
-    spares: &'a Mutex<Vec<wgpu::Buffer>>,
-    fault: &'a wgpu::Buffer,
-    suspects: Vec<String>,
-}
-
-impl Download<'_> {
-    fn run<'a>(&self, mut chunks: impl Iterator<Item = Chunk<'a>>, bytes: &mut [u8]) -> Result<()> {
-        let size = (HEADER + if bytes.len() <= SMALL { SMALL } else { CHUNK }) as u64;
-        let mut in_flight = VecDeque::new();
-        loop {
-            while in_flight.len() < CHUNKS_IN_FLIGHT
-                && let Some(chunk) = chunks.next()
-            {
-                in_flight.push_back(self.request(chunk, size)?);
-            }
-            let Some((range, staging, mapping)) = in_flight.pop_front() else {
-                return self.link.health();
-            };
-            self.link.wait_for(mapping)?;
-            self.link.read(&staging, |view| {
-                self.link.judge_loops(
-                    !self.suspects.is_empty() && view[..4] != [0; 4],
-                    &self.suspects,
-                )?;
-                empty(&view[HEADER..][..range.len()], &mut bytes[range]);
-                Ok(())
-            })??;
-            let mut spares = self.spares.lock();
-            if spares.iter().filter(|spare| spare.size() == size).count() < CHUNKS_IN_FLIGHT {
-                spares.push(staging);
-            }
-        }
-    }
-
-    fn request(
-        &self,
-        (range, buffer, at): Chunk,
-        size: u64,
-    ) -> Result<(Range<usize>, wgpu::Buffer, Mapping)> {
-        let spare = {
-            let mut spares = self.spares.lock();
-            spares
-                .iter()
-                .position(|spare| spare.size() == size)
-                .map(|found| spares.swap_remove(found))
+        let mut download = Download {
+            connection: self.gpu.connection.clone(),
+            spares: self.staging.downloads.clone(),
+            fault: self.fault.buffer.clone(),
+            guarded_kernels: self.gpu.connection.guarded_kernels.lock().clone(),
+            from,
+            requested_bytes: None,
+            in_flight: VecDeque::new(),
+            awaited: None,
         };
-        let staging = spare.map_or_else(|| self.link.staging(size, MapMode::Read), Ok)?;
-        let mut encoder = self.link.device.create_command_encoder(&Default::default());
-        if !self.suspects.is_empty() {
-            encoder.copy_buffer_to_buffer(self.fault, 0, &staging, 0, 4);
+        Reader::new(move |bytes| download.resume(bytes))
+    }
+}
+
+/// A copy to the host that is under way.
+struct Download {
+    connection: Arc<Connection>,
+    spares: Arc<Mutex<Vec<wgpu::Buffer>>>,
+    fault: wgpu::Buffer,
+    guarded_kernels: Vec<String>,
+    from: Option<Arc<Storage>>,
+    /// Where the last request ended, if there has been one.
+    requested_bytes: Option<usize>,
+    in_flight: VecDeque<(StagedChunk, Fence)>,
+    /// The chunk whose fence was handed out last.
+    awaited: Option<StagedChunk>,
+}
+
+/// A range of a stream's bytes, and the staging buffer that it is copied to.
+type StagedChunk = (Range<usize>, wgpu::Buffer);
+
+impl Download {
+    fn resume(&mut self, bytes: &mut [u8]) -> Result<Progress<()>> {
+        if let Some(arrived) = self.awaited.take() {
+            self.receive(arrived, bytes)?;
         }
-        encoder.copy_buffer_to_buffer(
-            buffer,
-            at,
-            &staging,
-            HEADER as u64,
-            whole_words(range.len()),
-        );
-        let submission = self.link.submit(encoder, || "a download".to_owned())?;
-        let mapping = self.link.map(&staging, MapMode::Read, Some(submission));
-        Ok((range, staging, mapping))
+        self.request_ahead((HEADER + if bytes.len() <= SMALL { SMALL } else { CHUNK }) as u64)?;
+        let Some((chunk, fence)) = self.in_flight.pop_front() else {
+            return self.connection.health().map(Progress::Done);
+        };
+        self.awaited = Some(chunk);
+        Ok(Progress::Awaiting(fence))
+    }
+
+    fn request_ahead(&mut self, staging_size: u64) -> Result<()> {
+        while self.in_flight.len() < CHUNKS_IN_FLIGHT
+            && let Some(chunk) = self.next_chunk()
+        {
+            let ((range, staging), fence) = self.request(chunk, staging_size)?;
+            self.requested_bytes = Some(range.end);
+            self.in_flight.push_back(((range, staging), fence));
+        }
+        Ok(())
+    }
+
+    fn next_chunk(&self) -> Option<Chunk<'_>> {
+        match (&self.from, self.requested_bytes) {
+            (Some(storage), start) => chunk_at(storage, start.unwrap_or(0)),
+            // An empty chunk brings the fault word.
+            (None, None) if !self.guarded_kernels.is_empty() => Some((0..0, &self.fault, 0)),
+            (None, _) => None,
+        }
+    }
+
+    fn request(&self, (range, buffer, at): Chunk, size: u64) -> Result<(StagedChunk, Fence)> {
+        let staging = self.take_staging(size)?;
+        let mut encoder = self.connection.device.create_command_encoder(&Default::default());
+        if !self.guarded_kernels.is_empty() {
+            encoder.copy_buffer_to_buffer(&self.fault, 0, &staging, 0, 4);
+        }
+        let bytes = whole_words(range.len());
+        encoder.copy_buffer_to_buffer(buffer, at, &staging, HEADER as u64, bytes);
+        let submission = self.connection.submit(encoder, || "a download".to_owned())?;
+        let fence = self.connection.map(&staging, MapMode::Read, Some(submission));
+        Ok(((range, staging), fence))
+    }
+
+    fn receive(&self, (range, staging): StagedChunk, bytes: &mut [u8]) -> Result<()> {
+        self.connection.read(&staging, |view| {
+            let were_cut = !self.guarded_kernels.is_empty() && view[..4] != [0; 4];
+            self.connection.check_loops(were_cut, &self.guarded_kernels)?;
+            empty(&view[HEADER..][..range.len()], &mut bytes[range]);
+            Ok(())
+        })??;
+        self.keep_staging(staging);
+        Ok(())
+    }
+
+    fn take_staging(&self, size: u64) -> Result<wgpu::Buffer> {
+        let mut spares = self.spares.lock();
+        let found = spares.iter().position(|spare| spare.size() == size);
+        let spare = found.map(|at| spares.swap_remove(at));
+        drop(spares);
+        spare.map_or_else(|| self.connection.staging(size, MapMode::Read), Ok)
+    }
+
+    fn keep_staging(&self, staging: wgpu::Buffer) {
+        let mut spares = self.spares.lock();
+        if spares.iter().filter(|spare| spare.size() == staging.size()).count() < CHUNKS_IN_FLIGHT {
+            spares.push(staging);
+        }
     }
 }

@@ -7,7 +7,7 @@ use super::dispatch::storage_binding;
 use super::{Compute, Pieces};
 use crate::Result;
 use crate::backend::Region;
-use crate::gpu::pipelines::Blueprint;
+use crate::gpu::pipelines::PipelineSource;
 
 pub(super) struct Written<'a> {
     pub name: &'static str,
@@ -29,7 +29,7 @@ impl Compute {
     ) -> Result<()> {
         let key = format!("{} {}", shader.name, shader.prelude);
         let pipeline = self.gpu.written_pipeline(key, |gpu| {
-            let has_subgroups = gpu.link.device.features().contains(wgpu::Features::SUBGROUP);
+            let has_subgroups = gpu.connection.device.features().contains(wgpu::Features::SUBGROUP);
             let group = if has_subgroups && shader.adds_plainly {
                 include_str!("wgsl/subgroup_sums.wgsl")
             } else {
@@ -51,7 +51,7 @@ impl Compute {
                 .chain(shader.writes.iter().map(|_| true))
                 .map(storage_binding)
                 .collect();
-            let blueprint = Blueprint {
+            let pipeline_source = PipelineSource {
                 name: shader.name,
                 wgsl: &wgsl,
                 uniform_words: 4,
@@ -59,7 +59,7 @@ impl Compute {
                 targets: None,
                 zeroes_shared_memory: false,
             };
-            gpu.compile(&blueprint)
+            gpu.compile(&pipeline_source)
         })?;
         let mut wrap = [0; 2];
         let groups = self.fold_groups([groups, 1], &mut wrap)?;

@@ -11,8 +11,8 @@ use crate::gpu::reduce::reduce;
 use brook_kernel::ir::{Format, Layout};
 use std::sync::Arc;
 
-/// Verdicts that may wait for a download before they are read anyway.
-const MOST_VERDICTS: usize = 32;
+/// Fault bytes that may wait for a download before they are read anyway.
+const MOST_FAULT_BYTES: usize = 32;
 
 impl Fragment {
     /// A byte for each pixel of a target.
@@ -21,25 +21,27 @@ impl Fragment {
     }
 
     pub(super) fn collect_faults(&mut self, flags: Region, kernel: &str) -> Result<()> {
-        self.gpu.link.suspect(kernel);
-        let (verdict, extent) =
+        self.gpu.connection.note_guarded_kernel(kernel);
+        let (fault_byte, extent) =
             (self.scratch(&flags.storage.layout, [1; 4])?, Extent::whole(flags.extents));
         let node = Node {
             program: greatest_byte(&mut self.kernels),
-            args: vec![Arg::Region(flags), Arg::Region(verdict.clone())],
+            args: vec![Arg::Region(flags), Arg::Region(fault_byte.clone())],
         };
         reduce(self, Launch { extent, nodes: smallvec::smallvec![node] })?;
-        self.verdicts.push(verdict.storage);
-        if self.verdicts.len() < MOST_VERDICTS { Ok(()) } else { self.settle() }
+        self.fault_bytes.push(fault_byte.storage);
+        if self.fault_bytes.len() < MOST_FAULT_BYTES { Ok(()) } else { self.check_faults() }
     }
 
-    /// Reads the verdicts so far. Nothing may be handed to the host before this has passed.
-    pub(super) fn settle(&mut self) -> Result<()> {
-        while let Some(verdict) = self.verdicts.last().cloned() {
+    /// Reads the fault bytes so far. Nothing may be handed to the host before this has passed.
+    pub(super) fn check_faults(&mut self) -> Result<()> {
+        while let Some(fault_byte) = self.fault_bytes.last().cloned() {
             let mut byte = [0];
-            self.reader(verdict)?(&mut byte)?;
-            self.gpu.link.judge_loops(byte != [0], &self.gpu.link.suspects.lock())?;
-            self.verdicts.pop();
+            self.reader(fault_byte)?.wait(&mut byte)?;
+            self.gpu
+                .connection
+                .check_loops(byte != [0], &self.gpu.connection.guarded_kernels.lock())?;
+            self.fault_bytes.pop();
         }
         Ok(())
     }

@@ -13,8 +13,11 @@ use super::device::Gpu;
 use super::library::{self, Kernels, Sums};
 use super::pass::{Pass, Passes, drop_outputs, variable_outputs};
 use super::reduce::{Folds, reduce};
-use crate::backend::{Arg, Backend, Fill, Launch, Memory, Pool, Reader, Role, Storage, Work};
-use crate::raw::Program;
+use crate::backend::{
+    Arg, Backend, Fill, Launch, Memory, Pending, Pool, Reader, Role, Storage, Work,
+};
+use crate::platform::Progress;
+use crate::program::Program;
 use crate::{Result, Shape};
 use brook_kernel::ir::Layout;
 use brook_kernel::shader::{Mapping, Task};
@@ -30,7 +33,7 @@ pub(super) struct Fragment {
     pool: Pool<Geometry, Texture>,
     kernels: Kernels,
     /// Single bytes, each of which says whether a pass had a loop cut short.
-    verdicts: Vec<Arc<Storage>>,
+    fault_bytes: Vec<Arc<Storage>>,
     side: u32,
     most_attachments: u32,
     most_textures: u32,
@@ -44,7 +47,7 @@ impl Fragment {
         Fragment {
             pool: Pool::new(&gpu.counters),
             kernels: Kernels::default(),
-            verdicts: Vec::new(),
+            fault_bytes: Vec::new(),
             side: lower(limits.max_texture_dimension_2d, lowered.texture_side),
             most_attachments: lower(limits.max_color_attachments, lowered.attachments),
             most_textures: lower(limits.max_sampled_textures_per_shader_stage, lowered.bindings),
@@ -118,7 +121,7 @@ impl Backend for Fragment {
     }
 
     fn download(&mut self, from: Arc<Storage>) -> Result<Reader> {
-        self.settle()?;
+        self.check_faults()?;
         self.reader(from)
     }
 
@@ -162,7 +165,7 @@ impl Backend for Fragment {
     }
 
     fn reads_concurrently(&self) -> bool {
-        self.gpu.link.info.backend != wgpu::Backend::Gl
+        self.gpu.connection.info.backend != wgpu::Backend::Gl
     }
 
     fn flush(&mut self) -> Result<()> {
@@ -170,26 +173,26 @@ impl Backend for Fragment {
         self.gpu.batch.flush()
     }
 
-    fn finish(&mut self) -> Result<()> {
+    fn finish(&mut self) -> Result<Pending<()>> {
         self.gpu.pipelines.release_freed();
-        self.settle()?;
-        self.gpu.batch.finish()
+        self.check_faults()?;
+        Ok(Pending::after(self.gpu.batch.finish()?, || Ok(Progress::Done(()))))
     }
 
     fn health(&self) -> Result<()> {
-        self.gpu.link.health()
+        self.gpu.connection.health()
     }
 
     fn start_clock(&mut self) {
         self.gpu.batch.start_clock();
     }
 
-    fn stop_clock(&mut self) -> Result<Option<Duration>> {
+    fn stop_clock(&mut self) -> Result<Pending<Option<Duration>>> {
         self.gpu.batch.stop_clock()
     }
 
     fn close(&mut self) {
-        self.gpu.batch.settle();
+        self.gpu.batch.join_submitter();
         self.gpu.pipelines.save();
     }
 }

@@ -5,7 +5,9 @@ use super::draw::texture_binding;
 use super::textures::{Geometry, Texture, attachment};
 use crate::Result;
 use crate::backend::{Fill, Pooled, Reader, Storage};
-use crate::gpu::pipelines::Blueprint;
+use crate::gpu::device::Connection;
+use crate::gpu::pipelines::PipelineSource;
+use crate::platform::{Fence, Progress, host_buffer};
 use std::ops::Range;
 use std::sync::Arc;
 use wgpu::MapMode;
@@ -95,16 +97,16 @@ impl Fragment {
     pub(super) fn write(&mut self, to: &Storage, bytes: &[u8]) -> Result<()> {
         let texture = Texture::of(to);
         for (nth, band) in bands(texture.geometry).enumerate() {
-            let mut staged = crate::engine::host_buffer(band.bytes())?;
+            let mut staged = host_buffer(band.bytes())?;
             band.stretches(to, |from, at| staged[at..][..from.len()].copy_from_slice(&bytes[from]));
             // `write_texture` would overtake commands that are not submitted yet, and it holds its
             // own copy until it has run.
             if nth > 0 && band.bytes() > BAND as usize / 2 {
-                self.gpu.batch.finish()?
+                self.gpu.batch.finish()?.wait()?
             } else {
                 self.gpu.batch.flush()?
             }
-            self.gpu.link.queue.write_texture(
+            self.gpu.connection.queue.write_texture(
                 band.place(&texture.texture),
                 &staged,
                 band.layout(),
@@ -112,36 +114,20 @@ impl Fragment {
             );
             self.gpu.batch.encoder();
         }
-        self.gpu.link.health()
+        self.gpu.connection.health()
     }
 
     pub(super) fn reader(&mut self, from: Arc<Storage>) -> Result<Reader> {
         let is_narrow = Texture::of(&from).geometry.texel_bytes < 16;
-        let widened = (is_narrow && self.gpu.link.info.backend == wgpu::Backend::Gl)
+        let widened = (is_narrow && self.gpu.connection.info.backend == wgpu::Backend::Gl)
             .then(|| self.widen(Texture::of(&from)))
             .transpose()?;
         self.gpu.batch.drain()?;
-        let link = self.gpu.link.clone();
-        Ok(Box::new(move |bytes| {
-            let texture = widened.as_deref().unwrap_or_else(|| Texture::of(&from));
-            let size = bands(texture.geometry).next().map_or(0, |band| band.bytes());
-            let buffer = &link.staging(size as u64, MapMode::Read)?;
-            bands(texture.geometry).try_for_each(|band| {
-                let mut encoder = link.device.create_command_encoder(&Default::default());
-                encoder.copy_texture_to_buffer(
-                    band.place(&texture.texture),
-                    wgpu::TexelCopyBufferInfo { buffer, layout: band.layout() },
-                    band.size(),
-                );
-                let submission = link.submit(encoder, || "a download".to_owned())?;
-                link.wait_for(link.map(buffer, MapMode::Read, Some(submission)))?;
-                link.read(buffer, |staged| {
-                    band.stretches(&from, |to, at| {
-                        bytes[to.clone()].copy_from_slice(&staged[at..][..to.len()])
-                    })
-                })
-            })
-        }))
+        let connection = self.gpu.connection.clone();
+        let geometry = widened.as_deref().unwrap_or_else(|| Texture::of(&from)).geometry;
+        let mut download =
+            Download { connection, from, widened, bands: bands(geometry), in_flight: None };
+        Ok(Reader::new(move |bytes| download.resume(bytes)))
     }
 
     /// A copy with four words a texel: the only integer format that GL ES promises to read back.
@@ -150,7 +136,7 @@ impl Fragment {
         let wide = self.texture(geometry, Fill::Anything)?;
         let (bindings, targets) = (vec![texture_binding(narrow)], Some(vec![geometry.format()]));
         let pipeline = self.gpu.written_pipeline("widen".to_owned(), |gpu| {
-            gpu.compile(&Blueprint {
+            gpu.compile(&PipelineSource {
                 name: "widen",
                 wgsl: include_str!("widen.wgsl"),
                 uniform_words: 0,
@@ -167,5 +153,51 @@ impl Fragment {
             [0, 0, geometry.width, geometry.height],
         )?;
         Ok(wide)
+    }
+}
+
+/// A copy to the host that is under way. One staging buffer serves all its bands.
+struct Download<Bands> {
+    connection: Arc<Connection>,
+    from: Arc<Storage>,
+    /// What is read instead of the storage's own texture.
+    widened: Option<Pooled<Geometry, Texture>>,
+    /// Those that have not been asked for yet.
+    bands: Bands,
+    in_flight: Option<(Band, wgpu::Buffer)>,
+}
+
+impl<Bands: Iterator<Item = Band>> Download<Bands> {
+    fn resume(&mut self, bytes: &mut [u8]) -> Result<Progress<()>> {
+        let arrived = self.in_flight.take();
+        if let Some((band, staging)) = &arrived {
+            self.receive(band, staging, bytes)?;
+        }
+        let Some(band) = self.bands.next() else { return Ok(Progress::Done(())) };
+        // No band is larger than the first.
+        let staging = match arrived {
+            Some((_, staging)) => staging,
+            None => self.connection.staging(band.bytes() as u64, MapMode::Read)?,
+        };
+        let fence = self.request(&band, &staging)?;
+        self.in_flight = Some((band, staging));
+        Ok(Progress::Awaiting(fence))
+    }
+
+    fn request(&self, band: &Band, buffer: &wgpu::Buffer) -> Result<Fence> {
+        let texture = self.widened.as_deref().unwrap_or_else(|| Texture::of(&self.from));
+        let mut encoder = self.connection.device.create_command_encoder(&Default::default());
+        let target = wgpu::TexelCopyBufferInfo { buffer, layout: band.layout() };
+        encoder.copy_texture_to_buffer(band.place(&texture.texture), target, band.size());
+        let submission = self.connection.submit(encoder, || "a download".to_owned())?;
+        Ok(self.connection.map(buffer, MapMode::Read, Some(submission)))
+    }
+
+    fn receive(&self, band: &Band, staging: &wgpu::Buffer, bytes: &mut [u8]) -> Result<()> {
+        self.connection.read(staging, |staged| {
+            band.stretches(&self.from, |to, at| {
+                bytes[to.clone()].copy_from_slice(&staged[at..][..to.len()])
+            })
+        })
     }
 }

@@ -9,7 +9,7 @@ use crate::Result;
 use crate::backend::{Combine, Region};
 use crate::gpu::compute::Compute;
 use crate::gpu::pass::Passes;
-use crate::raw::Program;
+use crate::program::Program;
 use brook_kernel::ir::{Build, Const, Copier, Expr, Format, Kind, Layout, Op, Ty, Value, Var};
 use std::sync::Arc;
 

@@ -15,7 +15,7 @@ pub(super) use writer::Kernels;
 use super::pass::Passes;
 use crate::Result;
 use crate::backend::{Arg, Region};
-use crate::raw::Program;
+use crate::program::Program;
 use brook_kernel::ir::{Format, Kind, Layout, Op};
 use std::sync::Arc;
 use writer::launch;

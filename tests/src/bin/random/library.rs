@@ -56,7 +56,11 @@ impl Kernel {
         let ir = ir::Kernel::decode(&encoded)?;
         let descriptor = code.unwrap_or_else(|| {
             let nothing = raw::cpu::Code::plain(|_| {});
-            Box::leak(Box::new(raw::Kernel::new(name.leak(), encoded.leak(), nothing)))
+            Box::leak(Box::new(raw::Kernel::compiled::<{ ir::FORMAT }>(
+                name.leak(),
+                encoded.leak(),
+                nothing,
+            )))
         });
         Ok(Rc::new(Kernel { family, source, ir, descriptor }))
     }

@@ -5,7 +5,7 @@ use std::ffi::{CStr, c_int};
 use brook_kernel::printf::{Class, Conversion, Family, Piece, pieces};
 use bytemuck::pod_read_unaligned as read;
 
-use crate::printf::{Argument, append};
+use crate::platform::printf::{Argument, append};
 use crate::raw::{Format, Layout, Leaf};
 
 /// Writes to C's `stdout`, in step with `printf`.

@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::backend::{Arg, Backend, Node, Region, Storage};
-use crate::engine::host_buffer;
+use crate::platform::host_buffer;
 use crate::shape::Axes;
 use brook_kernel::ir::{Const, Kind, Leaf};
 use bytemuck::Pod;
@@ -43,7 +43,7 @@ pub(super) fn download<T: Pod>(
     storage: &Arc<Storage>,
 ) -> Result<Vec<T>> {
     let mut items = host_buffer(storage.bytes() / size_of::<T>())?;
-    backend.download(storage.clone())?(bytemuck::cast_slice_mut(&mut items))?;
+    backend.download(storage.clone())?.wait(bytemuck::cast_slice_mut(&mut items))?;
     Ok(items)
 }
 

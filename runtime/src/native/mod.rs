@@ -5,6 +5,7 @@
 #![allow(clippy::missing_safety_doc, reason = "rustc checks the one condition, a target feature")]
 
 mod access;
+mod address;
 mod gather;
 mod group;
 mod lanes;
@@ -23,15 +24,17 @@ pub use run::Run;
 pub use scalar::{boolean, double, float, int, uint};
 pub use stored::{Record, Stored};
 
-pub(super) use access::Sink;
-pub(super) use run::{Cursor, Operand, Rights};
+pub(crate) use access::Sink;
+pub(crate) use address::Address;
+pub(crate) use run::{Cursor, Operand, Rights};
 
 /// The native code of one kernel.
+#[derive(Clone, Copy)]
 pub struct Code {
     plain: fn(&Run),
     lanes: Option<unsafe fn(&Run)>,
     /// How many rows the lanes form computes together.
-    pub(super) tile_rows: u32,
+    pub(crate) tile_rows: u32,
 }
 
 impl Code {
@@ -51,7 +54,7 @@ impl Code {
 
     /// Runs the form that fits.
     #[inline]
-    pub(super) fn run(&self, run: &Run, may_use_lanes: bool) {
+    pub(crate) fn run(&self, run: &Run, may_use_lanes: bool) {
         match self.lanes {
             Some(lanes) if may_use_lanes && run.size[0] >= WIDTH && lanes::are_supported() => {
                 // SAFETY: the processor has just been found to have what `with_lanes` asks for.
@@ -61,19 +64,3 @@ impl Code {
         }
     }
 }
-
-/// The [`Code`] of a kernel with both forms. It compiles only if the second needs no more than AVX2 and FMA.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __with_lanes {
-    ($plain:ident, $lanes:ident, $tile_rows:literal) => {{
-        #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
-        fn checked(run: &$crate::raw::cpu::Run) {
-            $lanes(run)
-        }
-        let code = $crate::raw::cpu::Code::plain($plain);
-        // SAFETY: `checked` is safe code that needs those two features and nothing else.
-        unsafe { code.with_lanes(checked, $tile_rows) }
-    }};
-}
-pub use __with_lanes as with_lanes;

@@ -23,7 +23,7 @@ pub(crate) struct Reported {
     pub lines: Vec<String>,
     /// Each kernel's id, with the fault and the line that it was at.
     faults: FxHashSet<(u64, findings::Key)>,
-    /// The indirect operations with stray indices, each with the shape that it addressed.
+    /// The indirect operations with indices out of range, each with the shape that it addressed.
     operations: Cache<String, ()>,
     /// An infinity, and a NaN.
     has_seen: [bool; 2],
@@ -76,7 +76,7 @@ impl Engine {
             self.reported.has_differed = true;
             // There is only ever one, so it is kept however many reports came before.
             self.reported.lines.push(difference.clone());
-            self.say_once(difference);
+            self.warn_once(difference);
         }
         Ok(pushed)
     }
@@ -84,7 +84,7 @@ impl Engine {
     /// Says what a check found, on standard error and in `Context::check_reports`.
     pub(crate) fn report(&mut self, line: String) {
         if let Some(text) = self.reported.add(line) {
-            self.say_once(text);
+            self.warn_once(text);
         }
     }
 
@@ -119,9 +119,9 @@ impl Engine {
             _ => return Ok(()),
         };
         let words = contents::download::<u32>(&mut *self.backend, &index.storage)?;
-        let strays = cpu::strays(&words, index, array);
+        let outside = cpu::indices_outside(&words, index, array);
         let (name, shape) = (work.name(), array.storage.shape);
-        if let Some((first, count)) = strays
+        if let Some((first, count)) = outside
             && self.reported.operations.put(format!("{name}{shape}"), ()).is_none()
         {
             let (index_shape, others) = (index.storage.shape, findings::others(count as u64));

@@ -3,17 +3,17 @@
 //! A kernel is handed one [`Run`] with a lifetime of its own, and only that run makes positions
 //! with this lifetime. So a position is always inside its operands, and no access checks it.
 
+use super::Address;
 use super::access::Sink;
 use super::lanes::{I32, Mask, WIDTH};
 use super::stored::Stored;
-use crate::cpu::memory::Address;
 use crate::shape::Axes;
 use std::cell::RefCell;
 use std::marker::PhantomData;
 
 /// What a kernel may do with an operand.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::cpu) enum Rights {
+pub(crate) enum Rights {
     /// Read the one element at `base`.
     Constant,
     /// Read an element for each position of the run.
@@ -30,7 +30,7 @@ pub(in crate::cpu) enum Rights {
 
 /// Where the elements of one argument lie.
 #[derive(Clone, Copy)]
-pub(in crate::cpu) struct Operand {
+pub(crate) struct Operand {
     pub rights: Rights,
     /// The element at the run's first position, or at index zero of an array. It is aligned for
     /// any scalar whose size divides `size`, unless it is a constant.
@@ -45,7 +45,7 @@ pub(in crate::cpu) struct Operand {
 
 /// Memory to ask for ahead of its use, a step for each span. Any address will do.
 #[derive(Clone, Copy)]
-pub(in crate::cpu) struct Cursor {
+pub(crate) struct Cursor {
     pub next: Address,
     pub step: usize,
 }
@@ -72,7 +72,7 @@ pub struct Run<'r> {
     pub(super) origin: Axes,
     /// The depth is 1, unless this is a group, or a reduction that folds that many planes into one.
     pub(super) size: [usize; 3],
-    pub(in crate::cpu) prefetch: Cursor,
+    pub(crate) prefetch: Cursor,
 }
 
 /// A position within a run.
@@ -163,7 +163,7 @@ impl<'r> Run<'r> {
     /// For `'r`, each operand must allow what its rights say, for a box of this size, and nothing
     /// else may write what it reads or touch what it writes. The size must not be zero.
     #[inline]
-    pub(in crate::cpu) unsafe fn new(
+    pub(crate) unsafe fn new(
         operands: &'r [Operand],
         sinks: &'r [RefCell<Sink>],
         domain: Axes,

@@ -2,11 +2,11 @@
 
 use super::contents::Contents;
 use super::findings::Findings;
-use super::observer::{Observer, Seat};
+use super::observer::{Invocation, Observer};
 use crate::backend::{Arg, Extent, Node};
 use crate::cpu::position_of;
+use crate::platform::threads;
 use crate::shape::{Axes, count};
-use crate::threads;
 use brook_kernel::interpret::{Common, Element, Stop, World};
 use brook_kernel::ir::{Kernel, Kind, ParamId};
 use std::ops::Range;
@@ -56,7 +56,7 @@ struct Boxes {
 }
 
 impl Boxes {
-    fn seats(&self, number: usize) -> impl Iterator<Item = Seat> {
+    fn invocations(&self, number: usize) -> impl Iterator<Item = Invocation> {
         let corner = position_of(number, self.counts);
         (0..count(self.size) as usize).map(move |member| {
             let in_group = position_of(member, self.size);
@@ -65,7 +65,7 @@ impl Boxes {
             let position = std::array::from_fn(|axis| {
                 self.extent.origin[axis] + wanted[axis].min(self.extent.size[axis] - 1)
             });
-            Seat {
+            Invocation {
                 position,
                 in_group,
                 is_missing: (0..4).any(|axis| wanted[axis] >= self.extent.size[axis]),
@@ -82,8 +82,8 @@ fn map(kernel: &Kernel, boxes: &Boxes, numbers: Range<usize>, observer: &mut Obs
         observer.pushes.clear();
         let mut stop = Stop::Barrier;
         while stop == Stop::Barrier {
-            for (member, seat) in members.iter_mut().zip(boxes.seats(number)) {
-                observer.seat = seat;
+            for (member, invocation) in members.iter_mut().zip(boxes.invocations(number)) {
+                observer.invocation = invocation;
                 stop = member.resume(&mut common, observer);
             }
         }
@@ -104,9 +104,9 @@ fn reduce(
     let input = kernel.find(Kind::Input).expect("a reduce function has an input");
     let (mut element, mut common) = (Element::new(kernel), Common::new(&kernel.function));
     for number in numbers {
-        for seat in boxes.seats(number) {
-            observer.seat = seat;
-            if seat.in_group == [0; 4] {
+        for invocation in boxes.invocations(number) {
+            observer.invocation = invocation;
+            if invocation.in_group == [0; 4] {
                 observer.accumulator = (0..kernel[input].layout.leaves.len() as u32)
                     .map(|leaf| observer.param(input, leaf))
                     .collect();

@@ -42,48 +42,48 @@ pub(crate) fn count_for(steps: usize) -> usize {
 pub(crate) enum Order {
     /// The first that is left, so each thread's tasks come in order.
     Ascending,
-    /// Those of a stretch of its own, and then the others'. Launch after launch, a thread then
+    /// Those of a range of its own, and then the others'. Launch after launch, a thread then
     /// meets the same part of a stream, which is still in its cache.
     Nearby,
 }
 
 /// Consecutive tasks that nobody has taken yet. Each is on a cache line of its own.
 #[repr(align(64))]
-struct Stretch {
+struct TaskRange {
     next: AtomicUsize,
     end: usize,
 }
 
 /// The numbers of the tasks that one thread takes.
 pub(crate) struct Tasks<'j> {
-    stretches: &'j [Stretch],
-    /// The stretches that are still to visit. Their numbers wrap round.
-    route: Range<usize>,
+    ranges: &'j [TaskRange],
+    /// The ranges that are still to visit. Their numbers wrap round.
+    unvisited: Range<usize>,
 }
 
 impl Iterator for Tasks<'_> {
     type Item = usize;
 
     fn next(&mut self) -> Option<usize> {
-        while !self.route.is_empty() {
-            let stretch = &self.stretches[self.route.start % self.stretches.len()];
-            let task = stretch.next.fetch_add(1, Relaxed);
-            if task < stretch.end {
+        while !self.unvisited.is_empty() {
+            let range = &self.ranges[self.unvisited.start % self.ranges.len()];
+            let task = range.next.fetch_add(1, Relaxed);
+            if task < range.end {
                 return Some(task);
             }
-            self.route.start += 1;
+            self.unvisited.start += 1;
         }
         None
     }
 }
 
 /// Ends the helpers' access to a job when dropped, once those that began it have finished.
-struct Offer(Arc<RwLock<Option<&'static Job<'static>>>>);
+struct JobGuard(Arc<RwLock<Option<&'static Job<'static>>>>);
 
 /// One thread's part, by the number of the thread.
 type Job<'j> = dyn Fn(usize) + Sync + 'j;
 
-impl Drop for Offer {
+impl Drop for JobGuard {
     fn drop(&mut self) {
         *self.0.write() = None;
     }
@@ -97,23 +97,24 @@ pub(crate) fn share(threads: usize, count: usize, order: Order, work: impl Fn(Ta
         Order::Nearby => threads,
     };
     let start = |part: usize| count.min(part * count.div_ceil(parts));
-    let stretches: SmallVec<[Stretch; 1]> =
-        (0..parts).map(|part| Stretch { next: start(part).into(), end: start(part + 1) }).collect();
-    let job = |thread| work(Tasks { stretches: &stretches, route: thread..thread + parts });
-    let _offer = (threads > 1).then(|| {
-        // SAFETY: helpers reach the job only while they hold the lock, and dropping the offer takes
+    let ranges: SmallVec<[TaskRange; 1]> = (0..parts)
+        .map(|part| TaskRange { next: start(part).into(), end: start(part + 1) })
+        .collect();
+    let job = |thread| work(Tasks { ranges: &ranges, unvisited: thread..thread + parts });
+    let _job_guard = (threads > 1).then(|| {
+        // SAFETY: helpers reach the job only while they hold the lock, and dropping the guard takes
         // it away from them before `job` goes out of scope, also in a panic.
         let job = unsafe { std::mem::transmute::<&Job, &'static Job<'static>>(&job) };
-        let offer = Offer(Arc::new(RwLock::new(Some(job))));
+        let job_guard = JobGuard(Arc::new(RwLock::new(Some(job))));
         for pool in HELPERS.iter().cycle().take(threads - 1) {
-            let slot = offer.0.clone();
+            let slot = job_guard.0.clone();
             pool.spawn(move || {
                 if let Some(guard) = slot.try_read() {
                     guard.inspect(|job| job(1 + rayon::current_thread_index().unwrap_or(0)));
                 }
             });
         }
-        offer
+        job_guard
     });
     job(0);
 }

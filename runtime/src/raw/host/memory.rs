@@ -99,8 +99,13 @@ pub struct VariableArray<T> {
 }
 
 impl<T> VariableArray<T> {
-    /// Has at least the alignment `align`. Ends the program if `count` is negative or memory is short.
-    pub fn new(site: super::Site, count: i64, align: usize) -> Self {
+    /// Ends the program if `count` is negative or memory is short.
+    pub fn new(site: super::Site, count: i64) -> Self {
+        Self::aligned(site, count, 1)
+    }
+
+    /// As [`Self::new`], with at least the alignment `align`.
+    pub fn aligned(site: super::Site, count: i64, align: usize) -> Self {
         let align = align.max(align_of::<T>());
         let size = usize::try_from(count)
             .ok()

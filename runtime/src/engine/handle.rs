@@ -1,18 +1,17 @@
-//! A stream whose element type is known only at run time.
+//! A stream as the engine sees it: the place of its current version, and the box that a view shows.
 
+use super::{Current, Engine, Snapshot, State, Version};
 use crate::backend::Ramp;
-use crate::engine::{Current, Snapshot, State, Version};
 use crate::error::fail;
 use crate::shape::Axes;
-use crate::{Context, Result, Shape};
-use brook_kernel::ir::{Format, Layout};
+use crate::{Result, Shape};
+use brook_kernel::ir::{Format, Layout, Leaf};
 use parking_lot::Mutex;
 use std::sync::Arc;
 
 /// A counted handle to a stream, an iterator, or a view of either.
 #[derive(Clone)]
-pub struct RawStream {
-    context: Context,
+pub(crate) struct Handle {
     /// Changed only under the context's lock.
     slot: Arc<Mutex<Current>>,
     view: Option<View>,
@@ -26,26 +25,21 @@ struct View {
     shape: Shape,
 }
 
-impl RawStream {
+impl Handle {
     /// A stream of zeros. It takes no memory until it is used.
-    pub fn new(context: &Context, layout: Layout, shape: Shape) -> Result<RawStream> {
-        let aligned = |leaf: &super::Leaf| {
+    pub fn zeros(engine: &Engine, layout: Layout, shape: Shape) -> Result<Handle> {
+        let aligned = |leaf: &Leaf| {
             leaf.offset.checked_add(leaf.format.size()).is_some_and(|end| end <= layout.size)
         };
         if layout.leaves.is_empty() || !layout.leaves.iter().all(aligned) {
             fail!(Argument, "an element must have members, and they must lie inside it");
         }
-        context.engine()?.backend.admit(&layout, shape)?;
-        Ok(RawStream::holding(context, Version::new(&Arc::new(layout), shape, State::Zeros)))
+        engine.backend.admit(&layout, shape)?;
+        Ok(Handle::holding(Version::new(&Arc::new(layout), shape, State::Zeros)))
     }
 
     /// An iterator from `start` towards `end`, which have a float for each lane.
-    pub fn iterator(
-        context: &Context,
-        shape: Shape,
-        start: &[f32],
-        end: &[f32],
-    ) -> Result<RawStream> {
+    pub fn iterator(shape: Shape, start: &[f32], end: &[f32]) -> Result<Handle> {
         let lanes = start.len();
         if !(1..=4).contains(&lanes)
             || end.len() != lanes
@@ -74,23 +68,11 @@ impl RawStream {
             (ramp.axis[lane], ramp.start[lane]) = (axis as u8, start[lane]);
         }
         let layout = Arc::new(Layout::vector(Format::F32, lanes as u32));
-        Ok(RawStream::holding(
-            context,
-            Version::new(&layout, shape, State::Iterator(Box::new(ramp))),
-        ))
+        Ok(Handle::holding(Version::new(&layout, shape, State::Iterator(Box::new(ramp)))))
     }
 
-    pub(crate) fn holding(context: &Context, version: Arc<Version>) -> RawStream {
-        RawStream {
-            context: context.clone(),
-            slot: Arc::new(Mutex::new(Current::new(version))),
-            view: None,
-        }
-    }
-
-    /// The context that it belongs to.
-    pub fn context(&self) -> &Context {
-        &self.context
+    pub fn holding(version: Arc<Version>) -> Handle {
+        Handle { slot: Arc::new(Mutex::new(Current::new(version))), view: None }
     }
 
     /// Its shape now.
@@ -105,7 +87,7 @@ impl RawStream {
 
     /// A view of the half-open box between two corners, each with `.x` first. Axes that the
     /// corners leave out must have extent 1.
-    pub fn view(&self, low: &[i64], high: &[i64]) -> Result<RawStream> {
+    pub fn view(&self, low: &[i64], high: &[i64]) -> Result<Handle> {
         let outer = self.snapshot()?;
         let (mut corner, mut shape) = (outer.corner, outer.shape);
         let spell = || {
@@ -131,59 +113,40 @@ impl RawStream {
             corner[axis] += low as u32;
             shape.axes[axis] = (high - low) as u32;
         }
-        Ok(RawStream {
+        Ok(Handle {
             view: Some(View { parent: outer.version.shape, corner, shape }),
             ..self.clone()
         })
     }
 
-    /// Copies host memory of exactly its size into it.
-    pub fn upload(&self, bytes: &[u8]) -> Result<()> {
-        self.context.engine()?.upload(self, bytes)
-    }
-
-    /// Copies it out to host memory of exactly its size.
-    pub fn download(&self, bytes: &mut [u8]) -> Result<()> {
-        let mut engine = self.context.engine()?;
-        engine.download(&self.snapshot()?, bytes)
-    }
-
-    /// Exchanges its storage and shape with another's.
-    pub fn swap(&self, other: &RawStream) -> Result<()> {
-        if self.context != other.context {
-            fail!(Argument, "streams of different contexts cannot be swapped");
-        }
-        self.context.engine()?.swap(self, other)
-    }
-
-    pub(crate) fn slot(&self) -> &Mutex<Current> {
+    pub fn slot(&self) -> &Mutex<Current> {
         &self.slot
     }
 
-    pub(crate) fn shares_slot(&self, other: &RawStream) -> bool {
+    pub fn shares_slot(&self, other: &Handle) -> bool {
         Arc::ptr_eq(&self.slot, &other.slot)
     }
 
-    pub(crate) fn is_view(&self) -> bool {
+    pub fn is_view(&self) -> bool {
         self.view.is_some()
     }
 
     /// The contents of the whole stream, even through a view.
-    pub(crate) fn version(&self) -> Arc<Version> {
+    pub fn version(&self) -> Arc<Version> {
         self.slot.lock().0.clone()
     }
 
     /// Whether its elements may be changed in place. The answer holds while the context's lock is
     /// held, since every new reader of elements takes that lock first.
-    pub(crate) fn owns_storage(&self) -> bool {
+    pub fn owns_storage(&self) -> bool {
         self.slot.lock().owns_storage()
     }
 
-    pub(crate) fn replace(&self, version: Arc<Version>) {
+    pub fn replace(&self, version: Arc<Version>) {
         *self.slot.lock() = Current::new(version);
     }
 
-    pub(crate) fn snapshot(&self) -> Result<Snapshot> {
+    pub fn snapshot(&self) -> Result<Snapshot> {
         let version = self.version();
         match self.view {
             None => Ok(Snapshot::whole(version)),
@@ -201,7 +164,7 @@ impl RawStream {
     }
 
     /// A snapshot, unless this is an iterator, which cannot be what `role` says.
-    pub(crate) fn writable(&self, role: &str) -> Result<Snapshot> {
+    pub fn writable(&self, role: &str) -> Result<Snapshot> {
         let snapshot = self.snapshot()?;
         if snapshot.version.is_iterator() {
             fail!(Argument, "an iterator cannot be {role}");

@@ -1,14 +1,8 @@
 //! Sharing a device, and the streams on it, with an application that uses wgpu itself.
 
-use super::adapter::assemble;
-use super::compute::{Compute, Pieces};
-use super::device::{Gpu, Opened};
-use super::fragment::{Fragment, Texture};
 use crate::backend::{Fill, Storage};
-use crate::engine::Engine;
 use crate::error::fail;
-use crate::{Context, Element, Options, Result, Runtime, Stream};
-use std::any::Any;
+use crate::{Context, Element, Options, Result, Runtime, Stream, gpu};
 use std::sync::Arc;
 
 /// The buffer that holds a stream's elements, row-major and in the host's layout, with some padding after.
@@ -27,24 +21,14 @@ pub struct SharedTexture(Arc<Storage>);
 impl std::ops::Deref for SharedBuffer {
     type Target = wgpu::Buffer;
     fn deref(&self) -> &wgpu::Buffer {
-        &self.0.memory::<Pieces>().buffers[0].buffer
+        gpu::buffer_of(&self.0).expect("a stream in several buffers is not shared")
     }
 }
 
 impl std::ops::Deref for SharedTexture {
     type Target = wgpu::Texture;
     fn deref(&self) -> &wgpu::Texture {
-        &Texture::of(&self.0).texture
-    }
-}
-
-/// The state of the GPU back end, if there is one.
-fn gpu(engine: &mut Engine) -> Option<&mut Gpu> {
-    let backend: &mut dyn Any = &mut *engine.backend;
-    if backend.is::<Compute>() {
-        backend.downcast_mut::<Compute>().map(|compute| &mut compute.gpu)
-    } else {
-        backend.downcast_mut::<Fragment>().map(|fragment| &mut fragment.gpu)
+        gpu::texture_of(&self.0)
     }
 }
 
@@ -57,32 +41,14 @@ impl Context {
         queue: &wgpu::Queue,
         options: Options,
     ) -> Result<Context> {
-        let has_compute =
-            device.limits().max_compute_invocations_per_workgroup >= brook_kernel::shader::THREADS;
-        let runtime = match options.runtime {
-            None if has_compute => Runtime::Compute,
-            None | Some(Runtime::Fragment) => Runtime::Fragment,
-            Some(Runtime::Compute) if has_compute => Runtime::Compute,
-            Some(runtime) => {
-                fail!(Unavailable, "the {runtime} back end cannot run on this wgpu device")
-            }
-        };
         let counters = Arc::default();
-        let started = assemble(
-            Gpu::new(
-                Opened::borrowed(device.clone(), queue.clone()),
-                device.limits(),
-                &options,
-                &counters,
-            ),
-            runtime,
-        );
-        Ok(Context::assemble(started, options, counters))
+        let open = gpu::start_on_device(device, queue, &options, &counters)?;
+        Ok(Context::assemble(open, options, counters))
     }
 
     /// The device and queue that it runs on, unless that is the CPU or the device has failed.
     pub fn wgpu(&self) -> Option<(wgpu::Device, wgpu::Queue)> {
-        gpu(&mut *self.engine().ok()?).map(|gpu| (gpu.link.device.clone(), gpu.link.queue.clone()))
+        gpu::wgpu_device(&mut *self.engine().ok()?.backend)
     }
 }
 
@@ -91,7 +57,7 @@ impl<T: Element> Stream<T> {
     /// view. It needs the compute back end, and a stream that fits one binding.
     pub fn buffer(&self) -> Result<SharedBuffer> {
         let storage = self.lend(Runtime::Compute)?;
-        in_one_buffer(&storage)?;
+        gpu::buffer_of(&storage)?;
         Ok(SharedBuffer(storage))
     }
 
@@ -112,7 +78,7 @@ impl<T: Element> Stream<T> {
                     storage.shape
                 );
             }
-            encoder.copy_buffer_to_buffer(source, 0, in_one_buffer(storage)?, 0, bytes);
+            encoder.copy_buffer_to_buffer(source, 0, gpu::buffer_of(storage)?, 0, bytes);
             Ok(())
         })
     }
@@ -121,7 +87,7 @@ impl<T: Element> Stream<T> {
     /// the queue. It needs the fragment back end, and the size and format of [`texture`](Stream::texture).
     pub fn copy_from_texture(&self, source: &wgpu::Texture) -> Result<()> {
         self.refill(Runtime::Fragment, |encoder, storage| {
-            let target = &Texture::of(storage).texture;
+            let target = gpu::texture_of(storage);
             let (size, format) = (target.size(), target.format());
             if (source.size(), source.format()) != (size, format) || !source.usage().contains(wgpu::TextureUsages::COPY_SRC) {
                 fail!(Argument, "the stream {} needs a texture of {size:?} in {format:?} with the usage COPY_SRC", storage.shape);
@@ -144,7 +110,7 @@ impl<T: Element> Stream<T> {
     fn lend(&self, runtime: Runtime) -> Result<Arc<Storage>> {
         self.expect_runtime(runtime)?;
         let mut engine = self.context().engine()?;
-        let snapshot = self.raw().snapshot()?;
+        let snapshot = self.raw().handle().snapshot()?;
         if snapshot.shape.is_empty() {
             fail!(Shape, "the stream {} is empty, and has no memory to share", snapshot.shape);
         }
@@ -161,29 +127,12 @@ impl<T: Element> Stream<T> {
         self.expect_runtime(runtime)?;
         let mut engine = self.context().engine()?;
         let (shape, layout) =
-            (self.raw().writable("the target of a copy")?.shape, self.raw().layout());
+            (self.raw().handle().writable("the target of a copy")?.shape, self.raw().layout());
         if shape.is_empty() {
             return Ok(());
         }
         let storage = engine.allocate(&layout, shape, Fill::Anything)?;
-        if let Some(gpu) = gpu(&mut engine) {
-            copy(gpu.batch.encoder(), &storage)?;
-            // Now, so that what the application submits next cannot get in front of the copy.
-            gpu.batch.flush()?;
-        }
-        engine.assign(self.raw(), storage)
-    }
-}
-
-fn in_one_buffer(storage: &Storage) -> Result<&wgpu::Buffer> {
-    match &storage.memory::<Pieces>().buffers[..] {
-        [only] => Ok(&only.buffer),
-        pieces => fail!(
-            Limit,
-            "the stream {} has {} bytes, which lie in {} buffers",
-            storage.shape,
-            storage.bytes(),
-            pieces.len()
-        ),
+        gpu::record_now(&mut *engine.backend, |encoder| copy(encoder, &storage))?;
+        engine.assign(self.raw().handle(), storage)
     }
 }

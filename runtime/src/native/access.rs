@@ -165,7 +165,7 @@ impl<'r, const SIZE: usize> Output<'r, SIZE> {
 
 /// What some consecutive positions have pushed to one variable output.
 #[derive(Default)]
-pub(in crate::cpu) struct Sink {
+pub(crate) struct Sink {
     pub bytes: Vec<u8>,
     /// For each value of a kernel with groups, the position that pushed it, slowest axis first.
     pub owners: Vec<[i32; 4]>,

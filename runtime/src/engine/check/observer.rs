@@ -12,7 +12,7 @@ use std::collections::hash_map::Entry;
 
 /// The element that is running.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Seat {
+pub(super) struct Invocation {
     pub position: Axes,
     pub in_group: Axes,
     /// Whether it only fills up a group that overhangs the domain.
@@ -32,7 +32,7 @@ pub(super) struct Observer<'w> {
     kernel: &'w Kernel,
     contents: &'w Contents,
     domain: Axes,
-    pub seat: Seat,
+    pub invocation: Invocation,
     /// The accumulator of a reduction.
     pub accumulator: Vec<Datum>,
     /// How often each running element has pushed to each output with a bound.
@@ -48,7 +48,7 @@ impl<'w> Observer<'w> {
             kernel: &node.program.ir,
             contents,
             domain,
-            seat: Seat::default(),
+            invocation: Invocation::default(),
             accumulator: Vec::new(),
             pushes: FxHashMap::default(),
             touched: FxHashMap::default(),
@@ -58,7 +58,7 @@ impl<'w> Observer<'w> {
 
     /// The running element's row-major number in the domain.
     fn number(&self) -> usize {
-        self.seat
+        self.invocation
             .position
             .iter()
             .zip(dense_strides(self.domain))
@@ -67,7 +67,7 @@ impl<'w> Observer<'w> {
     }
 
     fn note(&mut self, fault: Fault, location: Location, what: impl FnOnce() -> String) {
-        if !self.seat.is_missing {
+        if !self.invocation.is_missing {
             self.findings.note(Key { fault, location }, self.number(), what);
         }
     }
@@ -84,7 +84,7 @@ impl<'w> Observer<'w> {
     fn resized(&self, param: ParamId) -> Axes {
         let extents = self.extents(param);
         std::array::from_fn(|axis| {
-            (u64::from(self.seat.position[axis]) * u64::from(extents[axis])
+            (u64::from(self.invocation.position[axis]) * u64::from(extents[axis])
                 / u64::from(self.domain[axis])) as u32
         })
     }
@@ -172,7 +172,7 @@ impl<'w> Observer<'w> {
 
 impl World for Observer<'_> {
     fn is_missing(&self) -> bool {
-        self.seat.is_missing
+        self.invocation.is_missing
     }
 
     fn param(&mut self, param: ParamId, leaf: u32) -> Datum {
@@ -184,8 +184,8 @@ impl World for Observer<'_> {
 
     fn position(&self, frame: Frame, axis: u8) -> i32 {
         let position = match frame {
-            Frame::Domain => self.seat.position,
-            Frame::Group => self.seat.in_group,
+            Frame::Domain => self.invocation.position,
+            Frame::Group => self.invocation.in_group,
             Frame::Input(param) => self.resized(param),
         };
         position[usize::from(axis)] as i32
@@ -194,7 +194,7 @@ impl World for Observer<'_> {
     fn element(&mut self, param: ParamId, leaf: u32, index: &[i32], location: Location) -> Const {
         let (position, _) = self.nearest(param, index, Fault::ClampedRead(param), location);
         let (before, me) = (self.read(param, leaf, position), self.number());
-        if matches!(self.kernel[param].kind, Kind::Gather(_)) || self.seat.is_missing {
+        if matches!(self.kernel[param].kind, Kind::Gather(_)) || self.invocation.is_missing {
             return before;
         }
         let touched = self
@@ -221,7 +221,7 @@ impl World for Observer<'_> {
     ) {
         let (position, is_inside) =
             self.nearest(param, index, Fault::DroppedWrite(param), location);
-        if !is_inside || self.seat.is_missing {
+        if !is_inside || self.invocation.is_missing {
             return;
         }
         self.written(param, datum, location);
@@ -248,7 +248,7 @@ impl World for Observer<'_> {
 
     fn push(&mut self, param: ParamId, leaves: &[Datum], location: Location) {
         let info = &self.kernel[param];
-        if let (Kind::Pushed(Some(bound)), false) = (info.kind, self.seat.is_missing) {
+        if let (Kind::Pushed(Some(bound)), false) = (info.kind, self.invocation.is_missing) {
             let count = self.pushes.entry((self.number(), param)).or_default();
             if *count == bound {
                 let what = || {

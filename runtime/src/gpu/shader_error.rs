@@ -1,4 +1,4 @@
-//! Says whose fault it is when a shader cannot be made.
+//! The errors for a shader that cannot be made.
 //!
 //! The device's limits are checked before a shader is compiled, so what fails afterwards is no limit.
 
@@ -40,7 +40,7 @@ pub(super) fn panicked(payload: &(dyn Any + Send)) -> Error {
 #[cfg(test)]
 mod tests {
     use crate::gpu::adapter::connect;
-    use crate::gpu::pipelines::{Blueprint, on_deep_stack};
+    use crate::gpu::pipelines::{PipelineSource, on_deep_stack};
     use crate::{Error, ErrorKind, Options, Runtime};
     use std::io::Write;
 
@@ -50,9 +50,16 @@ mod tests {
         assert!(says("a bug in brcc-rs") && says(detail), "{error:?}");
     }
 
-    fn blueprint(wgsl: &str, uniform_words: usize) -> Blueprint<'_> {
+    fn pipeline_source(wgsl: &str, uniform_words: usize) -> PipelineSource<'_> {
         let (bindings, targets, zeroes_shared_memory) = Default::default();
-        Blueprint { name: "main", wgsl, uniform_words, bindings, targets, zeroes_shared_memory }
+        PipelineSource {
+            name: "main",
+            wgsl,
+            uniform_words,
+            bindings,
+            targets,
+            zeroes_shared_memory,
+        }
     }
 
     #[test]
@@ -71,8 +78,11 @@ mod tests {
         };
         let sound = "@compute @workgroup_size(1) fn main() {}";
         let faulty = sound.replace("{}", "{ undeclared(); }");
-        assert_is_ours(&gpu.compile(&blueprint(&faulty, 0)).err().unwrap(), "undeclared");
-        assert_eq!(gpu.compile(&blueprint(sound, 1 << 15)).err().unwrap().kind(), ErrorKind::Limit);
-        assert!(gpu.compile(&blueprint(sound, 0)).is_ok());
+        assert_is_ours(&gpu.compile(&pipeline_source(&faulty, 0)).err().unwrap(), "undeclared");
+        assert_eq!(
+            gpu.compile(&pipeline_source(sound, 1 << 15)).err().unwrap().kind(),
+            ErrorKind::Limit
+        );
+        assert!(gpu.compile(&pipeline_source(sound, 0)).is_ok());
     }
 }

@@ -1,41 +1,20 @@
-//! A kernel as generated code describes it, and as the runtime holds it.
+//! A kernel as the runtime holds it. Whoever needs a program owns a count of it: a call that is
+//! put off, a launch, or the `static` of generated code.
 
-use crate::{Error, ErrorKind, Result, cpu};
+mod compiled;
+mod cpu_traits;
+
+pub use compiled::Kernel;
+
+use crate::native::Code;
 use brook_kernel::analysis::Effects;
 use brook_kernel::{ir, passes};
+use cpu_traits::CpuTraits;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
 
 /// A kernel with more items in local arrays is not put off, since those of a fused launch add up.
 const MOST_FUSED_ITEMS: u64 = 64;
-
-/// The `static` that the compiler writes for each kernel.
-pub struct Kernel {
-    name: &'static str,
-    ir: &'static [u8],
-    cpu: cpu::Code,
-    program: OnceLock<Result<Arc<Program>>>,
-}
-
-impl Kernel {
-    /// A kernel from its encoded, unoptimised IR and its native code.
-    pub const fn new(name: &'static str, ir: &'static [u8], cpu: cpu::Code) -> Kernel {
-        Kernel { name, ir, cpu, program: OnceLock::new() }
-    }
-
-    /// The name in the source.
-    pub fn name(&self) -> &'static str {
-        self.name
-    }
-
-    pub(crate) fn program(&'static self) -> Result<&'static Arc<Program>> {
-        let load = || match ir::Kernel::decode(self.ir) {
-            Ok(ir) => Ok(Program::new(ir, Some(&self.cpu))),
-            Err(reason) => Err(Error::new(ErrorKind::Unavailable, reason).within(self.name)),
-        };
-        self.program.get_or_init(load).as_ref().map_err(Error::clone)
-    }
-}
 
 /// A decoded kernel: a user's, or one that a back end built for itself.
 pub(crate) struct Program {
@@ -45,10 +24,10 @@ pub(crate) struct Program {
     pub ir: ir::Kernel,
     pub optimised: ir::Kernel,
     /// Every kernel of a user's has it.
-    pub cpu: Option<&'static cpu::Code>,
+    pub cpu: Option<Code>,
     /// The layouts of the parameters, to share with the streams made for them.
     pub layouts: Vec<Arc<ir::Layout>>,
-    pub cpu_traits: cpu::Traits,
+    pub cpu_traits: CpuTraits,
     /// Those of `optimised`.
     pub effects: Effects,
     #[cfg(feature = "gpu")]
@@ -63,7 +42,7 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    pub fn new(ir: ir::Kernel, cpu: Option<&'static cpu::Code>) -> Arc<Program> {
+    pub fn new(ir: ir::Kernel, cpu: Option<Code>) -> Arc<Program> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let ir = passes::inline_all(&ir);
         let optimised = passes::optimise(&ir);
@@ -75,7 +54,7 @@ impl Program {
             && !effects.has_loop;
         let layouts = ir.params.iter().map(|param| Arc::new(param.layout.clone())).collect();
         let is_commutative = brook_kernel::analysis::is_commutative(&optimised);
-        let cpu_traits = cpu::Traits::of(&ir, &optimised);
+        let cpu_traits = CpuTraits::of(&ir, &optimised);
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
         Arc::new(Program {
             id,

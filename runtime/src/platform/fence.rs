@@ -1,0 +1,84 @@
+//! Points in a GPU's work, and blocking until it has passed them.
+
+use crate::{Error, Result};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::time::{Duration, Instant};
+use wgpu::{BufferAsyncError, PollType, SubmissionIndex};
+
+/// A thread that sleeps on a GPU wakes later than many kernels take to run, so it spins first.
+const SPIN_TIME: Duration = Duration::from_micros(500);
+
+/// What a fence needs of its device.
+pub(crate) trait FencedDevice: Send + Sync {
+    fn wgpu(&self) -> &wgpu::Device;
+
+    /// Whether the CPU emulates it, so that spinning would take time from it.
+    fn is_software(&self) -> bool;
+
+    /// Fails if it can no longer be trusted.
+    fn health(&self) -> Result<()>;
+
+    /// Fails this operation and every later one.
+    fn mark_failed(&self, message: String) -> Error;
+}
+
+/// The end of a submission, or of the mapping of a buffer.
+#[must_use]
+pub(crate) struct Fence {
+    device: Arc<dyn FencedDevice>,
+    /// `None` stands for every submission so far.
+    submission: Option<SubmissionIndex>,
+    mapped: Option<Receiver<Result<(), BufferAsyncError>>>,
+}
+
+impl Fence {
+    /// The end of a submission, or of all of them.
+    pub fn after(device: Arc<dyn FencedDevice>, submission: Option<SubmissionIndex>) -> Fence {
+        Fence { device, submission, mapped: None }
+    }
+
+    /// Starts to map a buffer that this fence's submission uses, and moves the fence behind that.
+    pub fn then_map(self, buffer: &wgpu::Buffer, mode: wgpu::MapMode) -> Fence {
+        let (sender, receiver) = channel();
+        buffer.map_async(mode, .., move |result| _ = sender.send(result));
+        Fence { mapped: Some(receiver), ..self }
+    }
+
+    /// Blocks until the device has passed it.
+    pub fn wait(mut self) -> Result<()> {
+        let Some(mapped) = self.mapped.take() else { return self.sleep() };
+        let start = Instant::now();
+        loop {
+            match mapped.try_recv() {
+                Ok(Ok(())) => return self.device.health(),
+                Err(TryRecvError::Empty) if self.should_spin(start) => self.poll(PollType::Poll)?,
+                Err(TryRecvError::Empty) => self.sleep()?,
+                _ => return self.fail("the device was lost during a copy".to_owned()),
+            }
+        }
+    }
+
+    fn should_spin(&self, since: Instant) -> bool {
+        !self.device.is_software() && since.elapsed() < SPIN_TIME
+    }
+
+    fn sleep(&mut self) -> Result<()> {
+        let submission_index = self.submission.take();
+        self.poll(PollType::Wait { submission_index, timeout: None })
+    }
+
+    fn poll(&self, how: PollType) -> Result<()> {
+        // wgpu panics on some errors of a lost device.
+        match catch_unwind(AssertUnwindSafe(|| self.device.wgpu().poll(how))) {
+            Ok(Ok(_)) => self.device.health(),
+            Ok(Err(error)) => self.fail(format!("the device stopped answering: {error}")),
+            Err(_) => self.fail("the device was lost".to_owned()),
+        }
+    }
+
+    fn fail(&self, message: String) -> Result<()> {
+        Err(self.device.mark_failed(message))
+    }
+}

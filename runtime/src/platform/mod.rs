@@ -1,0 +1,33 @@
+//! What a browser lacks: blocking, threads, clocks, files, the environment, the standard streams
+//! and the C library. The rest of the runtime reaches them only through this module.
+
+#[cfg(feature = "gpu")]
+mod fence;
+pub(crate) mod files;
+mod memory;
+pub(crate) mod printf;
+mod process;
+mod spawn;
+pub(crate) mod threads;
+mod wait;
+
+#[cfg(feature = "gpu")]
+pub(crate) use fence::{Fence, FencedDevice};
+pub(crate) use memory::{advise_huge_pages, host_buffer};
+#[cfg(feature = "gpu")]
+pub(crate) use pollster::block_on;
+pub(crate) use process::{at_exit, print, print_error, variable, warn};
+pub(crate) use spawn::{Thread, spawn, with_stack};
+pub(crate) use std::time::Instant;
+pub(crate) use wait::{Progress, Promise, Semaphore, wait};
+
+/// The CPU has done its work by the time that it returns, so it has nothing to wait for.
+#[cfg(not(feature = "gpu"))]
+pub(crate) enum Fence {}
+
+#[cfg(not(feature = "gpu"))]
+impl Fence {
+    pub fn wait(self) -> crate::Result<()> {
+        match self {}
+    }
+}

@@ -1,0 +1,59 @@
+//! A kernel as generated code describes it.
+
+use super::Program;
+use crate::native::Code;
+use crate::{Error, ErrorKind, Result};
+use brook_kernel::ir;
+use std::sync::{Arc, OnceLock};
+
+/// The `static` that the compiler writes for each kernel. It makes its program on first use.
+pub struct Kernel {
+    name: &'static str,
+    ir: &'static [u8],
+    cpu: Code,
+    program: OnceLock<Result<Arc<Program>>>,
+}
+
+/// Stops the build of code that another release generated. A constant that fails is reported once
+/// for each set of generic arguments, however many kernels reach it.
+macro_rules! generate_again {
+    () => {
+        panic!(
+            "another release of brcc-rs generated this Rust: generate it again from its .br file"
+        )
+    };
+}
+
+impl Kernel {
+    /// A kernel from its unoptimised IR, encoded in the format `FORMAT`, and its native code.
+    pub const fn compiled<const FORMAT: u32>(
+        name: &'static str,
+        ir: &'static [u8],
+        cpu: Code,
+    ) -> Kernel {
+        const {
+            if FORMAT != ir::FORMAT {
+                generate_again!()
+            }
+        };
+        Kernel { name, ir, cpu, program: OnceLock::new() }
+    }
+
+    /// What code from before formats had numbers calls. It is generic so that only its callers fail to build.
+    pub const fn new<NativeCode: Copy>(_: &str, _: &[u8], _: NativeCode) -> Kernel {
+        const { generate_again!() }
+    }
+
+    /// The name in the source.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    pub(crate) fn program(&self) -> Result<&Arc<Program>> {
+        let load = || match ir::Kernel::decode(self.ir) {
+            Ok(ir) => Ok(Program::new(ir, Some(self.cpu))),
+            Err(reason) => Err(Error::new(ErrorKind::Unavailable, reason).within(self.name)),
+        };
+        self.program.get_or_init(load).as_ref().map_err(Error::clone)
+    }
+}

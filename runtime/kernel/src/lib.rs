@@ -18,4 +18,6 @@ pub mod lanes;
 pub mod passes;
 pub mod printf;
 #[cfg(feature = "shader")]
+pub mod schedule;
+#[cfg(feature = "shader")]
 pub mod shader;

@@ -1,257 +1,277 @@
-//! Sorts a pass's arguments into the kinds that shaders are made for, and fills in their uniforms.
+//! Describes a pass in the plain values that schedules are made from, and fills in its uniforms.
 
 use super::pass::Pass;
-use crate::backend::{Arg, Ramp, Region};
-use crate::shape::{Axes, count};
+use crate::backend::{Arg, Node, Ramp, Region, Storage};
+use crate::shape::count;
 use brook_kernel::ir::Kind;
-use brook_kernel::shader::{self, Mapping, Resize, Source, Spec, Target, Task, Uniform};
+use brook_kernel::schedule::{
+    Call, Calls, Data, Memory, Operand, Role, Schedule, Shapes, Stream, Tiling, binding,
+};
+use brook_kernel::shader::{self, Target, Task, Uniform};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
-/// What a pass does with an operand.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Use {
-    Input,
-    Output,
-    /// The result of a fold.
-    Result,
-    Gather,
-    Scatter,
-    /// The counts of a variable output: written first, and read once they are sums.
-    Counts {
-        are_sums: bool,
-    },
-    Values,
-    /// The large tables of its kernels.
-    Tables,
-    /// Their large local arrays.
-    Scratch,
-}
-
+/// What is behind an operand.
 #[derive(Clone, Copy)]
-pub(super) enum Data<'a> {
+enum Origin<'a> {
     Region(&'a Region),
     Ramp(&'a Ramp),
 }
 
-pub(super) struct Operand<'a> {
-    pub data: Data<'a>,
-    pub used_as: Use,
-    /// Where it starts in what is bound for it.
-    pub offset: u32,
-    /// The width of its texture.
-    pub width: u32,
-}
-
-/// A pass on its way to a shader. The back end completes the spec's mapping, sources and buffers.
+/// A pass on its way to a shader. The back end says what its streams are made of, with [`Self::locate`].
 pub(super) struct Description<'a> {
     pub pass: &'a Pass<'a>,
-    pub spec: Spec,
-    pub operands: Vec<Operand<'a>>,
+    pub calls: SmallVec<[Call<'a>; 8]>,
+    pub shapes: Shapes,
+    pub is_packed: bool,
+    args: SmallVec<[shader::Arg; 64]>,
+    operands: SmallVec<[Operand<'a>; 8]>,
+    /// One for each operand.
+    origins: SmallVec<[Origin<'a>; 8]>,
+}
+
+/// Where a dispatch lies among the workgroups of its pass.
+#[derive(Clone, Copy, Default)]
+pub(super) struct GroupNumbering {
+    /// What a step along its third dimension adds to each of the others.
     pub wrap: [u32; 2],
     pub first_group: u32,
-    pub width_shift: u32,
-    pub tile_rows: u32,
 }
 
-impl Use {
-    pub fn is_written(self) -> bool {
-        !matches!(self, Use::Input | Use::Gather | Use::Tables | Use::Counts { are_sums: true })
+/// A node's kernel and the facts about it, other than its tiling.
+pub(super) fn call(node: &Node, optimise: bool) -> Call<'_> {
+    let program = &node.program;
+    Call {
+        id: program.id,
+        kernel: program.kernel(optimise),
+        placement: program.placement(optimise),
+        effects: &program.effects,
+        has_arrays: !program.ir.function.arrays.is_empty(),
+        is_commutative: program.is_commutative,
+        shared_bytes: program.needs.shared_bytes,
+        tiling: Tiling::default(),
     }
 }
 
-impl<'a> Operand<'a> {
-    pub fn region(&self) -> Option<&'a Region> {
-        if let Data::Region(region) = self.data { Some(region) } else { None }
-    }
-
-    fn extents(&self) -> Axes {
-        match self.data {
-            Data::Region(region) => region.extents,
-            Data::Ramp(ramp) => ramp.extents,
-        }
+/// A region, as if it lay in one buffer.
+pub(super) fn stream(region: &Region) -> Stream<'_> {
+    Stream {
+        storage: Arc::as_ptr(&region.storage).addr(),
+        memory: Memory::ONE_BUFFER,
+        layout: &region.storage.layout,
+        offset: region.offset,
+        extents: region.extents,
+        strides: region.strides,
+        is_dense: region.is_dense(),
+        is_whole: region.is_whole(),
     }
 }
 
-fn is_same(a: &Region, b: &Region) -> bool {
-    Arc::ptr_eq(&a.storage, &b.storage)
-        && (a.offset, a.extents, a.strides) == (b.offset, b.extents, b.strides)
+fn is_same(one: &Region, other: &Region) -> bool {
+    Arc::ptr_eq(&one.storage, &other.storage)
+        && (one.offset, one.extents, one.strides) == (other.offset, other.extents, other.strides)
 }
 
 impl<'a> Description<'a> {
     pub fn new(pass: &'a Pass<'a>, target: Target) -> Description<'a> {
-        let spec = Spec {
-            target,
-            mapping: Mapping::Linear { run: 1 },
-            task: pass.task.clone(),
-            rank: pass.extent.domain.iter().rposition(|&extent| extent != 1).unwrap_or(0) as u8 + 1,
-            has_origin: pass.extent.origin != [0; 4],
-            nodes: Vec::with_capacity(pass.nodes.len()),
-            operands: Vec::new(),
-            buffers: Vec::new(),
-            tables: None,
-            scratch: None,
-        };
-        let mut this = Description {
-            pass,
-            spec,
-            operands: Vec::new(),
-            wrap: [0; 2],
-            first_group: 0,
-            width_shift: 0,
-            tile_rows: 0,
-        };
-        let mut pushed = pass.pushed.iter();
-        for node in pass.nodes {
-            let args =
-                node.args.iter().zip(&node.program.ir.params).map(|(arg, param)| match arg {
-                    Arg::Constant(_) => shader::Arg::Constant,
-                    Arg::Fused { node, param } => shader::Arg::Fused(*node as u16, *param),
-                    Arg::Unstored => shader::Arg::Nothing,
-                    Arg::Ramp(ramp) => shader::Arg::Operand(this.add(Data::Ramp(ramp), Use::Input)),
-                    Arg::Region(region) => shader::Arg::Operand(this.add(
-                        Data::Region(region),
-                        match param.kind {
-                            Kind::Input => Use::Input,
-                            Kind::Gather(_) => Use::Gather,
-                            Kind::Scatter(_) => Use::Scatter,
-                            Kind::Accumulator => Use::Result,
-                            _ => Use::Output,
-                        },
-                    )),
-                    Arg::Pushed { .. } => match pushed.next() {
-                        Some(Some((counts, values))) => shader::Arg::Pushed {
-                            counts: this.add(
-                                Data::Region(counts),
-                                Use::Counts { are_sums: values.is_some() },
-                            ),
-                            values: values
-                                .as_ref()
-                                .map(|values| this.add(Data::Region(values), Use::Values)),
-                        },
-                        _ => shader::Arg::Nothing,
-                    },
-                });
-            let args = args.collect();
-            this.spec.nodes.push(shader::Node { kernel: node.program.id, args });
-        }
+        let calls = pass.nodes.iter().map(|node| call(node, target.optimise)).collect();
+        let (shapes, (args, operands, origins)) = (pass.shapes(), Default::default());
+        let mut this =
+            Description { pass, calls, shapes, is_packed: false, args, operands, origins };
+        this.add_args();
         this
     }
 
     /// Adds the operands that hold the kernels' large arrays.
     pub fn with_arrays(mut self, tables: Option<&'a Region>, scratch: Option<&'a Region>) -> Self {
-        self.spec.tables = tables.map(|words| self.add(Data::Region(words), Use::Tables));
-        self.spec.scratch = scratch.map(|words| self.add(Data::Region(words), Use::Scratch));
+        for (words, role) in [(tables, Role::Tables), (scratch, Role::Scratch)] {
+            if let Some(words) = words {
+                self.add_region(words, role);
+            }
+        }
         self
     }
 
+    fn add_args(&mut self) {
+        let (nodes, mut pushed) = (self.pass.nodes, self.pass.pushed.iter());
+        for (arg, param) in nodes.iter().flat_map(|it| it.args.iter().zip(&it.program.ir.params)) {
+            let arg = match arg {
+                Arg::Pushed { .. } => self.pushed_arg(pushed.next().and_then(Option::as_ref)),
+                _ => self.arg(arg, param.kind),
+            };
+            self.args.push(arg);
+        }
+    }
+
+    fn arg(&mut self, arg: &'a Arg, kind: Kind) -> shader::Arg {
+        match arg {
+            Arg::Constant(_) => shader::Arg::Constant,
+            Arg::Fused { node, param } => shader::Arg::Fused(*node as u16, *param),
+            Arg::Ramp(ramp) => shader::Arg::Operand(self.add_ramp(ramp)),
+            Arg::Region(region) => shader::Arg::Operand(self.add_region(region, Role::of(kind))),
+            Arg::Unstored | Arg::Pushed { .. } => shader::Arg::Nothing,
+        }
+    }
+
+    fn pushed_arg(&mut self, streams: Option<&'a (Region, Option<Region>)>) -> shader::Arg {
+        let Some((counts, values)) = streams else { return shader::Arg::Nothing };
+        shader::Arg::Pushed {
+            counts: self
+                .add_region(counts, if values.is_some() { Role::Sums } else { Role::Counts }),
+            values: values.as_ref().map(|values| self.add_region(values, Role::Values)),
+        }
+    }
+
     /// The number of an operand. The same stream used twice alike is one, and so is loaded once.
-    fn add(&mut self, data: Data<'a>, used_as: Use) -> u16 {
-        let is_known = |known: &Operand| {
-            known.used_as == used_as
-                && matches!((known.data, data), (Data::Region(a), Data::Region(b)) if is_same(a, b))
-        };
-        if let Some(known) = self.operands.iter().position(is_known) {
-            return known as u16;
-        }
-        let mut operand = Operand { data, used_as, offset: 0, width: 0 };
-        let (extents, extent) = (operand.extents(), self.pass.extent);
-        let mut spec = shader::Operand::plain(Source::Buffer(0));
-        if used_as == Use::Input {
-            spec.resize = std::array::from_fn(|axis| match (extents[axis], extent.domain[axis]) {
-                (own, domain) if own == domain => Resize::Same,
-                (1, _) | (_, 1) => Resize::Repeat,
-                _ => Resize::Scale,
-            });
-        }
-        match data {
-            Data::Ramp(ramp) => spec.source = Source::Ramp(ramp.axis),
-            Data::Region(region) => {
-                let follows_invocations = match (used_as, &self.pass.task) {
-                    (Use::Result | Use::Values, _) => true,
-                    (_, Task::Fold { .. })
-                    | (Use::Gather | Use::Scatter | Use::Tables | Use::Scratch, _) => false,
-                    _ => extent.is_whole() && extents == extent.domain,
-                };
-                spec.is_flat = follows_invocations && region.is_dense();
-                (operand.offset, spec.has_offset) = (region.offset, region.offset != 0);
-            }
-        }
-        self.operands.push(operand);
-        self.spec.operands.push(spec);
+    fn add_region(&mut self, region: &'a Region, role: Role) -> u16 {
+        let known = self.operands.iter().zip(&self.origins).position(|(operand, origin)| {
+            operand.role == role
+                && matches!(origin, Origin::Region(known) if is_same(known, region))
+        });
+        let add = || self.add(Origin::Region(region), Data::Stream(stream(region)), role);
+        known.map_or_else(add, |known| known as u16)
+    }
+
+    fn add_ramp(&mut self, ramp: &'a Ramp) -> u16 {
+        let data = Data::Iterator { extents: ramp.extents, axes: ramp.axis };
+        self.add(Origin::Ramp(ramp), data, Role::Input)
+    }
+
+    fn add(&mut self, origin: Origin<'a>, data: Data<'a>, role: Role) -> u16 {
+        self.origins.push(origin);
+        self.operands.push(Operand { data, role });
         self.operands.len() as u16 - 1
     }
 
-    pub fn words(&self, uniforms: &[Uniform]) -> SmallVec<[u32; 16]> {
-        uniforms.iter().map(|&uniform| self.word(uniform)).collect()
+    /// Notes what the storage of each stream is made of.
+    pub fn locate(&mut self, memory_of: impl Fn(&Storage) -> Memory) {
+        for (operand, origin) in self.operands.iter_mut().zip(&self.origins) {
+            if let (Data::Stream(stream), Origin::Region(region)) = (&mut operand.data, origin) {
+                stream.memory = memory_of(&region.storage);
+            }
+        }
     }
 
-    fn word(&self, uniform: Uniform) -> u32 {
-        let pass = self.pass;
-        let operand = |operand: u16| &self.operands[usize::from(operand)];
-        let stride = |of: u16, axis: u8| {
-            operand(of).region().map_or(0, |region| region.strides[usize::from(axis)])
-        };
-        let ramp = |of: u16, lane: u8, part: fn(&Ramp) -> [f32; 4]| match operand(of).data {
-            Data::Ramp(ramp) => part(ramp)[usize::from(lane)].to_bits(),
-            Data::Region(_) => 0,
-        };
-        let (block, chunk) = pass.step.as_ref().map_or((1, 1), |step| (step.block, step.chunk));
+    pub fn calls(&self) -> Calls<'_> {
+        let Description { calls, args, operands, is_packed, .. } = self;
+        Calls { task: self.pass.task.clone(), calls, args, operands, is_packed: *is_packed }
+    }
+
+    /// The storage of an operand that is a stream.
+    pub fn storage(&self, operand: usize) -> &'a Storage {
+        match self.origins[operand] {
+            Origin::Region(region) => &region.storage,
+            Origin::Ramp(_) => unreachable!("an iterator is neither bound nor attached"),
+        }
+    }
+
+    /// The first operand in one of a spec's buffers or textures, unless that is the fault buffer.
+    pub fn operand_in(spec: &shader::Spec, buffer: u32) -> Option<usize> {
+        use shader::Source::{Buffer, Texture};
+        let is_in =
+            |source| matches!(source, Buffer(at) | Texture(at, _) if u32::from(at) == buffer);
+        spec.operands.iter().position(|operand| is_in(operand.source))
+    }
+
+    /// The first piece of its storage that is bound for an operand.
+    pub fn first_piece(&self, operand: usize) -> usize {
+        binding(&self.operands[operand], &self.calls(), &self.shapes).map_or(0, |it| it.first_piece)
+    }
+
+    pub fn words(
+        &self,
+        uniforms: &[Uniform],
+        schedule: &Schedule,
+        numbering: GroupNumbering,
+    ) -> SmallVec<[u32; 16]> {
+        uniforms.iter().map(|&uniform| self.word(uniform, schedule, numbering)).collect()
+    }
+
+    fn word(&self, uniform: Uniform, schedule: &Schedule, numbering: GroupNumbering) -> u32 {
+        let (block, chunk) = schedule.step.as_ref().map_or((1, 1), |step| (step.block, step.chunk));
         match uniform {
-            Uniform::Constant { node, param, leaf, word } => {
-                let node = &pass.nodes[usize::from(node)];
-                let Arg::Constant(bytes) = &node.args[usize::from(param)] else { return 0 };
-                let leaf = node.program.ir.params[usize::from(param)].layout.leaves[leaf as usize];
-                let bytes = &bytes[leaf.offset as usize + 4 * usize::from(word)..]
-                    [..leaf.format.size().min(4) as usize];
-                bytes.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte))
-            }
-            Uniform::Count => match (&pass.task, &pass.window) {
-                (Task::Pick(_), _) => self
-                    .operands
-                    .iter()
-                    .filter(|operand| operand.used_as == Use::Values)
-                    .map(|values| count(values.extents()))
-                    .sum(),
-                (_, Some(window)) => window.end - window.start,
-                _ => count(pass.size()),
-            },
-            Uniform::First => pass.window.as_ref().map_or(0, |window| window.start),
-            Uniform::Size(axis) => pass.size()[usize::from(axis)],
-            Uniform::Origin(axis) => pass.extent.origin[usize::from(axis)],
-            Uniform::Wrap(axis) => self.wrap[usize::from(axis)],
-            Uniform::FirstGroup => self.first_group,
-            Uniform::WidthShift => self.width_shift,
-            Uniform::TileRows => self.tile_rows,
+            Uniform::Constant { node, param, leaf, word } => self.constant(node, param, leaf, word),
+            Uniform::Count => self.elements_made(schedule),
+            Uniform::First => self.shapes.window.as_ref().map_or(0, |window| window.start),
+            Uniform::Size(axis) => schedule.size()[usize::from(axis)],
+            Uniform::Origin(axis) => self.shapes.origin[usize::from(axis)],
+            Uniform::Wrap(axis) => numbering.wrap[usize::from(axis)],
+            Uniform::FirstGroup => numbering.first_group,
+            Uniform::WidthShift => schedule.width_shift,
+            Uniform::TileRows => schedule.tile_rows(),
             Uniform::Block => block,
             Uniform::Chunk => chunk,
             Uniform::Chunks => block.div_ceil(chunk),
-            Uniform::SearchSteps => count(pass.extent.size).ilog2() + 1,
-            Uniform::Offset(of) => operand(of).offset,
-            Uniform::Stride(of, axis) => stride(of, axis),
-            Uniform::Last(of, _) if matches!(operand(of).used_as, Use::Counts { .. }) => {
-                count(operand(of).extents()) - 1
-            }
+            Uniform::SearchSteps => count(self.shapes.size).ilog2() + 1,
+            Uniform::Offset(of) => self.offset(of),
+            Uniform::Stride(of, axis) => self.stride(of, axis),
+            Uniform::Last(of, axis) => self.last_index(of, axis),
+            Uniform::Ratio(of, axis, part) => self.ratio(of, axis)[usize::from(part)],
+            Uniform::TextureWidth(of) => self.texture_width(of),
+            Uniform::TextureShift(of) => self.texture_width(of).ilog2(),
+            Uniform::Corner(of, 0) => self.offset(of) % self.texture_width(of),
+            Uniform::Corner(of, _) => self.offset(of) / self.texture_width(of),
+            Uniform::RowStride(of, axis) => self.stride(of, axis) / self.texture_width(of),
+            Uniform::Start(of, lane) => self.ramp_lane(of, lane, |ramp| ramp.start),
+            Uniform::Span(of, lane) => self.ramp_lane(of, lane, |ramp| ramp.span),
+            Uniform::Divisor(of, lane) => self.ramp_lane(of, lane, |ramp| ramp.divisor),
+        }
+    }
+
+    fn constant(&self, node: u16, param: u16, leaf: u32, word: u8) -> u32 {
+        let node = &self.pass.nodes[usize::from(node)];
+        let Arg::Constant(bytes) = &node.args[usize::from(param)] else { return 0 };
+        let leaf = node.program.ir.params[usize::from(param)].layout.leaves[leaf as usize];
+        let start = leaf.offset as usize + 4 * usize::from(word);
+        let bytes = &bytes[start..][..leaf.format.size().min(4) as usize];
+        bytes.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte))
+    }
+
+    fn elements_made(&self, schedule: &Schedule) -> u32 {
+        let values = self.operands.iter().filter(|operand| operand.role == Role::Values);
+        match (&self.pass.task, &self.shapes.window) {
+            (Task::Pick(_), _) => values.map(|values| count(values.extents())).sum(),
+            (_, Some(window)) => window.end - window.start,
+            _ => count(schedule.size()),
+        }
+    }
+
+    fn operand(&self, number: u16) -> &Operand<'a> {
+        &self.operands[usize::from(number)]
+    }
+
+    fn offset(&self, of: u16) -> u32 {
+        binding(self.operand(of), &self.calls(), &self.shapes).map_or(0, |it| it.offset)
+    }
+
+    fn stride(&self, of: u16, axis: u8) -> u32 {
+        self.operand(of).stream().map_or(0, |stream| stream.strides[usize::from(axis)])
+    }
+
+    fn last_index(&self, of: u16, axis: u8) -> u32 {
+        let extents = self.operand(of).extents();
+        match self.operand(of).role {
+            Role::Counts | Role::Sums => count(extents) - 1,
             // An array that runs axes together may be longer than an `int` can index.
-            Uniform::Last(of, axis) => {
-                (operand(of).extents()[usize::from(axis)] - 1).min(i32::MAX as u32)
-            }
-            Uniform::Ratio(of, axis, part) => {
-                let (m, n) = (
-                    operand(of).extents()[usize::from(axis)],
-                    pass.extent.domain[usize::from(axis)],
-                );
-                [m / n, m % n, n, ((u64::from(m % n) << 32) / u64::from(n)) as u32]
-                    [usize::from(part)]
-            }
-            Uniform::TextureWidth(of) => operand(of).width,
-            Uniform::TextureShift(of) => operand(of).width.ilog2(),
-            Uniform::Corner(of, 0) => operand(of).offset % operand(of).width,
-            Uniform::Corner(of, _) => operand(of).offset / operand(of).width,
-            Uniform::RowStride(of, axis) => stride(of, axis) / operand(of).width,
-            Uniform::Start(of, lane) => ramp(of, lane, |ramp| ramp.start),
-            Uniform::Span(of, lane) => ramp(of, lane, |ramp| ramp.span),
-            Uniform::Divisor(of, lane) => ramp(of, lane, |ramp| ramp.divisor),
+            _ => (extents[usize::from(axis)] - 1).min(i32::MAX as u32),
+        }
+    }
+
+    fn ratio(&self, of: u16, axis: u8) -> [u32; 4] {
+        let own = self.operand(of).extents()[usize::from(axis)];
+        let domain = self.shapes.domain[usize::from(axis)];
+        let fraction = (u64::from(own % domain) << 32) / u64::from(domain);
+        [own / domain, own % domain, domain, fraction as u32]
+    }
+
+    fn texture_width(&self, of: u16) -> u32 {
+        self.operand(of).stream().map_or(0, |stream| stream.memory.sides()[0])
+    }
+
+    fn ramp_lane(&self, of: u16, lane: u8, part: fn(&Ramp) -> [f32; 4]) -> u32 {
+        match self.origins[usize::from(of)] {
+            Origin::Ramp(ramp) => part(ramp)[usize::from(lane)].to_bits(),
+            Origin::Region(_) => 0,
         }
     }
 }

@@ -1,5 +1,7 @@
 //! A wgpu device, and whether it can still be trusted.
 
+mod profile;
+
 use super::batch::Batch;
 use super::pipelines::Pipelines;
 use super::tables::Tables;
@@ -8,23 +10,14 @@ use crate::platform::{self, Fence, FencedDevice};
 use crate::program::Program;
 use crate::stats::Counters;
 use crate::{Error, ErrorKind, Options, Result};
-use brook_kernel::shader::{Arithmetic, Target};
+use brook_kernel::schedule::Profile;
+use brook_kernel::shader::Target;
 use parking_lot::Mutex;
 use std::sync::{Arc, OnceLock};
-use wgpu::{ErrorFilter, Features};
+use wgpu::ErrorFilter;
 
-/// Turns that one element may take of loops that are not proved finite.
-const LOOP_TURNS: u32 = 1 << 30;
 /// Queued commands keep the memory that they use, even once it is freed. Beyond this, new memory waits for them.
 const MOST_FREED_BYTES: u64 = 256 << 20;
-
-/// The words of local arrays that a shader may have as variables. From about 4,096, NVIDIA's driver
-/// loses the device.
-const MOST_LOCAL_WORDS: u64 = 4_000;
-/// Mesa's software drivers take a time to compile them that grows with their square.
-const MOST_LOCAL_WORDS_IN_SOFTWARE: u64 = 768;
-/// The PCI vendor number.
-const NVIDIA: u32 = 0x10de;
 
 /// The state that both GPU back ends have.
 pub(super) struct Gpu {
@@ -32,6 +25,7 @@ pub(super) struct Gpu {
     pub batch: Batch,
     pub pipelines: Pipelines,
     pub tables: Tables,
+    pub profile: Profile,
     pub target: Target,
     pub limits: wgpu::Limits,
     pub options: Options,
@@ -89,21 +83,7 @@ impl Gpu {
         counters: &Arc<Counters>,
     ) -> Gpu {
         let info = device.adapter_info();
-        let is_software = info.device_type == wgpu::DeviceType::Cpu;
-        let has_immediates =
-            device.features().contains(Features::IMMEDIATES) && info.backend != wgpu::Backend::Gl;
-        let target = Target {
-            optimise: options.optimise,
-            immediate_bytes: if has_immediates { limits.max_immediate_size } else { 0 },
-            arithmetic: Arithmetic {
-                divides_exactly: is_software && !options.limits.as_hardware,
-                fuses_multiply_add: info.vendor == NVIDIA && info.backend == wgpu::Backend::Vulkan,
-                splits_multiply_add: is_software,
-                orders_zeros: !is_software,
-            },
-            loop_turns: Some(options.limits.loop_turns.unwrap_or(LOOP_TURNS)),
-            cuts_loops: is_software,
-        };
+        let profile = profile::of(&info, device.features(), &limits, options);
         let connection = Arc::new(Connection {
             device,
             queue,
@@ -118,7 +98,8 @@ impl Gpu {
             batch,
             pipelines,
             tables: Tables::default(),
-            target,
+            target: profile.target(),
+            profile,
             limits,
             options: options.clone(),
             counters: counters.clone(),
@@ -127,14 +108,7 @@ impl Gpu {
 
     /// Why a kernel's doubles cannot be computed here, if they cannot.
     pub fn refuses_doubles(&self, program: &Program) -> Option<&'static str> {
-        // Doubles are moved as words, and joined through 64-bit integers.
-        if program.needs.doubles
-            && !self
-                .connection
-                .device
-                .features()
-                .contains(Features::SHADER_F64 | Features::SHADER_INT64)
-        {
+        if program.needs.doubles && !self.profile.features.doubles {
             return Some("this device has no `double`");
         }
         program
@@ -145,9 +119,7 @@ impl Gpu {
 
     /// Whether a kernel's local arrays are too large for this device's driver to hold as variables.
     pub fn has_large_local_arrays(&self, program: &Program) -> bool {
-        let is_software = self.connection.is_software();
-        let most = if is_software { MOST_LOCAL_WORDS_IN_SOFTWARE } else { MOST_LOCAL_WORDS };
-        program.placement(self.target.optimise).local_words > most
+        self.profile.spills(program.placement(self.target.optimise))
     }
 
     /// Makes a buffer or texture. Before it fails, it waits for the device to let go of what has been freed.

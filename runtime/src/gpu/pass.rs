@@ -6,7 +6,8 @@ use crate::backend::{Arg, Backend, Extent, Fill, Launch, Node, Region, Storage};
 use crate::shape::Axes;
 use crate::{Result, Shape};
 use brook_kernel::ir::{Kind, Layout};
-use brook_kernel::shader::{Mapping, Task};
+use brook_kernel::schedule::{Schedule, Shapes, Step};
+use brook_kernel::shader::Task;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -20,21 +21,15 @@ pub(super) struct Pass<'a> {
     pub step: Option<Step>,
     /// For each variable output: its counts, and once those are known, its values. `None` leaves it out.
     pub pushed: &'a [Option<(Region, Option<Region>)>],
-    /// How elements are dealt out, if that is not the back end's to choose.
-    pub mapping: Option<Mapping>,
+    /// The schedule that it must take, if another pass has chosen it.
+    pub schedule: Option<&'a Schedule>,
     /// The elements that it covers, by row-major number, if not all.
     pub window: Option<Range<u32>>,
 }
 
-/// One step of a reduction.
-#[derive(Clone)]
-pub(super) struct Step {
-    pub block: u32,
-    pub chunk: u32,
-    /// The extents of what it makes.
-    pub result: Axes,
-    /// If several invocations share a chunk: their mapping, and log2 of how many.
-    pub team: Option<(Mapping, u32)>,
+/// All the positions of an extent.
+pub(super) fn shapes(Extent { domain, origin, size }: Extent) -> Shapes {
+    Shapes { domain, origin, size, window: None }
 }
 
 impl<'a> Pass<'a> {
@@ -45,7 +40,7 @@ impl<'a> Pass<'a> {
             task,
             step: None,
             pushed: &[],
-            mapping: None,
+            schedule: None,
             window: None,
         }
     }
@@ -54,9 +49,8 @@ impl<'a> Pass<'a> {
         &self.nodes[self.nodes.len() - 1]
     }
 
-    /// The extents that invocations are laid over.
-    pub fn size(&self) -> Axes {
-        self.step.as_ref().map_or(self.extent.size, |step| step.result)
+    pub fn shapes(&self) -> Shapes {
+        Shapes { window: self.window.clone(), ..shapes(self.extent) }
     }
 }
 

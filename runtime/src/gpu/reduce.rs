@@ -1,21 +1,16 @@
-//! A reduction as steps that each shorten one axis, `.x` first, so that elements stay in order.
+//! Runs a reduction a [`Step`] at a time.
 
-use super::pass::{Pass, Passes, Step};
+use super::pass::{Pass, Passes};
 use crate::Result;
 use crate::backend::{Arg, Extent, Launch, Node, Region};
-use crate::shape::Axes;
 use brook_kernel::ir::Kind;
-use brook_kernel::shader::{Mapping, Task};
+use brook_kernel::schedule::{Step, Team, first_block};
+use brook_kernel::shader::Task;
 
 /// How a back end takes one step.
 pub(super) trait Folds: Passes {
     /// The chunk length and the team for blocks of this length along an axis.
-    fn plan_step(
-        &mut self,
-        launch: &Launch,
-        axis: usize,
-        block: u32,
-    ) -> (u32, Option<(Mapping, u32)>);
+    fn plan_step(&mut self, launch: &Launch, axis: usize, block: u32) -> (u32, Option<Team>);
 
     /// A chance to see the same reduction with fewer axes.
     fn merge_axes(&mut self, _launch: &mut Launch) -> Result<()> {
@@ -39,36 +34,36 @@ pub(super) fn target(node: &Node) -> &Region {
     }
 }
 
-/// The axis that is folded first, and the length of a block along it.
-pub(super) fn first_block(domain: Axes, result: Axes) -> (usize, u32) {
-    let axis = (0..4).find(|&axis| domain[axis] != result[axis]).unwrap_or(0);
-    (axis, domain[axis] / result[axis])
-}
-
 pub(super) fn reduce(backend: &mut impl Folds, mut launch: Launch) -> Result<()> {
     loop {
         backend.merge_axes(&mut launch)?;
-        let (domain, target) = (launch.extent.domain, target(launch.last()).clone());
-        let (axis, block) = first_block(domain, target.extents);
-        let (chunk, team) = backend.plan_step(&launch, axis, block);
-        let mut result: Axes = domain;
-        result[axis] = target.extents[axis] * block.div_ceil(chunk);
-
-        let mut next = launch.last().clone();
-        let partial = if result == target.extents {
-            None
-        } else {
-            Some(backend.scratch(&target.storage.layout, result)?)
-        };
-        if let (Some(partial), Some(node)) = (&partial, launch.nodes.last_mut()) {
-            node.args[param(&next, Kind::Accumulator)] = Arg::Region(partial.clone());
+        let step = next_step(backend, &launch);
+        if step.result == target(launch.last()).extents {
+            return take_step(backend, &launch, step);
         }
-        let step = Some(Step { block, chunk, result, team });
-        backend.fold(&Pass { step, ..Pass::of(&launch, Task::Fold { axis: axis as u8 }) })?;
-
-        let Some(partial) = partial else { return Ok(()) };
-        let input = param(&next, Kind::Input);
-        next.args[input] = Arg::Region(partial);
-        launch = Launch { extent: Extent::whole(result), nodes: smallvec::smallvec![next] };
+        launch = fold_partly(backend, launch, step)?;
     }
+}
+
+fn next_step(backend: &mut impl Folds, launch: &Launch) -> Step {
+    let (domain, target) = (launch.extent.domain, target(launch.last()).extents);
+    let (axis, block) = first_block(domain, target);
+    let (chunk, team) = backend.plan_step(launch, axis, block);
+    Step::new(domain, target, chunk, team)
+}
+
+fn take_step(backend: &mut impl Folds, launch: &Launch, step: Step) -> Result<()> {
+    let task = Task::Fold { axis: step.axis as u8 };
+    backend.fold(&Pass { step: Some(step), ..Pass::of(launch, task) })
+}
+
+/// Takes a step into a stream of partial results, and gives the reduction of that stream.
+fn fold_partly(backend: &mut impl Folds, mut launch: Launch, step: Step) -> Result<Launch> {
+    let (mut rest, extent) = (launch.last().clone(), Extent::whole(step.result));
+    let partial = Arg::Region(backend.scratch(&target(&rest).storage.layout, step.result)?);
+    let (input, accumulator) = (param(&rest, Kind::Input), param(&rest, Kind::Accumulator));
+    launch.nodes.last_mut().expect("a launch has a kernel").args[accumulator] = partial.clone();
+    take_step(backend, &launch, step)?;
+    rest.args[input] = partial;
+    Ok(Launch { extent, nodes: smallvec::smallvec![rest] })
 }

@@ -7,3 +7,4 @@ mod diagnostics;
 mod folder;
 mod manual;
 mod programs;
+mod schedules;

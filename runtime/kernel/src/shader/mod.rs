@@ -20,7 +20,6 @@ mod run_ahead;
 mod spec;
 mod strict;
 mod support;
-mod tiling;
 mod uniform;
 mod wgsl;
 
@@ -28,7 +27,6 @@ pub use general::{General, Stage, general};
 pub use placement::Placement;
 pub use spec::*;
 pub use support::{Needs, needs};
-pub use tiling::{Tile, choose_tile};
 pub use uniform::Uniform;
 
 use crate::ir::device::View;

@@ -1,53 +1,50 @@
-//! Gives a matrix-like kernel copies of its arrays whose rows start at multiples of four elements.
-//!
-//! It reads each element many times, so wide loads save far more than the copy costs.
+//! Gives a matrix product copies of its arrays whose rows start at multiples of four elements.
 
 use super::Compute;
 use crate::Result;
 use crate::backend::{Arg, Launch, Region};
-use crate::gpu::pass::{Pass, Passes};
-use crate::shape::count;
+use crate::gpu::describe::{call, stream};
+use crate::gpu::pass::{Passes, shapes};
+use crate::shape::Axes;
 use brook_kernel::ir::Kind;
-use brook_kernel::shader::Task;
+use brook_kernel::schedule::{self, Call, Shapes};
+use smallvec::SmallVec;
 use std::borrow::Cow;
-
-/// An array with more elements than this many domains is probably read only in part.
-const LARGEST: u64 = 16;
-
-/// Whether an array holds single words, in rows that start at multiples of four.
-pub(super) fn has_aligned_rows(region: &Region) -> bool {
-    let strides_align =
-        (1..4).all(|axis| region.extents[axis] == 1 || region.strides[axis].is_multiple_of(4));
-    region.storage.layout.size == 4 && region.offset.is_multiple_of(4) && strides_align
-}
 
 impl Compute {
     pub(super) fn align_rows<'a>(&mut self, launch: &'a Launch) -> Result<Cow<'a, Launch>> {
-        let (node, mut launch) = (launch.last(), Cow::Borrowed(launch));
-        let (has_rows, elements) =
-            (launch.extent.size[1] > 1, u64::from(count(launch.extent.size)));
-        if !node.program.effects.has_loop
-            || !self.gpu.options.optimise
-            || !self.tile(&Pass::of(&launch, Task::Map), has_rows).is_product
-        {
-            return Ok(launch);
+        let (node, shapes, mut aligned) =
+            (launch.last(), shapes(launch.extent), Cow::Borrowed(launch));
+        if !self.wants_aligned_rows(launch, &shapes) {
+            return Ok(aligned);
         }
         for (at, (arg, param)) in node.args.iter().zip(&node.program.ir.params).enumerate() {
-            let (Arg::Region(region), Kind::Gather(2)) = (arg, param.kind) else { continue };
-            let [width, height] = [region.extents[0].next_multiple_of(4), region.extents[1]];
-            let padded = u64::from(width) * u64::from(height);
-            if region.storage.layout.size == 4
-                && !has_aligned_rows(region)
-                && padded <= (LARGEST * elements).min(self.most_bytes / 8)
+            let (Arg::Region(array), Kind::Gather(2)) = (arg, param.kind) else { continue };
+            if let Some(padded) =
+                schedule::padded_extents(&stream(array), &shapes, &self.gpu.profile)
             {
-                let copy = self
-                    .scratch(&region.storage.layout, [width, height, 1, 1])?
-                    .part([0; 4], region.extents);
-                self.copy(region, &copy)?;
-                let nodes = &mut launch.to_mut().nodes;
-                nodes.last_mut().expect("a launch has a kernel").args[at] = Arg::Region(copy);
+                let last = aligned.to_mut().nodes.last_mut().expect("a launch has a kernel");
+                last.args[at] = Arg::Region(self.padded_copy(array, padded)?);
             }
         }
-        Ok(launch)
+        Ok(aligned)
+    }
+
+    fn wants_aligned_rows(&mut self, launch: &Launch, shapes: &Shapes) -> bool {
+        // Most launches have no loop, and are spared the rest.
+        if !launch.last().program.effects.has_loop {
+            return false;
+        }
+        let optimise = self.gpu.profile.optimise;
+        let mut calls: SmallVec<[Call; 8]> =
+            launch.nodes.iter().map(|it| call(it, optimise)).collect();
+        self.find_tilings(&mut calls, &launch.nodes, shapes);
+        schedule::wants_aligned_rows(&calls, shapes, &self.gpu.profile)
+    }
+
+    fn padded_copy(&mut self, array: &Region, padded: Axes) -> Result<Region> {
+        let copy = self.scratch(&array.storage.layout, padded)?.part([0; 4], array.extents);
+        self.copy(array, &copy)?;
+        Ok(copy)
     }
 }

@@ -1,142 +1,150 @@
 //! Binds a pass's buffers and dispatches its shader.
 
-use super::align::has_aligned_rows;
 use super::buffers::Buffer;
+use super::mapping::{limit_error, memory_of};
+use super::scratch::Scratch;
 use super::{Compute, Pieces};
-use crate::Result;
-use crate::backend::{Region, Storage};
-use crate::error::fail;
-use crate::gpu::describe::{Description, Operand, Use};
+use crate::gpu::describe::{Description, GroupNumbering};
 use crate::gpu::pass::Pass;
 use crate::gpu::pipelines::{Pipeline, Stages};
 use crate::gpu::tables;
 use crate::shape::count;
+use crate::{Error, ErrorKind, Result};
 use brook_kernel::ir::device::Access;
-use brook_kernel::shader::{self, Mapping, Resize, Shader, Source, Task, shares_words};
+use brook_kernel::schedule::{self, Dispatch, Schedule, lower};
+use brook_kernel::shader::{Shader, Spec};
 use smallvec::SmallVec;
-
-/// What each of a spec's buffers is: a storage, and the first of its pieces that is bound.
-type Bound<'a> = SmallVec<[(&'a Storage, usize); 4]>;
 
 pub(super) fn storage_binding(is_written: bool) -> wgpu::BindingType {
     let ty = wgpu::BufferBindingType::Storage { read_only: !is_written };
     wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
 }
 
+/// The type of each binding of a compute shader, which has no attachments.
+fn interface(shader: &Shader) -> (Vec<wgpu::BindingType>, Option<Vec<wgpu::TextureFormat>>) {
+    let is_written = shader.bindings.iter().map(|binding| binding.view.access != Access::Read);
+    (is_written.map(storage_binding).collect(), None)
+}
+
+/// The buffer behind one binding, unless that is the fault buffer.
+fn bound_buffer<'a>(
+    description: &Description<'a>,
+    spec: &Spec,
+    buffer: u32,
+    piece: u32,
+) -> Option<&'a Buffer> {
+    let operand = Description::operand_in(spec, buffer)?;
+    let pieces = &description.storage(operand).memory::<Pieces>().buffers;
+    Some(&pieces[description.first_piece(operand) + piece as usize])
+}
+
 impl Compute {
-    /// Runs a pass. If its streams are in pieces, it goes through them a piece at a time, so that
-    /// their number does not matter.
+    /// Runs a pass, a window at a time if its streams are in pieces.
     pub(super) fn dispatch_in_windows(&mut self, pass: &Pass) -> Result<()> {
-        let description = Description::new(pass, self.gpu.target);
-        let flat = description
-            .operands
-            .iter()
-            .zip(&description.spec.operands)
-            .filter(|(_, spec)| spec.is_flat);
-        let shift = flat
-            .filter_map(|(operand, _)| operand.region())
-            .map(|region| region.storage.memory::<Pieces>().shift)
-            .min();
+        let mut description = self.describe(pass);
+        let Some(length) = schedule::window_length(&description.calls(), &description.shapes)
+        else {
+            return self.schedule_and_dispatch(&mut description);
+        };
         let elements = count(pass.extent.size);
-        match shift.filter(|&shift| {
-            shift < 32 && pass.task == Task::Map && pass.last().program.ir.group.is_none()
-        }) {
-            None => self.dispatch(description, false),
-            Some(shift) => (0..elements).step_by(1 << shift).try_for_each(|start| {
-                let window = Pass {
-                    window: Some(start..elements.min(start.saturating_add(1 << shift))),
-                    ..pass.clone()
-                };
-                self.dispatch(Description::new(&window, self.gpu.target), false)
-            }),
-        }
+        (0..elements).step_by(length as usize).try_for_each(|start| {
+            let window = Some(start..elements.min(start.saturating_add(length)));
+            self.schedule_and_dispatch(&mut self.describe(&Pass { window, ..pass.clone() }))
+        })
     }
 
     /// `is_packed` says that its streams have been packed into few buffers already.
     pub(super) fn dispatch(&mut self, mut description: Description, is_packed: bool) -> Result<()> {
-        let pass = description.pass;
-        let groups = self.lay_out(&mut description)?;
-        let (tables, scratch) =
-            (tables::resident(self, pass.nodes)?, self.scratch_for(pass, groups[0])?);
-        let mut description =
-            description.with_arrays(tables.as_ref(), scratch.as_ref().map(|it| &it.words));
-        let bound = assign_buffers(&mut description, is_packed);
-        let interface = |shader: &Shader| {
-            (
-                shader
-                    .bindings
-                    .iter()
-                    .map(|binding| storage_binding(binding.view.access != Access::Read))
-                    .collect(),
-                None,
-            )
-        };
-        let Some(pipeline) =
-            self.gpu.pipeline(&description.spec, pass.nodes, self.most_bindings, interface)?
-        else {
-            if is_packed {
-                let (pieces, limit) = (
-                    description
-                        .spec
-                        .buffers
-                        .iter()
-                        .map(|buffer| u32::from(buffer.pieces))
-                        .sum::<u32>(),
-                    self.most_bindings,
-                );
-                fail!(
-                    Limit,
-                    "its streams take {pieces} buffers of up to {} bytes, and the device binds only {limit} at once",
-                    self.most_bytes
-                );
-            }
-            return self.dispatch_packed(pass);
-        };
+        description.is_packed = is_packed;
+        description.locate(memory_of);
+        self.schedule_and_dispatch(&mut description)
+    }
 
-        let fault = self.fault.clone();
-        let buffers =
-            pipeline.bindings.iter().map(|&(buffer, piece)| match bound.get(buffer as usize) {
-                Some(&(storage, first)) => {
-                    &*storage.memory::<Pieces>().buffers[first + piece as usize]
-                }
-                None => &*fault,
-            });
-        let at_once = scratch.as_ref().map_or(groups[0], |scratch| scratch.groups);
-        for first in (0..groups[0]).step_by(at_once as usize) {
-            if first > 0 {
-                self.gpu.batch.flush_if_full()?;
-            }
-            let window = [at_once.min(groups[0] - first), groups[1]];
-            let window = self.fold_groups(window, &mut description.wrap)?;
-            description.first_group = first;
-            self.record(
-                &pipeline,
-                buffers.clone(),
-                &description.words(&pipeline.uniforms),
-                window,
-            )?;
-            let elements = count(pass.extent.size) / groups[0].div_ceil(at_once);
-            self.gpu.batch.recorded(elements, Some(&pass.last().program));
+    pub(super) fn schedule_and_dispatch(&mut self, description: &mut Description) -> Result<()> {
+        let (pass, schedule) = (description.pass, self.schedule(description)?);
+        let tables = tables::resident(self, pass.nodes)?;
+        let scratch = self.scratch_for(pass, schedule.workgroups[0])?;
+        if tables.is_none() && scratch.is_none() {
+            return self.execute_schedule(description, &schedule, None);
         }
+        let words = scratch.as_ref().map(|scratch| &scratch.words);
+        let mut with_arrays =
+            Description::new(pass, self.gpu.target).with_arrays(tables.as_ref(), words);
+        with_arrays.is_packed = description.is_packed;
+        with_arrays.locate(memory_of);
+        self.execute_schedule(&with_arrays, &schedule, scratch.as_ref())
+    }
+
+    fn execute_schedule(
+        &mut self,
+        description: &Description,
+        schedule: &Schedule,
+        scratch: Option<&Scratch>,
+    ) -> Result<()> {
+        let (pass, spec) = (description.pass, lower(&description.calls(), schedule).spec);
+        let Some(pipeline) = self.gpu.pipeline(&spec, pass.nodes, self.most_bindings, interface)?
+        else {
+            return match description.is_packed {
+                true => Err(self.too_many_buffers(&spec)),
+                false => self.dispatch_packed(pass),
+            };
+        };
+        let fault = self.fault.clone();
+        let bind = |&(buffer, piece): &(u32, u32)| {
+            bound_buffer(description, &spec, buffer, piece).unwrap_or(&fault)
+        };
+        let buffers: SmallVec<[&Buffer; 32]> = pipeline.bindings.iter().map(bind).collect();
+        let at_once = scratch.map_or(schedule.workgroups[0], |scratch| scratch.groups);
+        self.record_in_parts(description, schedule, &pipeline, &buffers, at_once)?;
         if pipeline.reports_faults {
             self.gpu.connection.note_guarded_kernel(&pass.last().program.ir.name);
         }
         Ok(())
     }
 
-    /// Continues a dimension that has too many workgroups in the third.
-    pub(super) fn fold_groups(&self, [x, y]: [u32; 2], wrap: &mut [u32; 2]) -> Result<[u32; 3]> {
-        let (longer, limit) = (usize::from(y > x), self.most_groups);
-        let mut groups = [x, y, x.max(y).div_ceil(limit)];
-        if x.min(y) > limit || groups[2] > limit {
-            fail!(
-                Limit,
-                "it needs {x} by {y} workgroups, and the device's limit is {limit} a side"
+    /// Records a dispatch for every `at_once` workgroups along the first dimension.
+    fn record_in_parts(
+        &mut self,
+        description: &Description,
+        schedule: &Schedule,
+        pipeline: &Pipeline,
+        buffers: &[&Buffer],
+        at_once: u32,
+    ) -> Result<()> {
+        let (pass, [across, down]) = (description.pass, schedule.workgroups);
+        let mut wrap = [0; 2];
+        for first_group in (0..across).step_by(at_once as usize) {
+            if first_group > 0 {
+                self.gpu.batch.flush_if_full()?;
+            }
+            let groups = self.fold_groups([at_once.min(across - first_group), down], &mut wrap)?;
+            let words = description.words(
+                &pipeline.uniforms,
+                schedule,
+                GroupNumbering { wrap, first_group },
             );
+            self.record(pipeline, buffers.iter().copied(), &words, groups)?;
+            let elements = count(pass.extent.size) / across.div_ceil(at_once);
+            self.gpu.batch.recorded(elements, Some(&pass.last().program));
         }
-        groups[longer] = groups[longer].div_ceil(groups[2]);
-        wrap[longer] = groups[longer];
-        Ok(groups)
+        Ok(())
+    }
+
+    fn too_many_buffers(&self, spec: &Spec) -> Error {
+        let pieces: u32 = spec.buffers.iter().map(|buffer| u32::from(buffer.pieces)).sum();
+        let (bytes, limit) = (self.most_bytes, self.most_bindings);
+        let message = format!(
+            "its streams take {pieces} buffers of up to {bytes} bytes, and the device binds only {limit} at once"
+        );
+        Error::new(ErrorKind::Limit, message)
+    }
+
+    /// The workgroups of a [`Dispatch`]. It notes what a step along the third dimension adds.
+    pub(super) fn fold_groups(&self, groups: [u32; 2], wrap: &mut [u32; 2]) -> Result<[u32; 3]> {
+        let Dispatch { workgroups, wrapped } =
+            Dispatch::of(groups, &self.gpu.profile).map_err(limit_error)?;
+        wrap[wrapped] = workgroups[wrapped];
+        Ok(workgroups)
     }
 
     pub(super) fn record<'a>(
@@ -165,104 +173,5 @@ impl Compute {
         pass.dispatch_workgroups(x, y, z);
         self.gpu.counters.compute_passes.add(1);
         Ok(())
-    }
-}
-
-/// Gives each operand its buffer, and works out how widely it may be moved.
-fn assign_buffers<'a>(description: &mut Description<'a>, is_packed: bool) -> Bound<'a> {
-    let (pass, spec) = (description.pass, &mut description.spec);
-    let has_quads = matches!(
-        spec.mapping,
-        Mapping::Linear { run: 4.. } | Mapping::Pooled { .. } | Mapping::Teams { run: 4, .. }
-    );
-    let mut bound = Bound::new();
-    for (operand, kind) in description.operands.iter_mut().zip(&mut spec.operands) {
-        let Some(region) = operand.region() else { continue };
-        let memory = region.storage.memory::<Pieces>();
-        let (first, last) = match pass.window.as_ref().filter(|_| kind.is_flat) {
-            Some(window) => (region.offset + window.start, region.offset + (window.end - 1)),
-            None => (
-                region.offset,
-                region.offset
-                    + (0..4)
-                        .map(|axis| (region.extents[axis] - 1) * region.strides[axis])
-                        .sum::<u32>(),
-            ),
-        };
-        // Two bindings of a buffer that is written would not see each other's atomics, so it is bound alike for all.
-        let is_shared = operand.used_as.is_written() && !region.is_whole() && pass.window.is_none();
-        let [first_piece, last_piece] = match is_shared {
-            true => [0, memory.buffers.len() - 1],
-            false => [first, last].map(|element| (u64::from(element) >> memory.shift) as usize),
-        };
-        operand.offset = first - ((first_piece as u64) << memory.shift) as u32;
-        kind.has_offset = operand.offset != 0 || pass.window.is_some();
-        kind.is_aligned = has_quads && is_aligned(pass, operand, region, kind);
-
-        let pieces = (last_piece - first_piece + 1) as u16;
-        if operand.used_as == Use::Gather
-            && pass.last().program.effects.has_loop
-            && spec.target.optimise
-            && pass.step.is_none()
-        {
-            kind.is_aligned = pieces == 1 && !is_packed && has_aligned_rows(region);
-            kind.resize[0] = if region.extents[0] >= pass.extent.domain[0] {
-                Resize::Same
-            } else {
-                Resize::Scale
-            };
-        }
-        let is_known = |at: &usize| {
-            std::ptr::eq(bound[*at].0, &*region.storage)
-                && bound[*at].1 == first_piece
-                && spec.buffers[*at].pieces == pieces
-        };
-        let at = (0..bound.len()).find(is_known).unwrap_or_else(|| {
-            let piece_shift = if pieces > 1 { memory.shift as u8 } else { 0 };
-            spec.buffers.push(shader::Buffer {
-                pieces,
-                piece_shift,
-                is_mixed: is_packed,
-                ..shader::Buffer::plain(Access::Read)
-            });
-            bound.push((&region.storage, first_piece));
-            bound.len() - 1
-        });
-        kind.source = Source::Buffer(at as u16);
-        let (buffer, is_scatter) = (&mut spec.buffers[at], operand.used_as == Use::Scatter);
-        buffer.is_scattered |= is_scatter;
-        if operand.used_as.is_written() && buffer.access != Access::Atomic {
-            let is_atomic =
-                is_packed || (!kind.is_aligned && shares_words(&region.storage.layout, is_scatter));
-            buffer.access = if is_atomic { Access::Atomic } else { Access::Write };
-        }
-    }
-    bound
-}
-
-/// Whether every four elements that an invocation takes together are an aligned four of this operand.
-fn is_aligned(pass: &Pass, operand: &Operand, region: &Region, kind: &shader::Operand) -> bool {
-    let (extent, is_fourfold) = (pass.extent, |number: u32| number.is_multiple_of(4));
-    let rows_align = || {
-        let strides_align =
-            (1..4).all(|axis| region.extents[axis] == 1 || is_fourfold(region.strides[axis]));
-        kind.resize[0] == Resize::Same && is_fourfold(extent.origin[0]) && strides_align
-    };
-    let starts_align = is_fourfold(operand.offset) && (kind.is_flat || rows_align());
-    match operand.used_as {
-        Use::Input => starts_align,
-        // A last, short four may only spill into the buffer's padding.
-        Use::Output => {
-            let ends_align = if kind.is_flat {
-                is_fourfold(region.len()) || region.is_whole()
-            } else {
-                is_fourfold(extent.size[0])
-            };
-            starts_align
-                && ends_align
-                && !pass.last().program.effects.discards
-                && !matches!(pass.task, Task::Count | Task::Emit)
-        }
-        _ => false,
     }
 }

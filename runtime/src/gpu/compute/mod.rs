@@ -27,12 +27,13 @@ use crate::cache::{self, Cache};
 use crate::program::Program;
 use crate::{Result, Shape};
 use brook_kernel::ir::Layout;
-use brook_kernel::shader::{Task, Tile};
+use brook_kernel::schedule::Tiling;
+use brook_kernel::shader::Task;
 use buffers::Buffer;
 use std::sync::Arc;
 use std::time::Duration;
 
-const MOST_TILES: usize = 1_024;
+const MOST_TILINGS: usize = 1_024;
 
 pub(super) struct Compute {
     pub gpu: Gpu,
@@ -41,8 +42,8 @@ pub(super) struct Compute {
     /// The word that a shader sets when one of its loops is cut short.
     fault: Arc<Buffer>,
     staging: transfer::Staging,
-    /// The best tile for some kernels, with and without rows.
-    tiles: Cache<(Vec<u64>, bool), Tile>,
+    /// What each recent kernel gains from tiles.
+    tilings: Cache<u64, Tiling>,
     most_bindings: u32,
     most_bytes: u64,
     most_groups: u32,
@@ -50,20 +51,15 @@ pub(super) struct Compute {
 
 impl Compute {
     pub fn new(gpu: Gpu) -> Compute {
-        let (limits, lowered) = (&gpu.limits, &gpu.options.limits);
-        let lower = |limit: u32, to: Option<u32>| to.map_or(limit, |to| limit.min(to));
-        // Shaders address bytes with 32 bits.
-        let most_bytes =
-            limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(1 << 31);
         Compute {
             pool: Pool::new(&gpu.counters),
             kernels: Kernels::default(),
             fault: Arc::new(Buffer::new(&gpu.connection.device, &gpu.pipelines, 16)),
             staging: transfer::Staging::default(),
-            tiles: cache::holding(MOST_TILES),
-            most_bindings: lower(limits.max_storage_buffers_per_shader_stage, lowered.bindings),
-            most_bytes: most_bytes.min(lowered.buffer_bytes.unwrap_or(u64::MAX)),
-            most_groups: lower(limits.max_compute_workgroups_per_dimension, lowered.groups),
+            tilings: cache::holding(MOST_TILINGS),
+            most_bindings: gpu.profile.limits.storage_buffers,
+            most_bytes: gpu.profile.memory.buffer_bytes,
+            most_groups: gpu.profile.limits.workgroups,
             gpu,
         }
     }

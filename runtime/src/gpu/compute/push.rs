@@ -3,93 +3,80 @@
 use super::Compute;
 use crate::Result;
 use crate::backend::{Arg, Launch, Region, Storage};
-use crate::gpu::describe::Description;
 use crate::gpu::library::{Sums, words};
 use crate::gpu::pass::{Pass, Passes, into_storages, variable_outputs};
-use crate::shape::count;
 use brook_kernel::ir::Kind;
-use brook_kernel::shader::{Mapping, THREADS, Task};
+use brook_kernel::schedule::Schedule;
+use brook_kernel::shader::Task;
 
-/// The shared memory that a pool may take, beside its sums, on any device.
-const POOL_BYTES: u64 = 12 << 10;
+/// For each variable output, as [`Pass::pushed`] has them.
+type Pushed = Vec<Option<(Region, Option<Region>)>>;
 
 impl Compute {
     pub(super) fn push(&mut self, launch: &Launch) -> Result<Vec<Option<Storage>>> {
-        let (outputs, program) = (variable_outputs(launch.last()), &launch.last().program);
-        let rehearsal = self.rehearsal(launch)?;
-        // Both passes must deal the elements out alike, whichever outputs they store.
-        let (mapping, per_slot) =
-            self.deal_pushes(&Description::new(&Pass::of(launch, Task::Count), self.gpu.target));
-        let slots = [count(launch.extent.size).div_ceil(per_slot), 1, 1, 1];
-        let counts = outputs
-            .iter()
-            .map(|_| Ok(Some((self.scratch(&words(1), slots)?, None))))
-            .collect::<Result<Vec<_>>>()?;
+        let (outputs, counting) = (variable_outputs(launch.last()), Pass::of(launch, Task::Count));
+        let schedule = self.schedule(&mut self.describe(&counting))?;
+        let counts = self.count_pushes(launch, outputs.len(), &schedule)?;
+        let pushed = self.room_for_values(launch, counts, &outputs)?;
+        // With nothing pushed the kernel still has its other outputs to store.
+        let schedule = pushed.iter().any(Option::is_some).then_some(&schedule);
+        self.run(&Pass { pushed: &pushed, schedule, ..Pass::of(launch, Task::Emit) })?;
+        Ok(into_storages(pushed.into_iter().map(|it| it.and_then(|(_, values)| values)).collect()))
+    }
+
+    fn count_pushes(
+        &mut self,
+        launch: &Launch,
+        outputs: usize,
+        schedule: &Schedule,
+    ) -> Result<Pushed> {
+        let (dry_run, extents) = (self.without_effects(launch)?, [schedule.push_counts(), 1, 1, 1]);
+        let new_counts = |_| Ok(Some((self.scratch(&words(1), extents)?, None)));
+        let counts = (0..outputs).map(new_counts).collect::<Result<Pushed>>()?;
         self.run(&Pass {
             pushed: &counts,
-            mapping: Some(mapping.clone()),
-            ..Pass::of(&rehearsal, Task::Count)
+            schedule: Some(schedule),
+            ..Pass::of(&dry_run, Task::Count)
         })?;
+        Ok(counts)
+    }
 
+    /// Sums the counts of each output, and makes a stream for its values if it has any.
+    fn room_for_values(
+        &mut self,
+        launch: &Launch,
+        counts: Pushed,
+        outputs: &[(usize, u32)],
+    ) -> Result<Pushed> {
         let mut pushed = Vec::new();
-        for ((counts, _), &(param, limit)) in counts.into_iter().flatten().zip(&outputs) {
-            let sums = self.scratch(&words(1), slots)?;
+        for ((counts, _), &(param, limit)) in counts.into_iter().flatten().zip(outputs) {
+            let sums = self.scratch(&words(1), counts.extents)?;
             self.scan(&counts, &sums, Sums::Saturating)?;
-            pushed.push(
-                self.room_for_pushed(&program.layouts[param], &sums, limit)?
-                    .map(|values| (sums, Some(values))),
-            );
+            let values =
+                self.room_for_pushed(&launch.last().program.layouts[param], &sums, limit)?;
+            pushed.push(values.map(|values| (sums, Some(values))));
         }
-        // With nothing pushed the kernel still has its other outputs to store.
-        let mapping = Some(mapping).filter(|_| pushed.iter().any(Option::is_some));
-        self.run(&Pass { pushed: &pushed, mapping, ..Pass::of(launch, Task::Emit) })?;
-        Ok(into_storages(
-            pushed.into_iter().map(|pushed| pushed.and_then(|(_, values)| values)).collect(),
-        ))
+        Ok(pushed)
     }
 
-    /// The mapping of both passes, and how many elements share a count.
-    fn deal_pushes(&self, description: &Description) -> (Mapping, u32) {
-        let params = description.pass.last().program.ir.params.iter();
-        let bytes = params.filter_map(|param| match param.kind {
-            Kind::Pushed(bound) => Some(
-                u64::from(bound.unwrap_or(u32::MAX))
-                    * param
-                        .layout
-                        .leaves
-                        .iter()
-                        .map(|leaf| u64::from(leaf.format.size().max(4)))
-                        .sum::<u64>(),
-            ),
-            _ => None,
-        });
-        let bytes: Vec<_> = bytes.collect();
-        let fits = |&run: &u8| matches!(bytes[..], [each] if each > 0 && each * u64::from(THREADS * u32::from(run)) <= POOL_BYTES);
-        match [8, 4].into_iter().filter(fits).find(|&run| self.takes_runs_of(description, run)) {
-            Some(run) => (Mapping::Pooled { run }, THREADS * u32::from(run)),
-            None if self.takes_runs_of(description, 4) => (Mapping::Linear { run: 4 }, 4),
-            None => (Mapping::Linear { run: 1 }, 1),
-        }
-    }
-
-    /// The same launch with no effects: its outputs go nowhere, and it scatters to copies.
-    fn rehearsal(&mut self, launch: &Launch) -> Result<Launch> {
-        let mut rehearsal = launch.clone();
-        for (arg, param) in rehearsal
-            .nodes
-            .iter_mut()
-            .flat_map(|node| node.args.iter_mut().zip(&node.program.ir.params))
+    /// The same launch, except that its outputs go nowhere and it scatters to copies.
+    fn without_effects(&mut self, launch: &Launch) -> Result<Launch> {
+        let mut dry_run = launch.clone();
+        let nodes = dry_run.nodes.iter_mut();
+        for (arg, param) in nodes.flat_map(|node| node.args.iter_mut().zip(&node.program.ir.params))
         {
             match (&mut *arg, param.kind) {
                 (_, Kind::Output) => *arg = Arg::Unstored,
-                (Arg::Region(region), Kind::Scatter(_)) => {
-                    let copy: Region = self.scratch(&region.storage.layout, region.extents)?;
-                    self.copy(region, &copy)?;
-                    *region = copy;
-                }
+                (Arg::Region(region), Kind::Scatter(_)) => *region = self.copy_of(region)?,
                 _ => {}
             }
         }
-        Ok(rehearsal)
+        Ok(dry_run)
+    }
+
+    fn copy_of(&mut self, region: &Region) -> Result<Region> {
+        let copy = self.scratch(&region.storage.layout, region.extents)?;
+        self.copy(region, &copy)?;
+        Ok(copy)
     }
 }

@@ -5,17 +5,15 @@ use super::textures::{Texture, attachment};
 use crate::Result;
 use crate::backend::{Region, Storage};
 use crate::error::fail;
-use crate::gpu::describe::{Description, Operand, Use};
+use crate::gpu::describe::{Description, GroupNumbering};
 use crate::gpu::pass::Pass;
 use crate::gpu::pipelines::{Pipeline, Stages};
 use crate::gpu::tables;
-use crate::shape::{Axes, count};
-use brook_kernel::ir::device::Access;
-use brook_kernel::shader::{self, Addressing, Mapping, Shader, Source, Task, share_attachments};
+use crate::shape::count;
+use brook_kernel::schedule::{self, Memory, Rectangle, Schedule, lower};
+use brook_kernel::shader::{Mapping, Shader, Spec};
+use std::sync::Arc;
 use wgpu::LoadOp;
-
-/// The left, top, width and height of what is drawn.
-pub(super) type Rectangle = [u32; 4];
 
 pub(super) fn texture_binding(texture: &Texture) -> wgpu::BindingType {
     wgpu::BindingType::Texture {
@@ -25,21 +23,77 @@ pub(super) fn texture_binding(texture: &Texture) -> wgpu::BindingType {
     }
 }
 
-/// Whether a region's rows are parts of its texture's rows.
-fn follows_rows(region: &Region, width: u32) -> bool {
-    let steps_by_rows =
-        |axis: usize| region.extents[axis] == 1 || region.strides[axis].is_multiple_of(width);
-    region.offset % width + region.extents[0] <= width
-        && (region.extents[1] == 1 || region.strides[1] == width)
-        && steps_by_rows(2)
-        && steps_by_rows(3)
+fn memory_of(storage: &Storage) -> Memory {
+    let geometry = Texture::of(storage).geometry;
+    Memory::Texture { width: geometry.width, height: geometry.height }
 }
 
-/// Operands that agree on this have each element at the same pixel.
-fn placement(operand: &Operand) -> Option<(u32, u32, u32, Axes)> {
-    let region = operand.region()?;
-    let geometry = Texture::of(&region.storage).geometry;
-    Some((geometry.width, geometry.height, region.offset, region.strides))
+/// One draw of a pass.
+struct Draw<'a, 'pass> {
+    description: &'a Description<'pass>,
+    spec: Spec,
+    /// The operand whose texture the pixels are those of.
+    lead: u16,
+    /// Each colour attachment's operand and plane.
+    attachments: &'a [(u16, u16)],
+}
+
+impl<'a, 'pass> Draw<'a, 'pass> {
+    fn new(description: &'a Description<'pass>, schedule: &'a Schedule) -> Self {
+        let Mapping::Pixels { lead, attachments } = &schedule.mapping else {
+            unreachable!("a draw is laid over pixels")
+        };
+        Draw {
+            description,
+            spec: lower(&description.calls(), schedule).spec,
+            lead: *lead,
+            attachments,
+        }
+    }
+
+    fn texture(&self, operand: u16) -> &'a Texture {
+        Texture::of(self.description.storage(operand.into()))
+    }
+
+    /// One of the spec's textures.
+    fn source(&self, number: u32) -> &'a Texture {
+        let operand = Description::operand_in(&self.spec, number);
+        self.texture(operand.expect("each texture is an operand's") as u16)
+    }
+
+    /// The type of each binding of its shader, and the format of each attachment.
+    fn interface(
+        &self,
+        shader: &Shader,
+    ) -> (Vec<wgpu::BindingType>, Option<Vec<wgpu::TextureFormat>>) {
+        let sources = shader.bindings.iter().map(|binding| self.source(binding.view.buffer));
+        let formats =
+            self.attachments.iter().map(|&(operand, _)| self.texture(operand).geometry.format());
+        let faults = shader.reports_faults.then_some(wgpu::TextureFormat::R8Uint);
+        (sources.map(texture_binding).collect(), Some(formats.chain(faults).collect()))
+    }
+
+    fn targets(
+        &self,
+        faults: Option<&'a Region>,
+    ) -> Vec<Option<wgpu::RenderPassColorAttachment<'a>>> {
+        let outputs = self.attachments.iter().map(|&(operand, plane)| {
+            attachment(&self.texture(operand).targets[usize::from(plane)], LoadOp::Load)
+        });
+        let cleared = LoadOp::Clear(wgpu::Color::TRANSPARENT);
+        let faults =
+            faults.map(|flags| attachment(&Texture::of(&flags.storage).targets[0], cleared));
+        outputs.chain(faults).collect()
+    }
+
+    fn rectangle(&self) -> Rectangle {
+        schedule::rectangle(
+            &self.spec,
+            &self.description.calls(),
+            &self.description.shapes,
+            self.lead,
+        )
+    }
 }
 
 impl Fragment {
@@ -47,108 +101,43 @@ impl Fragment {
         let tables = tables::resident(self, pass.nodes)?;
         let mut description =
             Description::new(pass, self.gpu.target).with_arrays(tables.as_ref(), None);
-        // The runtime's own loops are finite and short.
-        description.spec.target.cuts_loops &= pass.last().program.cpu.is_some();
-        let may_fault = pass.nodes.iter().any(|node| {
-            node.program.effects.has_loop
-                || (!self.gpu.target.optimise && node.program.ir.function.has_loop())
-        });
-        let most =
-            self.most_attachments.min(self.gpu.limits.max_color_attachments - u32::from(may_fault));
-        let bytes =
-            self.gpu.limits.max_color_attachment_bytes_per_sample - 4 * u32::from(may_fault);
-
-        // A `discard` kills the fragment, which must not take counts or other kernels' outputs with it.
-        let own_args = &description.spec.nodes[pass.nodes.len() - 1].args;
-        let is_discarded = |at: u16| {
-            pass.last().program.effects.discards && own_args.contains(&shader::Arg::Operand(at))
-        };
-        let written =
-            (0..).zip(&description.operands).filter(|(_, operand)| operand.used_as.is_written());
-        let mut written: Vec<_> = written
-            .filter_map(|(at, operand)| {
-                Some((
-                    (placement(operand), is_discarded(at)),
-                    at,
-                    &*operand.region()?.storage.layout,
-                ))
-            })
-            .collect();
-        written.sort_by_key(|&(key, at, _)| (key, at));
-        for alike in written.chunk_by(|a, b| a.0 == b.0) {
-            for attachments in share_attachments(
-                alike.iter().map(|&(_, at, layout)| (at, layout)),
-                most as usize,
-                bytes,
-            ) {
-                description.spec.mapping =
-                    Mapping::Pixels { lead: attachments[0].0, attachments: attachments.clone() };
-                self.draw(&mut description, &attachments)?;
-            }
-        }
-        Ok(())
+        description.locate(memory_of);
+        self.schedules(&description).iter().try_for_each(|it| self.draw(&description, it))
     }
 
-    fn draw(&mut self, description: &mut Description, attachments: &[(u16, u16)]) -> Result<()> {
-        let (pass, lead) = (description.pass, usize::from(attachments[0].0));
-        let storages = assign_textures(description, lead);
-        let region =
-            |operand: usize| description.operands[operand].region().expect("an output is stored");
-        let planes = attachments.iter().map(|&(operand, plane)| {
-            (Texture::of(&region(operand.into()).storage), usize::from(plane))
-        });
-        let interface = |shader: &Shader| {
-            let bindings = shader.bindings.iter().map(|binding| {
-                texture_binding(Texture::of(storages[binding.view.buffer as usize]))
-            });
-            let formats = planes.clone().map(|(texture, _)| texture.geometry.format());
-            (
-                bindings.collect(),
-                Some(
-                    formats
-                        .chain(shader.reports_faults.then_some(wgpu::TextureFormat::R8Uint))
-                        .collect(),
-                ),
-            )
-        };
-        let Some(pipeline) =
-            self.gpu.pipeline(&description.spec, pass.nodes, self.most_textures, interface)?
-        else {
-            fail!(
-                Limit,
-                "it reads {} streams, and the device binds only {}",
-                storages.len(),
-                self.most_textures
-            );
-        };
+    fn schedules(&self, description: &Description) -> Vec<Schedule> {
+        let Description { pass, shapes, .. } = description;
+        let (step, profile) = (pass.step.as_ref(), &self.gpu.profile);
+        let mut draws =
+            schedule::draws(&description.calls(), shapes, step, self.most_attachments, profile);
+        for draw in &mut draws {
+            // The runtime's own loops are finite and short.
+            draw.target.cuts_loops &= pass.last().program.cpu.is_some();
+        }
+        draws
+    }
 
-        let geometry = Texture::of(&region(lead).storage).geometry;
+    fn draw(&mut self, description: &Description, schedule: &Schedule) -> Result<()> {
+        let (pass, draw) = (description.pass, Draw::new(description, schedule));
+        let (pipeline, geometry) = (self.pipeline_for(&draw)?, draw.texture(draw.lead).geometry);
         let faults = pipeline.reports_faults.then(|| self.fault_flags(geometry)).transpose()?;
-        let mut targets: Vec<_> = planes
-            .map(|(texture, plane)| attachment(&texture.targets[plane], LoadOp::Load))
-            .collect();
-        targets.extend(faults.iter().map(|flags| {
-            attachment(
-                &Texture::of(&flags.storage).targets[0],
-                LoadOp::Clear(wgpu::Color::TRANSPARENT),
-            )
-        }));
-        let sources: Vec<_> = pipeline
-            .bindings
-            .iter()
-            .map(|&(buffer, _)| Texture::of(storages[buffer as usize]))
-            .collect();
-        let rectangle = rectangle(description, lead, region(lead), geometry.width);
-        self.record(
-            &pipeline,
-            &sources,
-            &description.words(&pipeline.uniforms),
-            &targets,
-            rectangle,
-        )?;
+        let sources: Vec<_> = pipeline.bindings.iter().map(|&(at, _)| draw.source(at)).collect();
+        let words = description.words(&pipeline.uniforms, schedule, GroupNumbering::default());
+        self.record(&pipeline, &sources, &words, &draw.targets(faults.as_ref()), draw.rectangle())?;
         self.gpu.batch.recorded(count(pass.extent.size), Some(&pass.last().program));
-        drop(targets);
         faults.map_or(Ok(()), |flags| self.collect_faults(flags, &pass.last().program.ir.name))
+    }
+
+    fn pipeline_for(&mut self, draw: &Draw) -> Result<Arc<Pipeline>> {
+        let (nodes, limit) = (draw.description.pass.nodes, self.most_textures);
+        match self.gpu.pipeline(&draw.spec, nodes, limit, |shader| draw.interface(shader))? {
+            Some(pipeline) => Ok(pipeline),
+            None => fail!(
+                Limit,
+                "it reads {} streams, and the device binds only {limit}",
+                draw.spec.buffers.len()
+            ),
+        }
     }
 
     pub(super) fn record(
@@ -181,73 +170,5 @@ impl Fragment {
         pass.draw(0..3, 0..1);
         self.gpu.counters.render_passes.add(1);
         Ok(())
-    }
-}
-
-/// Gives each operand its texture, and the cheapest way to find an element there.
-fn assign_textures<'a>(description: &mut Description<'a>, lead: usize) -> Vec<&'a Storage> {
-    let (spec, mut storages) = (&mut description.spec, Vec::<&Storage>::new());
-    let lead_placement =
-        placement(&description.operands[lead]).map(|(width, _, offset, _)| (width, offset));
-    let is_map = matches!(spec.task, Task::Map | Task::Count);
-    spec.buffers.clear();
-    for (operand, kind) in description.operands.iter_mut().zip(&mut spec.operands) {
-        let Some(region) = operand.region() else { continue };
-        let at = storages
-            .iter()
-            .position(|known| std::ptr::eq(*known, &*region.storage))
-            .unwrap_or_else(|| {
-                spec.buffers.push(shader::Buffer::plain(if operand.used_as.is_written() {
-                    Access::Write
-                } else {
-                    Access::Read
-                }));
-                storages.push(&region.storage);
-                storages.len() - 1
-            });
-        let width = Texture::of(&region.storage).geometry.width;
-        let is_indexed = matches!(operand.used_as, Use::Values | Use::Tables);
-        let addressing = if follows_rows(region, width) && !is_indexed {
-            kind.is_flat = false;
-            Addressing::Rows
-        } else if is_map && kind.is_flat && lead_placement == Some((width, region.offset)) {
-            Addressing::Pixel
-        } else if width.is_power_of_two() {
-            Addressing::Shifted
-        } else {
-            Addressing::Divided
-        };
-        (operand.width, kind.source) = (width, Source::Texture(at as u16, addressing));
-    }
-    // A pixel is only where an element is if the lead is as dense as the operand.
-    if !description.operands[lead].region().is_some_and(Region::is_dense) {
-        for kind in &mut spec.operands {
-            if let Source::Texture(_, addressing @ Addressing::Pixel) = &mut kind.source {
-                *addressing = Addressing::Divided;
-            }
-        }
-    }
-    storages
-}
-
-/// The pixels that a pass covers: exactly, or else as whole rows, of which the shader skips some.
-fn rectangle(description: &Description, lead: usize, region: &Region, width: u32) -> Rectangle {
-    let pass = description.pass;
-    let (origin, size) = if matches!(pass.task, Task::Map | Task::Count) {
-        (pass.extent.origin, pass.extent.size)
-    } else {
-        ([0; 4], region.extents)
-    };
-    let index = |position: Axes| {
-        region.offset
-            + position.iter().zip(region.strides).map(|(along, stride)| along * stride).sum::<u32>()
-    };
-    let (first, last) =
-        (index(origin), index(std::array::from_fn(|axis| origin[axis] + size[axis] - 1)));
-    match description.spec.operands[lead].source {
-        Source::Texture(_, Addressing::Rows) if description.spec.rank <= 2 => {
-            [first % width, first / width, size[0], size[1]]
-        }
-        _ => [0, first / width, width, last / width - first / width + 1],
     }
 }

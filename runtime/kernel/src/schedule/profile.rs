@@ -1,0 +1,146 @@
+//! What a schedule may know of a device.
+
+use crate::shader::{Arithmetic, Placement, Target};
+
+/// A device, and how the runtime has been asked to use it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Profile {
+    /// How large a pass may be.
+    pub limits: Limits,
+    /// What it has beyond WebGPU's core.
+    pub features: Features,
+    /// How much each kind of its memory holds.
+    pub memory: Capacity,
+    /// How it computes with floats.
+    pub arithmetic: Arithmetic,
+    /// The invocations that about fill it. Tiles shrink until there are so many.
+    pub saturating_invocations: u32,
+    /// Whether its driver may end loops by itself, without a word.
+    pub cuts_loops: bool,
+    /// Turns that one element may take of loops that are not proved finite.
+    pub loop_turns: u32,
+    /// Whether shaders are tuned, or each invocation takes one element of an unoptimised kernel.
+    pub optimise: bool,
+}
+
+/// How large a pass may be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Limits {
+    /// Invocations in a workgroup.
+    pub workgroup_invocations: u32,
+    /// Workgroups along one dimension of a dispatch.
+    pub workgroups: u32,
+    /// Storage buffers that a shader binds.
+    pub storage_buffers: u32,
+    /// Colour attachments of a draw.
+    pub attachments: u32,
+    /// The bytes of a pixel in all those attachments.
+    pub attachment_bytes: u32,
+}
+
+/// What a device has beyond WebGPU's core.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Features {
+    /// Whether shaders have `double`.
+    pub doubles: bool,
+    /// The bytes of uniforms that may be immediates, or 0.
+    pub immediate_bytes: u32,
+    /// The least and the greatest size of a subgroup, if shaders have subgroup operations.
+    pub subgroup_sizes: Option<[u32; 2]>,
+}
+
+/// How much each kind of memory holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Capacity {
+    /// The bytes of one storage buffer.
+    pub buffer_bytes: u64,
+    /// The bytes that a workgroup shares.
+    pub workgroup_bytes: u32,
+    /// The words of local arrays that a shader may have as variables.
+    pub local_words: u64,
+}
+
+impl Capacity {
+    /// Shaders address bytes with 32 bits.
+    pub const MOST_BUFFER_BYTES: u64 = 1 << 31;
+}
+
+impl Profile {
+    /// What every WebGPU device offers. Where WebGPU says nothing, it is like a large GPU.
+    pub fn webgpu_minimum() -> Profile {
+        Profile {
+            limits: Limits {
+                workgroup_invocations: 256,
+                workgroups: 65_535,
+                storage_buffers: 8,
+                attachments: 8,
+                attachment_bytes: 32,
+            },
+            features: Features { doubles: false, immediate_bytes: 0, subgroup_sizes: None },
+            // From about 4,096 words of local arrays, NVIDIA's driver loses the device.
+            memory: Capacity {
+                buffer_bytes: 128 << 20,
+                workgroup_bytes: 16 << 10,
+                local_words: 4_000,
+            },
+            arithmetic: Arithmetic::HARDWARE,
+            saturating_invocations: 1 << 15,
+            cuts_loops: false,
+            loop_turns: 1 << 30,
+            optimise: true,
+        }
+    }
+
+    /// An NVIDIA H100 under Vulkan.
+    pub fn h100() -> Profile {
+        Profile {
+            features: Features {
+                doubles: true,
+                immediate_bytes: 256,
+                subgroup_sizes: Some([32, 32]),
+            },
+            arithmetic: Arithmetic { fuses_multiply_add: true, ..Arithmetic::HARDWARE },
+            ..Profile::native(1 << 20, 48 << 10)
+        }
+    }
+
+    /// A GPU of Apple's M series under Metal.
+    pub fn apple() -> Profile {
+        let features =
+            Features { doubles: false, immediate_bytes: 4_096, subgroup_sizes: Some([32, 32]) };
+        Profile { features, ..Profile::native(31, 32 << 10) }
+    }
+
+    /// WebGPU's minimum, raised to what desktop GPUs have in common.
+    fn native(storage_buffers: u32, workgroup_bytes: u32) -> Profile {
+        let minimum = Profile::webgpu_minimum();
+        let (workgroup_invocations, attachment_bytes) = (1_024, 128);
+        let buffer_bytes = Capacity::MOST_BUFFER_BYTES;
+        Profile {
+            limits: Limits {
+                workgroup_invocations,
+                storage_buffers,
+                attachment_bytes,
+                ..minimum.limits
+            },
+            memory: Capacity { buffer_bytes, workgroup_bytes, ..minimum.memory },
+            ..minimum
+        }
+    }
+
+    /// The part that shows in the text of a shader.
+    pub fn target(&self) -> Target {
+        Target {
+            optimise: self.optimise,
+            immediate_bytes: self.features.immediate_bytes,
+            arithmetic: self.arithmetic,
+            loop_turns: Some(self.loop_turns),
+            cuts_loops: self.cuts_loops,
+        }
+    }
+
+    /// Whether a kernel's local arrays are too large for the driver to hold as variables.
+    pub fn spills(&self, placement: &Placement) -> bool {
+        placement.local_words > self.memory.local_words
+    }
+}

@@ -1,0 +1,154 @@
+//! Chooses how many elements an invocation takes, from the structure of its kernels.
+
+use super::calls::count;
+use super::{Call, Profile, Shapes};
+use crate::analysis::{Effects, Variance, Varies};
+use crate::ir::{Expr, Kernel, Stmt, Var, each_assigned, size, walk};
+
+/// Statements that a tile may have before they are shared.
+const CODE_BUDGET: usize = 6_000;
+/// Running values that a tile may keep in registers. With more, too few invocations run at once to
+/// hide the time that loads take.
+const REGISTER_BUDGET: usize = 32;
+
+/// What a kernel gains from tiles. The default is a kernel that cannot have them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tiling {
+    is_possible: bool,
+    statements: usize,
+    /// Absent if it has no loop.
+    reuse: Option<Reuse>,
+}
+
+impl Tiling {
+    /// Looks through an optimised kernel.
+    pub fn of(kernel: &Kernel) -> Tiling {
+        let effects = Effects::of(kernel);
+        if !effects.is_elementwise() || effects.local_items > 0 {
+            return Tiling::default();
+        }
+        let reuse = kernel.function.has_loop().then(|| Reuse::of(kernel));
+        Tiling { is_possible: true, statements: size(&kernel.function.body), reuse }
+    }
+}
+
+/// The elements that one invocation takes.
+#[derive(Clone, Copy)]
+pub(super) struct Tile {
+    /// Columns and rows.
+    pub size: [u8; 2],
+    /// Whether it is like a matrix product: all its loops run alike for every element, and read
+    /// along both rows and columns. Such a kernel reads far more than it writes.
+    pub is_product: bool,
+}
+
+/// Whether a map is large enough for tiles of more than one element.
+pub fn may_tile(shapes: &Shapes, profile: &Profile) -> bool {
+    profile.optimise && count(shapes.size) >= 2 * profile.saturating_invocations
+}
+
+/// The largest useful tile that fits the domain, and leaves enough invocations to fill the device.
+pub(super) fn choose(calls: &[Call], has_rows: bool, shapes: &Shapes, profile: &Profile) -> Tile {
+    if !may_tile(shapes, profile) || !calls.iter().all(|call| call.tiling.is_possible) {
+        return Tile { size: [1, 1], is_product: false };
+    }
+    let Tile { mut size, is_product } = largest_useful(calls, has_rows);
+    for (side, extent) in size.iter_mut().zip(shapes.size) {
+        while u32::from(*side) > extent {
+            *side /= 2;
+        }
+    }
+    let size = shrunk(size, (count(shapes.size) / profile.saturating_invocations) as usize);
+    Tile { size, is_product: is_product && size[0] >= 4 && shapes.origin == [0; 4] }
+}
+
+/// Straight-line kernels are bound by memory, and gain from having several loads in flight and, as
+/// stencils, from sharing them between rows. Loops gain only if the tile shares what they read.
+fn largest_useful(calls: &[Call], has_rows: bool) -> Tile {
+    let statements: usize = calls.iter().map(|call| call.tiling.statements).sum();
+    let most = CODE_BUDGET / statements.max(1);
+    match calls.iter().find_map(|call| call.tiling.reuse) {
+        None => {
+            Tile { size: shrunk(if has_rows { [1, 8] } else { [4, 1] }, most), is_product: false }
+        }
+        Some(reuse) => Tile {
+            size: shrunk(
+                reuse.tile(has_rows),
+                most.min(REGISTER_BUDGET / reuse.running_values.max(1)),
+            ),
+            is_product: has_rows && reuse.along_rows && reuse.down_columns && !reuse.diverges,
+        },
+    }
+}
+
+/// Halves the longer side until a tile has no more than so many elements, or only one.
+fn shrunk(mut tile: [u8; 2], most: usize) -> [u8; 2] {
+    while usize::from(tile[0] * tile[1]) > most.max(1) {
+        tile[usize::from(tile[1] > tile[0])] /= 2;
+    }
+    tile
+}
+
+/// Which neighbours read the same elements, in loops that they all run alike.
+#[derive(Clone, Copy, Debug, Default)]
+struct Reuse {
+    along_rows: bool,
+    down_columns: bool,
+    everywhere: bool,
+    /// Whether it has other loops too.
+    diverges: bool,
+    /// Whether it reads an array anywhere, in a loop or not.
+    reads_arrays: bool,
+    /// Variables that those loops change and that each element needs its own copy of.
+    running_values: usize,
+}
+
+impl Reuse {
+    fn of(kernel: &Kernel) -> Reuse {
+        let variance = Variance::of(kernel, &kernel.function);
+        let reads_arrays =
+            kernel.function.any(|it| matches!(it, Stmt::Let(_, Expr::Element { .. })));
+        let (mut reuse, mut running) = (Reuse { reads_arrays, ..Reuse::default() }, Vec::new());
+        walk(&kernel.function.body, &mut |stmt| match stmt {
+            Stmt::Loop(_, body) if variance.control(stmt) == Varies::NOT => {
+                each_assigned(body, |var| running.push(var));
+                walk(body, &mut |stmt| reuse.note_read(stmt, &variance));
+            }
+            Stmt::Loop(..) => reuse.diverges = true,
+            _ => {}
+        });
+        Reuse { running_values: count_unshared(running, &variance), ..reuse }
+    }
+
+    fn note_read(&mut self, stmt: &Stmt, variance: &Variance) {
+        let Stmt::Let(value, Expr::Element { .. }) = stmt else { return };
+        let varies = variance.value(*value);
+        match (varies.by_column(), varies.by_row()) {
+            (false, false) => self.everywhere = true,
+            (false, true) => self.along_rows = true,
+            (true, false) => self.down_columns = true,
+            (true, true) => {}
+        }
+    }
+
+    /// The tile that shares the most.
+    fn tile(self, has_rows: bool) -> [u8; 2] {
+        match self {
+            Reuse { along_rows: true, down_columns: true, .. } if has_rows => [4, 6],
+            Reuse { down_columns: true, .. } if has_rows => [1, 8],
+            Reuse { along_rows: true, .. } if has_rows => [4, 1],
+            Reuse { everywhere: true, .. } => [4, 1],
+            // Two loops in turn share the work of finding their place, and even out in length.
+            Reuse { reads_arrays: false, .. } if has_rows => [1, 2],
+            _ => [1, 1],
+        }
+    }
+}
+
+/// How many distinct variables differ along both rows and columns.
+fn count_unshared(mut vars: Vec<Var>, variance: &Variance) -> usize {
+    vars.sort();
+    vars.dedup();
+    let is_own = |varies: Varies| varies.by_column() && varies.by_row();
+    vars.into_iter().filter(|&var| is_own(variance.var(var))).count()
+}

@@ -17,7 +17,7 @@ use crate::pipeline::{analyze, on_large_stack};
 use crate::source::Files;
 
 /// Pieces that the programs seldom have, or that lie at some edge.
-const ODDITIES: &[&str] = &[
+const EDGE_TOKENS: &[&str] = &[
     "0",
     "-1",
     "2147483647",
@@ -122,8 +122,8 @@ fn mutate(programs: &[Vec<&[u8]>], rng: &mut Rng) -> Vec<u8> {
         match (rng.u8(..12), alike) {
             (0, _) if at > 0 => drop(text.drain(run(at, text.len(), rng))),
             (1, _) => drop(text.splice(at..at, donor[run(from, donor.len(), rng)].to_vec())),
-            (2, _) => text.insert(at, ODDITIES[rng.usize(..ODDITIES.len())].as_bytes()),
-            (3, _) => text[at] = ODDITIES[rng.usize(..ODDITIES.len())].as_bytes(),
+            (2, _) => text.insert(at, EDGE_TOKENS[rng.usize(..EDGE_TOKENS.len())].as_bytes()),
+            (3, _) => text[at] = EDGE_TOKENS[rng.usize(..EDGE_TOKENS.len())].as_bytes(),
             (4, _) if rng.u8(..8) == 0 => text.truncate(at + 1),
             (4 | 5, _) => {
                 let place = line(&text, at).start;

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 /// Work on the IR recurses less deeply than work on the syntax tree.
 const STACK_BYTES: usize = crate::limits::STACK_BYTES / 4;
 /// With fewer items than this for each, further threads save no time.
-const ITEMS_A_THREAD: usize = 4;
+const MIN_ITEMS_PER_THREAD: usize = 4;
 
 /// The result of `work` on each item, in order.
 pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
@@ -16,7 +16,7 @@ pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<
     };
     let threads = std::thread::available_parallelism()
         .map_or(1, usize::from)
-        .min(items.len() / ITEMS_A_THREAD)
+        .min(items.len() / MIN_ITEMS_PER_THREAD)
         .min(8);
     let mut results = std::thread::scope(|scope| {
         // A thread that cannot be started only leaves more for the others.

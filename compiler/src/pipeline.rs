@@ -39,7 +39,7 @@ pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> std::io::Resu
 /// Reads and checks the files of one program. Call it from [`on_large_stack`].
 pub fn analyze(paths: &[PathBuf], files: &dyn Files, options: &Options) -> Analysis {
     let (mut sources, mut found) = (Sources::default(), Diagnostics::default());
-    let (mut units, mut macros, mut damaged) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut units, mut macros, mut incomplete_functions) = (Vec::new(), Vec::new(), Vec::new());
     let mut is_whole = true;
     for path in paths {
         let input = match files.read(path) {
@@ -53,9 +53,10 @@ pub fn analyze(paths: &[PathBuf], files: &dyn Files, options: &Options) -> Analy
             is_whole = false;
             continue;
         };
-        let Parsed { unit, damaged: functions, lacks_items } = parse(&input, options, &mut found);
+        let Parsed { unit, incomplete_functions: functions, lacks_items } =
+            parse(&input, options, &mut found);
         is_whole &= !lacks_items;
-        damaged.extend(functions);
+        incomplete_functions.extend(functions);
         units.push(unit);
         macros.extend(input.macros);
     }
@@ -65,10 +66,10 @@ pub fn analyze(paths: &[PathBuf], files: &dyn Files, options: &Options) -> Analy
     let program = is_whole.then(|| {
         let mut found = Diagnostics::default();
         let program = check(&units, &sources, options, &mut found);
-        let is_sound = |diagnostic: &Diagnostic| {
-            !damaged.iter().any(|lost| lost.contains(diagnostic.primary.span))
+        let is_reliable = |diagnostic: &Diagnostic| {
+            !incomplete_functions.iter().any(|lost| lost.contains(diagnostic.primary.span))
         };
-        diagnostics.extend(found.into_vec().into_iter().filter(is_sound));
+        diagnostics.extend(found.into_vec().into_iter().filter(is_reliable));
         program
     });
 

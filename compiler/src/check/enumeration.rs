@@ -31,7 +31,7 @@ impl Checker<'_> {
                 "an enum cannot be given an alignment",
             );
         }
-        let ty = Type::Scalar(first_to_hold(
+        let ty = Type::Scalar(first_type_that_holds(
             if placement.is_packed { &PACKED_TYPES } else { &TYPES },
             &values,
         ));
@@ -59,7 +59,7 @@ impl Checker<'_> {
             self.error(codes::TOO_LARGE, name.span, title);
             value = 0;
         }
-        let scalar = first_to_hold(&[Scalar::Int, Scalar::UInt], &[value]);
+        let scalar = first_type_that_holds(&[Scalar::Int, Scalar::UInt], &[value]);
         let id = *self.linker.enumerators.entry((name.name.clone(), value)).or_insert_with(|| {
             self.host.add_enumerator(Enumerator { name: name.name.clone(), scalar, value })
         });
@@ -68,7 +68,7 @@ impl Checker<'_> {
     }
 }
 
-fn first_to_hold(types: &[Scalar], values: &[i128]) -> Scalar {
+fn first_type_that_holds(types: &[Scalar], values: &[i128]) -> Scalar {
     let holds_all = |scalar: &Scalar| values.iter().all(|&value| scalar.wrap(value) == value);
     types.iter().copied().find(holds_all).unwrap_or(Scalar::Long)
 }

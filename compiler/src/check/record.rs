@@ -111,8 +111,8 @@ impl Checker<'_> {
             members,
             Packing { placement, limit: written.packing.map(u64::from) },
         );
-        let twin = match &written.tag {
-            None => self.untagged_twin(fresh),
+        let original = match &written.tag {
+            None => self.equal_untagged_record(fresh),
             Some(_) if !is_repeat => None,
             Some(_) if self.are_alike(id, fresh) => Some(id),
             // This file's earlier mentions of the tag have taken it for the other record.
@@ -122,14 +122,14 @@ impl Checker<'_> {
                 None
             }
         };
-        match twin {
-            Some(twin) => self.types.discard_last(fresh, twin),
+        match original {
+            Some(original) => self.types.discard_last(fresh, original),
             None => fresh,
         }
     }
 
     /// A record of an earlier file that is written with the same words.
-    fn untagged_twin(&self, id: RecordId) -> Option<RecordId> {
+    fn equal_untagged_record(&self, id: RecordId) -> Option<RecordId> {
         let unit = self.scopes.unit();
         if unit == 0 || !self.scopes.is_file_scope() {
             return None;
@@ -138,13 +138,13 @@ impl Checker<'_> {
         let words = |id| self.sources.snippet(span(id)).split_whitespace();
         let place = |id| (span(id).start, self.sources.file(span(id).file).text.as_str());
         let earlier = self.types.records().map(|(other, _)| other).take_while(|&other| other != id);
-        let twins: Vec<_> = earlier
+        let equal_records: Vec<_> = earlier
             .filter(|&other| words(other).eq(words(id)) && self.are_alike(other, id))
             .collect();
-        let from_same_header = twins.iter().find(|&&other| place(other) == place(id));
+        let from_same_header = equal_records.iter().find(|&&other| place(other) == place(id));
         let is_unclaimed =
             |other: &&RecordId| !self.linker.defined_records.contains(&(unit, **other));
-        from_same_header.or_else(|| twins.iter().find(is_unclaimed)).copied()
+        from_same_header.or_else(|| equal_records.iter().find(is_unclaimed)).copied()
     }
 
     fn are_alike(&self, a: RecordId, b: RecordId) -> bool {

@@ -21,7 +21,7 @@ pub struct Arguments {
     #[command(flatten)]
     pub compile: Compile,
     #[command(flatten)]
-    pub common: Common,
+    pub common: SourceOptions,
 }
 
 #[derive(Args)]
@@ -48,7 +48,7 @@ pub enum Command {
         #[arg(long)]
         kernels_only: bool,
         #[command(flatten)]
-        common: Common,
+        common: SourceOptions,
     },
     /// Print or write the shaders or the Rust
     Emit(Emit),
@@ -60,7 +60,7 @@ pub enum Command {
         #[arg(short, long, value_name = "EXE")]
         output: PathBuf,
         #[command(flatten)]
-        common: Common,
+        common: SourceOptions,
     },
     /// Build a program, unless it is unchanged, and run it
     Run {
@@ -70,7 +70,7 @@ pub enum Command {
         #[arg(last = true, value_name = "ARGS")]
         arguments: Vec<OsString>,
         #[command(flatten)]
-        common: Common,
+        common: SourceOptions,
     },
     /// Run each NAME.br that has a NAME.gold, and compare their words
     Test {
@@ -81,7 +81,7 @@ pub enum Command {
         #[arg(long, value_name = "SECONDS", default_value_t = 600)]
         timeout: u32,
         #[command(flatten)]
-        common: Common,
+        common: SourceOptions,
     },
     /// List the devices, and the back ends that each can run
     Devices,
@@ -97,7 +97,7 @@ pub enum Command {
         #[arg(long, hide = true)]
         stdio: bool,
         #[command(flatten)]
-        common: Common,
+        common: SourceOptions,
     },
     /// Print a script that completes commands in a shell
     Completions { shell: clap_complete::Shell },
@@ -123,7 +123,7 @@ pub struct Emit {
     #[arg(short, long, value_name = "DIR")]
     pub output: Option<PathBuf>,
     #[command(flatten)]
-    pub common: Common,
+    pub common: SourceOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -156,7 +156,7 @@ pub struct Inputs {
 /// The options of every command that reads source.
 #[derive(Args)]
 #[command(next_help_heading = "Source options")]
-pub struct Common {
+pub struct SourceOptions {
     /// Look for included files in this folder
     #[arg(short = 'I', value_name = "DIR")]
     include_dirs: Vec<PathBuf>,
@@ -186,7 +186,7 @@ pub enum MessageFormat {
     Json,
 }
 
-impl Common {
+impl SourceOptions {
     pub fn options(&self) -> Options {
         let allowed = self.allow.iter().map(|&warnings| (warnings, Level::Allow));
         let denied = self.deny.iter().map(|&warnings| (warnings, Level::Deny));

@@ -12,7 +12,7 @@ use crate::pipeline::{Analysis, analyze};
 use crate::source::Disk;
 
 /// The shaders that `-k` writes.
-const KEPT: [(Stage, Language); 3] = [
+const KEPT_SHADERS: [(Stage, Language); 3] = [
     (Stage::Compute, Language::Wgsl),
     (Stage::Fragment, Language::Wgsl),
     (Stage::Fragment, Language::Glsl(GlslVersion::Es300)),
@@ -29,11 +29,11 @@ pub fn compile(request: &Compile, options: &Options, reporter: &Reporter) -> Res
     }
     let mut analysis = analyze(std::slice::from_ref(&file), &Disk, options);
     let rust = analysis.rust(options);
-    let kept = if request.keep_shaders { analysis.shaders(&KEPT, None) } else { None };
+    let kept = if request.keep_shaders { analysis.shaders(&KEPT_SHADERS, None) } else { None };
     reporter.diagnostics(&analysis)?;
     let path = match &request.output {
         Some(path) => path.clone(),
-        None => unclaimed(file.with_extension("rs"))?,
+        None => unless_hand_written(file.with_extension("rs"))?,
     };
     let beside = |(name, text): (String, String)| Output::text(path.with_extension(name), text);
     let mut outputs: Vec<_> = files(kept.unwrap_or_default(), reporter).map(beside).collect();
@@ -51,7 +51,10 @@ pub fn emit(request: &Emit, options: &Options, reporter: &Reporter) -> Result {
         let rust = rust.ok_or(Failure::Reported)?;
         let Some(folder) = &request.output else { return print(&rust) };
         let name = Path::new(request.file.file_name().unwrap_or_default()).with_extension("rs");
-        return write_all(&[Output::text(unclaimed(folder.join(name))?, rust)], analysis.inputs());
+        return write_all(
+            &[Output::text(unless_hand_written(folder.join(name))?, rust)],
+            analysis.inputs(),
+        );
     };
     let kernels = analysis.shaders(&[form], request.kernel.as_deref());
     reporter.diagnostics(&analysis)?;
@@ -125,7 +128,7 @@ fn no_such_kernel(name: &str, analysis: &Analysis) -> Failure {
 }
 
 /// Gives `path` back, unless Rust that the user wrote is there: `main.br` may lie beside `main.rs`.
-fn unclaimed(path: PathBuf) -> Result<PathBuf> {
+fn unless_hand_written(path: PathBuf) -> Result<PathBuf> {
     let old = std::fs::read(&path).unwrap_or_default();
     match String::from_utf8_lossy(&old).lines().next() {
         Some(first_line) if !first_line.contains("by brcc-rs") => Err(Failure::Error(format!(

@@ -32,18 +32,18 @@ pub fn run(
     let (executable, _) = prepare(inputs, options, reporter)?;
     let mut command = Command::new(&executable);
     command.args(arguments);
-    hand_over(command, &inputs.files[0].with_extension("")).map_err(cannot("run", &executable))
+    exec(command, &inputs.files[0].with_extension("")).map_err(cannot("run", &executable))
 }
 
 /// The program takes this process's place, so signals and the status are its own.
 #[cfg(unix)]
-fn hand_over(mut command: Command, name: &Path) -> std::io::Result<ExitCode> {
+fn exec(mut command: Command, name: &Path) -> std::io::Result<ExitCode> {
     use std::os::unix::process::CommandExt;
     Err(command.arg0(name).exec())
 }
 
 #[cfg(not(unix))]
-fn hand_over(mut command: Command, _name: &Path) -> std::io::Result<ExitCode> {
+fn exec(mut command: Command, _name: &Path) -> std::io::Result<ExitCode> {
     std::process::exit(command.status()?.code().unwrap_or(1))
 }
 

@@ -19,7 +19,7 @@ use crate::diagnostics::{Code, codes};
 use crate::options::Options;
 use crate::pipeline::{analyze, on_large_stack};
 use crate::source::Disk;
-use arguments::{Arguments, Command, Common};
+use arguments::{Arguments, Command, SourceOptions};
 use report::Reporter;
 
 /// Why a command did not succeed.
@@ -67,7 +67,11 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn dispatch(arguments: &Arguments, common: &Common, reporter: &Reporter) -> Result<ExitCode> {
+fn dispatch(
+    arguments: &Arguments,
+    common: &SourceOptions,
+    reporter: &Reporter,
+) -> Result<ExitCode> {
     let options = common.options();
     match &arguments.command {
         None => emit::compile(&arguments.compile, &options, reporter)?,

@@ -5,7 +5,7 @@ use std::io::{IsTerminal, Write};
 use clap::ColorChoice;
 use serde_json::{Value, json};
 
-use super::arguments::{Common, MessageFormat};
+use super::arguments::{MessageFormat, SourceOptions};
 use super::{Failure, Result};
 use crate::diagnostics::{Diagnostic, Label, render};
 use crate::pipeline::Analysis;
@@ -17,7 +17,7 @@ pub struct Reporter {
 }
 
 impl Reporter {
-    pub fn new(common: &Common) -> Self {
+    pub fn new(common: &SourceOptions) -> Self {
         let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
         let has_color = match common.color {
             ColorChoice::Auto => std::io::stderr().is_terminal() && !is_refused,

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
 
-use super::declarator::Draft;
+use super::declarator::PartialDeclarator;
 use super::scope::{Meaning, Scopes};
 use super::specifiers::Specifier;
 use crate::diagnostics::{Diagnostic, Diagnostics, codes::syntax as codes};
@@ -93,10 +93,14 @@ impl<'a> Context<'a> {
         Box::new(Declaration { doc, specifiers: *specifiers, declarators: Vec::new(), span })
     }
 
-    pub fn declare(&self, mut declaration: Box<Declaration>, mut draft: Draft) -> Box<Declaration> {
+    pub fn declare(
+        &self,
+        mut declaration: Box<Declaration>,
+        mut partial: PartialDeclarator,
+    ) -> Box<Declaration> {
         let initializer =
-            draft.arguments.take().map(|(list, span)| Initializer::Construct(list, span));
-        let declarator = self.finish(draft);
+            partial.arguments.take().map(|(list, span)| Initializer::Construct(list, span));
+        let declarator = self.finish(partial);
         let is_typedef = declaration.specifiers.storage == Some(Storage::Typedef);
         self.bind(&declarator.name, if is_typedef { Meaning::Typedef } else { Meaning::Value });
         declaration.declarators.push(InitDeclarator { declarator, initializer });

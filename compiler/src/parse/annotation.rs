@@ -11,7 +11,8 @@ use crate::lex::{Kind, Symbols, Token};
 use crate::syntax::{Annotation, AnnotationKind, Expr, ExprKind, Ident, TypeName, TypeOperand};
 
 /// The attributes that change nothing that a correct program does.
-const ADVICE: &str = "access alloc_align alloc_size always_inline artificial assume_aligned \
+const IGNORED_ATTRIBUTES: &str = "\
+    access alloc_align alloc_size always_inline artificial assume_aligned \
     cdecl cold const deprecated designated_init dllexport dllimport error externally_visible \
     fallthrough fastcall flatten format format_arg gcc_struct gnu_inline hot leaf malloc may_alias \
     maybe_unused no_icf no_instrument_function no_reorder no_sanitize no_sanitize_address \
@@ -20,13 +21,14 @@ const ADVICE: &str = "access alloc_align alloc_size always_inline artificial ass
     returns_nonnull sentinel simd stdcall target target_clones unavailable unused used visibility \
     warn_unused_result warning weak";
 
-const INTRODUCERS: [&str; 5] =
+const ANNOTATION_KEYWORDS: [&str; 5] =
     ["__attribute__", "__attribute", "__declspec", "_Alignas", "_Static_assert"];
 
 /// `tokens` with every attribute dropped or in its plain form.
 pub fn normalize<'t>(tokens: &'t [Token], symbols: &Symbols) -> Cow<'t, [Token]> {
-    let introduces =
-        |token: &Token| token.kind == Kind::Word && INTRODUCERS.contains(&&symbols[token.text]);
+    let introduces = |token: &Token| {
+        token.kind == Kind::Word && ANNOTATION_KEYWORDS.contains(&&symbols[token.text])
+    };
     if !tokens.iter().any(introduces) {
         return tokens.into();
     }
@@ -73,7 +75,8 @@ fn rewritten(group: &[Token], symbols: &Symbols) -> Option<Vec<Token>> {
     let kept = entries(list)?.into_iter().filter_map(|(name, arguments)| {
         let text = bare(&symbols[name.text]);
         let arguments = if kind_of(text) == AnnotationKind::Aligned { arguments } else { &[] };
-        (!ADVICE.split(' ').any(|advice| advice == text)).then(|| annotation(name, arguments))
+        (!IGNORED_ATTRIBUTES.split(' ').any(|ignored| ignored == text))
+            .then(|| annotation(name, arguments))
     });
     Some(kept.flatten().collect())
 }

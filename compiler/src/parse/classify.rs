@@ -11,17 +11,17 @@ const STAR: Kind = Kind::Op(BinaryOp::Mul);
 impl Feed<'_> {
     /// The terminal of the word at hand.
     pub(super) fn classify(&self) -> Terminal {
-        let word = self.cx.text(&self.tokens[self.at]);
+        let word = self.context.text(&self.tokens[self.current]);
         match keyword(word) {
             Some(Terminal::TypeWord) if word != "void" => return self.type_word(word),
             Some(terminal) => return terminal,
             None => {}
         }
-        let meaning = self.cx.meaning(word);
+        let meaning = self.context.meaning(word);
         match self.previous[0] {
             Some(Terminal::Record | Terminal::Enum) => {
                 if meaning.is_none() && built_in_type(word).is_none() {
-                    self.cx.scopes.borrow_mut().declare(word, Meaning::Tag);
+                    self.context.scopes.borrow_mut().declare(word, Meaning::Tag);
                 }
                 return Terminal::Name;
             }
@@ -35,14 +35,14 @@ impl Feed<'_> {
         if !is_type && let Some(terminal) = self.contextual(word) {
             terminal
         } else if self.has_type {
-            if self.completes_sign(self.at) { Terminal::TypeName } else { Terminal::Name }
+            if self.completes_sign(self.current) { Terminal::TypeName } else { Terminal::Name }
         } else if !is_type {
             let is_type = meaning.is_none() && self.is_used_as_type(word);
-            self.cx.guessed_a_type.set(self.cx.guessed_a_type.get() || is_type);
+            self.context.guessed_a_type.set(self.context.guessed_a_type.get() || is_type);
             if is_type { Terminal::TypeName } else { Terminal::Name }
         } else if self.is_label() {
             Terminal::Name
-        } else if !self.constructs(self.at) {
+        } else if !self.constructs(self.current) {
             Terminal::TypeName
         } else if meaning == Some(Meaning::Tag) {
             // A library function may share its name with a struct.
@@ -54,12 +54,12 @@ impl Feed<'_> {
 
     fn type_word(&self, word: &str) -> Terminal {
         let is_sign = matches!(word, "signed" | "unsigned");
-        let has_lanes = matches!(self.word(self.at + 1), Some("int" | "short" | "char"));
-        if self.previous[0] == Some(Terminal::ConstructorSign) || self.constructs(self.at) {
+        let has_lanes = matches!(self.word(self.current + 1), Some("int" | "short" | "char"));
+        if self.previous[0] == Some(Terminal::ConstructorSign) || self.constructs(self.current) {
             Terminal::Constructor
         } else if is_sign
-            && (has_lanes || self.completes_sign(self.at + 1))
-            && self.constructs(self.at + 1)
+            && (has_lanes || self.completes_sign(self.current + 1))
+            && self.constructs(self.current + 1)
         {
             Terminal::ConstructorSign
         } else {
@@ -68,7 +68,7 @@ impl Feed<'_> {
     }
 
     pub fn is_type(&self, word: &str) -> bool {
-        match self.cx.meaning(word) {
+        match self.context.meaning(word) {
             Some(meaning) => meaning != Meaning::Value,
             None => built_in_type(word).is_some(),
         }
@@ -84,7 +84,7 @@ impl Feed<'_> {
 
     /// The terminal of a word that is special only where a name could not stand.
     fn contextual(&self, word: &str) -> Option<Terminal> {
-        let after = self.at + 1;
+        let after = self.current + 1;
         let is_before_word = self.word(after).is_some();
         let is_before_brackets_and_word = || {
             self.kind(after) == Some(Kind::OpenBracket)
@@ -101,10 +101,11 @@ impl Feed<'_> {
                 Some(Terminal::Attribute)
             }
             "typeof" if self.kind(after) == Some(Kind::OpenParen) && !self.has_type => {
-                self.cx.meaning(word).is_none().then_some(Terminal::TypeOf)
+                self.context.meaning(word).is_none().then_some(Terminal::TypeOf)
             }
             "discard"
-                if self.kind(after) == Some(Kind::Semicolon) && self.cx.meaning(word).is_none() =>
+                if self.kind(after) == Some(Kind::Semicolon)
+                    && self.context.meaning(word).is_none() =>
             {
                 self.may_start_statement().then_some(Terminal::Discard)
             }
@@ -136,7 +137,7 @@ impl Feed<'_> {
     }
 
     fn is_label(&self) -> bool {
-        self.kind(self.at + 1) == Some(Kind::Colon) && self.may_start_statement()
+        self.kind(self.current + 1) == Some(Kind::Colon) && self.may_start_statement()
     }
 
     /// Whether the type that ends at `index` starts an expression. `float (*p)<>`, `int (*)[3]`
@@ -192,8 +193,9 @@ impl Feed<'_> {
             let word = self.word(index).filter(|_| !self.tokens[index].starts_line);
             word.is_some_and(|word| keyword(word).is_none() && !self.is_type(word))
         };
-        let stars = (self.at + 1..).take_while(|&index| self.kind(index) == Some(STAR)).count();
-        let after = self.at + 1 + stars;
+        let stars =
+            (self.current + 1..).take_while(|&index| self.kind(index) == Some(STAR)).count();
+        let after = self.current + 1 + stars;
         if self.kind(after) == Some(Kind::CloseParen) {
             let is_cast = bracket == Some(&Bracket::Operand)
                 && self.previous[0] == Some(Terminal::Mark(Kind::OpenParen));

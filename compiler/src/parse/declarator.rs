@@ -8,7 +8,7 @@ use crate::source::Span;
 use crate::syntax::*;
 
 /// A declarator as it is read, from the name outwards.
-pub struct Draft {
+pub struct PartialDeclarator {
     name: Option<Ident>,
     steps: Vec<Derived>,
     annotations: Vec<Annotation>,
@@ -17,7 +17,7 @@ pub struct Draft {
     pub span: Span,
 }
 
-impl Draft {
+impl PartialDeclarator {
     pub fn unnamed(span: Span) -> Self {
         Self { name: None, steps: Vec::new(), annotations: Vec::new(), arguments: None, span }
     }
@@ -68,7 +68,7 @@ impl Context<'_> {
 
     pub fn finish(
         &self,
-        Draft { name, mut steps, annotations, arguments, span }: Draft,
+        PartialDeclarator { name, mut steps, annotations, arguments, span }: PartialDeclarator,
     ) -> Declarator {
         if let Some((_, span)) = arguments {
             self.report(Diagnostic::new(
@@ -81,31 +81,39 @@ impl Context<'_> {
         Declarator { name, derived: steps, annotations, span }
     }
 
-    pub fn parameter(&self, mut draft: Draft, mut specifiers: Box<Specifiers>) -> Box<Parameter> {
-        specifiers.annotations.append(&mut draft.annotations);
-        let span = specifiers.span.to(draft.span);
-        Box::new(Parameter { specifiers: *specifiers, declarator: self.finish(draft), span })
+    pub fn parameter(
+        &self,
+        mut partial: PartialDeclarator,
+        mut specifiers: Box<Specifiers>,
+    ) -> Box<Parameter> {
+        specifiers.annotations.append(&mut partial.annotations);
+        let span = specifiers.span.to(partial.span);
+        Box::new(Parameter { specifiers: *specifiers, declarator: self.finish(partial), span })
     }
 
-    pub fn type_name(&self, draft: Draft, specifiers: Box<Specifiers>) -> Box<TypeName> {
-        let span = specifiers.span.to(draft.span);
-        Box::new(TypeName { specifiers: *specifiers, derived: self.finish(draft).derived, span })
+    pub fn type_name(
+        &self,
+        partial: PartialDeclarator,
+        specifiers: Box<Specifiers>,
+    ) -> Box<TypeName> {
+        let span = specifiers.span.to(partial.span);
+        Box::new(TypeName { specifiers: *specifiers, derived: self.finish(partial).derived, span })
     }
 
     /// A definition without its body. Its parameters are in scope afterwards.
     pub fn function_head(
         &self,
         specifiers: Box<Specifiers>,
-        mut draft: Draft,
+        mut partial: PartialDeclarator,
         old_style: Vec<Box<Declaration>>,
     ) -> Option<Box<Function>> {
-        if let Some((names, span)) = draft.arguments.take() {
+        if let Some((names, span)) = partial.arguments.take() {
             let parameters = self.old_style_parameters(names, old_style)?;
             let signature =
                 Signature { parameters, is_variadic: false, is_unspecified: false, span };
-            draft.steps.insert(0, Derived::Function(signature));
+            partial.steps.insert(0, Derived::Function(signature));
         }
-        let declarator = self.finish(draft);
+        let declarator = self.finish(partial);
         let Some(signature) = declarator.signature() else {
             let error = Diagnostic::new(
                 codes::SYNTAX,
@@ -146,7 +154,7 @@ impl Context<'_> {
                 ));
                 return None;
             };
-            parameters.push(*self.parameter(Draft::named(name), implicit_int(span)));
+            parameters.push(*self.parameter(PartialDeclarator::named(name), implicit_int(span)));
         }
         let name_of =
             |declarator: &Declarator| declarator.name.as_ref().map(|name| name.name.clone());

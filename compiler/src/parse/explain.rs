@@ -21,11 +21,11 @@ impl<'a> Failure<'a> {
     }
 
     fn found(&self) -> Option<&'a Token> {
-        self.feed.tokens.get(self.feed.at)
+        self.feed.tokens.get(self.feed.current)
     }
 
     fn before(&self) -> Option<&'a Token> {
-        self.feed.tokens.get(self.feed.at.checked_sub(1)?)
+        self.feed.tokens.get(self.feed.current.checked_sub(1)?)
     }
 
     /// The empty place just after the last good token.
@@ -66,7 +66,7 @@ impl<'a> Failure<'a> {
         let is_repair = |token: &Token| token.kind == Kind::Invalid;
         self.found().is_some_and(is_repair)
             || (self.before().is_some_and(is_repair)
-                && self.feed.word(self.feed.at) == Some("while"))
+                && self.feed.word(self.feed.current) == Some("while"))
     }
 
     pub fn diagnostic(&self) -> Diagnostic {
@@ -98,7 +98,7 @@ impl<'a> Failure<'a> {
         match token.kind {
             Kind::String => "a string".into(),
             Kind::Char => "a character".into(),
-            _ => format!("`{}`", self.feed.cx.text(token)),
+            _ => format!("`{}`", self.feed.context.text(token)),
         }
     }
 
@@ -143,9 +143,9 @@ impl<'a> Failure<'a> {
         let feed = self.feed;
         let is_open = |&index: &usize| {
             matches!(feed.tokens[index].kind, Kind::OpenParen | Kind::OpenBracket | Kind::OpenBrace)
-                && feed.closers[index].is_none_or(|close| close >= feed.at)
+                && feed.closers[index].is_none_or(|close| close >= feed.current)
         };
-        (0..feed.at).rfind(is_open).map(|index| &feed.tokens[index])
+        (0..feed.current).rfind(is_open).map(|index| &feed.tokens[index])
     }
 
     fn unclosed_brace(&self) -> Diagnostic {
@@ -156,7 +156,7 @@ impl<'a> Failure<'a> {
 
     fn stray(&self) -> Option<Diagnostic> {
         let found = self.found().filter(|found| found.kind == Kind::Stray)?;
-        let text = readable(self.feed.cx.text(found));
+        let text = readable(self.feed.context.text(found));
         if let Some(quote) =
             text.trim_start_matches('L').chars().next().filter(|c| "'\"".contains(*c))
         {
@@ -189,7 +189,7 @@ impl<'a> Failure<'a> {
     fn cpp(&self) -> Option<Diagnostic> {
         let feed = self.feed;
         let by_token = |index: usize| {
-            let word = feed.word(index).filter(|word| feed.cx.meaning(word).is_none());
+            let word = feed.word(index).filter(|word| feed.context.meaning(word).is_none());
             let is_member =
                 matches!(feed.kind(index.wrapping_sub(1)), Some(Kind::Dot | Kind::Arrow));
             let is_scope = feed.kind(index) == Some(Kind::DoubleColon);
@@ -213,7 +213,7 @@ impl<'a> Failure<'a> {
             };
             Some((found.span, feature))
         };
-        let mut nearby = feed.at.saturating_sub(3).max(self.extent().start)..=feed.at + 1;
+        let mut nearby = feed.current.saturating_sub(3).max(self.extent().start)..=feed.current + 1;
         let (span, feature) = nearby.find_map(by_token).or_else(by_place)?;
         let hint = match feature {
             "a reference" => "use a pointer in host code, and `out` in a kernel",
@@ -229,11 +229,11 @@ impl<'a> Failure<'a> {
         let feed = self.feed;
         let is_brook_keyword =
             |index| matches!(feed.word(index), Some("kernel" | "reduce" | "indexof"));
-        let last = feed.at.checked_sub(1)?;
-        let is_before_name = feed.kind(feed.at) == Some(Kind::Word);
+        let last = feed.current.checked_sub(1)?;
+        let is_before_name = feed.kind(feed.current) == Some(Kind::Word);
         let keyword_at = [
             (last, !is_before_name),
-            (feed.at, !self.lacks_semicolon() && feed.word(feed.at + 1).is_none()),
+            (feed.current, !self.lacks_semicolon() && feed.word(feed.current + 1).is_none()),
         ]
         .into_iter()
         .find(|&(index, is_misplaced)| is_misplaced && is_brook_keyword(index));
@@ -243,7 +243,7 @@ impl<'a> Failure<'a> {
         }
         let word = feed
             .word(last)
-            .filter(|word| keyword(word).is_none() && feed.cx.meaning(word).is_none())?;
+            .filter(|word| keyword(word).is_none() && feed.context.meaning(word).is_none())?;
         let is_type = matches!(
             feed.previous[0],
             Some(

@@ -26,7 +26,7 @@ pub enum Bracket {
 pub struct TooDeep;
 
 /// The state to take up after the parentheses of an annotation or a `typeof`.
-struct Resumption {
+struct SavedState {
     depth: usize,
     previous: [Option<Terminal>; 2],
     has_type: bool,
@@ -35,10 +35,10 @@ struct Resumption {
 
 /// The terminals of one file-scope item.
 pub struct Feed<'a> {
-    pub cx: &'a Context<'a>,
+    pub context: &'a Context<'a>,
     pub tokens: &'a [Token],
     /// The index of the token last handed over.
-    pub at: usize,
+    pub current: usize,
     next: usize,
     /// For each opening bracket, the index of the one that closes it.
     pub closers: Vec<Option<usize>>,
@@ -48,7 +48,7 @@ pub struct Feed<'a> {
     last_closed: Option<Bracket>,
     /// For each `for` that is being read, the brackets around it and the start of its scope.
     loops: Vec<(usize, Mark)>,
-    resumptions: Vec<Resumption>,
+    saved_states: Vec<SavedState>,
     /// The terminals before the one being chosen, nearest first.
     pub previous: [Option<Terminal>; 2],
     /// Whether the specifiers being read have their type, so that the next word is a name.
@@ -59,11 +59,11 @@ pub struct Feed<'a> {
 }
 
 impl<'a> Feed<'a> {
-    pub fn new(cx: &'a Context<'a>, tokens: &'a [Token], old_style_at: Option<usize>) -> Self {
+    pub fn new(context: &'a Context<'a>, tokens: &'a [Token], old_style_at: Option<usize>) -> Self {
         Self {
-            cx,
+            context,
             tokens,
-            at: 0,
+            current: 0,
             next: 0,
             closers: closers(tokens),
             old_style_at,
@@ -71,7 +71,7 @@ impl<'a> Feed<'a> {
             brackets: Vec::new(),
             last_closed: None,
             loops: Vec::new(),
-            resumptions: Vec::new(),
+            saved_states: Vec::new(),
             previous: [None; 2],
             has_type: false,
             has_initializer: false,
@@ -86,7 +86,7 @@ impl<'a> Feed<'a> {
     /// The text of the token at `index`, if it is a word.
     pub fn word(&self, index: usize) -> Option<&'a str> {
         let token = self.tokens.get(index).filter(|token| token.kind == Kind::Word)?;
-        Some(self.cx.text(token))
+        Some(self.context.text(token))
     }
 
     /// Whether a statement, a member or a file-scope item may begin after the previous terminal.
@@ -109,12 +109,12 @@ impl<'a> Feed<'a> {
         if let Some(terminal) = self.queued.take() {
             return Some(terminal);
         }
-        self.at = self.next;
+        self.current = self.next;
         if self.is_after_boundary() && !matches!(self.brackets.last(), Some(Bracket::Members)) {
-            self.statement_start = (!self.brackets.is_empty()).then_some(self.at);
+            self.statement_start = (!self.brackets.is_empty()).then_some(self.current);
         }
-        let kind = self.kind(self.at)?;
-        if self.old_style_at.take_if(|at| *at == self.at).is_some() {
+        let kind = self.kind(self.current)?;
+        if self.old_style_at.take_if(|at| *at == self.current).is_some() {
             return Some(Terminal::OldStyle);
         }
         self.next += 1;
@@ -138,7 +138,7 @@ impl<'a> Feed<'a> {
     fn closes_stream(&self) -> bool {
         let starts_iterator = self.word(self.next) == Some("iter")
             && self.kind(self.next + 1) == Some(Kind::OpenParen)
-            && self.cx.meaning("iter").is_none();
+            && self.context.meaning("iter").is_none();
         starts_iterator || self.previous[0] == Some(Terminal::Mark(Kind::Op(BinaryOp::Lt)))
     }
 
@@ -157,7 +157,7 @@ impl<'a> Feed<'a> {
             (Kind::OpenParen, _) if self.has_type => Bracket::Paren,
             (Kind::OpenParen, _) => Bracket::Operand,
             (Kind::OpenBrace, [Some(Mark(Kind::OpenParen)), _]) => {
-                Bracket::Block(self.cx.scopes.borrow().mark())
+                Bracket::Block(self.context.scopes.borrow().mark())
             }
             (Kind::OpenBrace, [Some(Record), _] | [Some(Name), Some(Record)]) => Bracket::Members,
             (Kind::OpenBrace, [Some(Enum), _] | [Some(Name), Some(Enum)]) => Bracket::Enumerators,
@@ -168,14 +168,16 @@ impl<'a> Feed<'a> {
             {
                 Bracket::Initializers
             }
-            (Kind::OpenBrace, _) if is_in_block => Bracket::Block(self.cx.scopes.borrow().mark()),
+            (Kind::OpenBrace, _) if is_in_block => {
+                Bracket::Block(self.context.scopes.borrow().mark())
+            }
             (Kind::OpenBrace, _) => Bracket::Initializers,
             _ => return None,
         })
     }
 
     fn follow_scopes(&mut self, terminal: Terminal, closed: Option<Bracket>) {
-        let (mut scopes, depth) = (self.cx.scopes.borrow_mut(), self.brackets.len());
+        let (mut scopes, depth) = (self.context.scopes.borrow_mut(), self.brackets.len());
         let mut ends_statement = terminal == Terminal::Mark(Kind::Semicolon);
         if let Some(Bracket::Block(mark)) = closed {
             scopes.return_to(mark);
@@ -198,11 +200,11 @@ impl<'a> Feed<'a> {
             _ => return,
         };
         let (depth, last_closed) = (self.brackets.len(), self.last_closed);
-        self.resumptions.push(Resumption { depth, previous, has_type, last_closed });
+        self.saved_states.push(SavedState { depth, previous, has_type, last_closed });
     }
 
     fn resume(&mut self) {
-        if let Some(state) = self.resumptions.pop_if(|state| state.depth >= self.brackets.len()) {
+        if let Some(state) = self.saved_states.pop_if(|state| state.depth >= self.brackets.len()) {
             (self.previous, self.has_type) = (state.previous, state.has_type);
             self.last_closed = state.last_closed;
         }
@@ -239,7 +241,7 @@ impl<'a> Iterator for Feed<'a> {
     fn next(&mut self) -> Option<Self::Item> {
         let terminal = self.choose()?;
         self.follow(terminal);
-        let fed = (self.at, (terminal, &self.tokens[self.at]), self.next);
+        let fed = (self.current, (terminal, &self.tokens[self.current]), self.next);
         Some(if self.brackets.len() > MAX_NESTING { Err(TooDeep) } else { Ok(fed) })
     }
 }

@@ -9,9 +9,11 @@ impl Failure<'_> {
     pub fn hint(&self) -> Option<&'static str> {
         let feed = self.feed;
         let text = |back: usize| {
-            feed.tokens.get(feed.at.wrapping_sub(back)).map_or("", |token| feed.cx.text(token))
+            feed.tokens
+                .get(feed.current.wrapping_sub(back))
+                .map_or("", |token| feed.context.text(token))
         };
-        let (is_first, is_in_block) = (feed.at == 0, feed.statement_start.is_some());
+        let (is_first, is_in_block) = (feed.current == 0, feed.statement_start.is_some());
         let is_in_for = feed.statement_start.is_some_and(|start| feed.word(start) == Some("for"));
         let starts_with_name =
             feed.word(0).is_some_and(|word| keyword(word).is_none() && !feed.is_type(word));
@@ -23,7 +25,7 @@ impl Failure<'_> {
                 "`<>` belongs in declarations; here the stream's name is enough"
             }
             [_, "<", ">"] => "a parameter starts with its type, as in `float a<>`",
-            ["<", ">", _] if feed.word(feed.at).is_some() => {
+            ["<", ">", _] if feed.word(feed.current).is_some() => {
                 "`<>` goes after the name, as in `float a<>`"
             }
             [_, _, "vout"] | [_, "vout", _] => {

@@ -6,7 +6,7 @@ use super::terminal::{Terminal, keyword};
 use crate::lex::{Kind, Symbols, Token};
 
 /// How many tokens the declarations of old-style parameters may span.
-const OLD_STYLE_REACH: usize = 1000;
+const MAX_OLD_STYLE_TOKENS: usize = 1000;
 
 /// The tokens of a declaration or a function definition.
 pub struct Piece<'a> {
@@ -66,7 +66,7 @@ impl<'a> Pieces<'a> {
             && {
                 let brace = after
                     .iter()
-                    .take(OLD_STYLE_REACH)
+                    .take(MAX_OLD_STYLE_TOKENS)
                     .position(|token| token.kind == Kind::OpenBrace);
                 brace.is_some_and(|brace| after[brace - 1].kind == Kind::Semicolon)
             }
@@ -114,7 +114,7 @@ impl<'a> Iterator for Pieces<'a> {
                 Kind::Annotation => index = self.closers[index].map_or(index, |close| close + 1),
                 Kind::OpenParen => {
                     parens += 1;
-                    if let Some(close) = closer.filter(|close| close - at < OLD_STYLE_REACH)
+                    if let Some(close) = closer.filter(|close| close - at < MAX_OLD_STYLE_TOKENS)
                         && old_style_at.is_none()
                         && self.is_old_style(at, close)
                     {

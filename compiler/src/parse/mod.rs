@@ -54,15 +54,15 @@ use scope::Meaning;
 pub struct Parsed {
     pub unit: Unit,
     /// The functions that lost statements.
-    pub damaged: Vec<Span>,
+    pub incomplete_functions: Vec<Span>,
     /// Whether a whole declaration or function is lost.
     pub lacks_items: bool,
 }
 
 /// Parses one file.
 pub fn parse(input: &Preprocessed, options: &Options, diagnostics: &mut Diagnostics) -> Parsed {
-    let cx = Context::new(&input.symbols);
-    let mut parser = Parser { cx: &cx, parsed: Parsed::default(), tokens_reread: 0 };
+    let context = Context::new(&input.symbols);
+    let mut parser = Parser { context: &context, parsed: Parsed::default(), tokens_reread: 0 };
     let (mut errors, mut is_adrift) = (0, false);
     let tokens = annotation::normalize(&input.tokens, &input.symbols);
     for piece in Pieces::new(&tokens, &input.symbols) {
@@ -72,7 +72,7 @@ pub fn parse(input: &Preprocessed, options: &Options, diagnostics: &mut Diagnost
             break;
         }
         if options.kernels_only && !parser.is_kernel(&piece) {
-            parser.skim(&piece);
+            parser.parse_without_body(&piece);
             continue;
         }
         let mut found = Vec::new();
@@ -91,13 +91,13 @@ pub fn parse(input: &Preprocessed, options: &Options, diagnostics: &mut Diagnost
 }
 
 struct Parser<'a> {
-    cx: &'a Context<'a>,
+    context: &'a Context<'a>,
     parsed: Parsed,
     tokens_reread: usize,
 }
 
 /// How one attempt at an item failed.
-struct Setback {
+struct FailedAttempt {
     /// None if an earlier repair is to blame.
     diagnostic: Option<Box<Diagnostic>>,
     repair: Option<Repair>,
@@ -109,44 +109,44 @@ impl Parser<'_> {
             .tokens
             .iter()
             .take_while(|token| !matches!(token.kind, Kind::OpenParen | Kind::OpenBrace));
-        head.any(|token| matches!(self.cx.text(token), "kernel" | "reduce" | "Attribute"))
+        head.any(|token| matches!(self.context.text(token), "kernel" | "reduce" | "Attribute"))
     }
 
     /// Reads host code under `--kernels-only`: without its body, and only if nothing is amiss.
-    fn skim(&mut self, piece: &Piece) {
+    fn parse_without_body(&mut self, piece: &Piece) {
         let mut tokens = Cow::from(piece.tokens);
         if let Some(open) = piece.body_at {
             let close = Token { kind: Kind::CloseBrace, ..piece.tokens[piece.tokens.len() - 1] };
             tokens = [&piece.tokens[..=open], &[close]].concat().into();
         }
-        let mark = self.cx.scopes.borrow().mark();
+        let mark = self.context.scopes.borrow().mark();
         let mut found = Vec::new();
         match self.attempt(&tokens, piece.old_style_at, &mut found) {
             Ok(items)
-                if !self.cx.guessed_a_type.get()
+                if !self.context.guessed_a_type.get()
                     && found.iter().all(|each| each.severity != Severity::Error) =>
             {
                 self.keep(items);
             }
-            _ => self.cx.scopes.borrow_mut().return_to(mark),
+            _ => self.context.scopes.borrow_mut().return_to(mark),
         }
     }
 
     /// Parses `piece`, mending it as often as it takes. False if it is lost.
     fn read(&mut self, piece: &Piece, found: &mut Vec<Diagnostic>) -> bool {
         let mut tokens = Cow::from(piece.tokens);
-        let mut is_damaged = false;
+        let mut has_lost_code = false;
         for _ in 0..MAX_DIAGNOSTICS {
-            let Setback { diagnostic, repair } =
+            let FailedAttempt { diagnostic, repair } =
                 match self.attempt(&tokens, piece.old_style_at, found) {
                     Ok(items) => {
                         let whole = tokens[0].span.to(tokens[tokens.len() - 1].span);
-                        self.parsed.damaged.extend(is_damaged.then_some(whole));
+                        self.parsed.incomplete_functions.extend(has_lost_code.then_some(whole));
                         let is_whole = piece.body_at.is_none() || !items.is_empty();
                         self.keep(items);
                         return is_whole;
                     }
-                    Err(setback) => setback,
+                    Err(failed) => failed,
                 };
             // An unclosed string may have swallowed the brace, and several braces are one fault.
             let is_explained = repair.as_ref().is_some_and(Repair::closes_brace)
@@ -154,7 +154,7 @@ impl Parser<'_> {
             found.extend(diagnostic.filter(|_| !is_explained).map(|boxed| *boxed));
             self.tokens_reread += tokens.len();
             let Some(repair) = repair.filter(|_| self.tokens_reread <= MAX_TOKENS) else { break };
-            is_damaged |= repair.loses_code();
+            has_lost_code |= repair.loses_code();
             repair.apply(tokens.to_mut());
         }
         false
@@ -163,7 +163,7 @@ impl Parser<'_> {
     fn keep(&mut self, items: Vec<Item>) {
         for item in &items {
             if let Item::Function(function) = item {
-                self.cx.bind(&function.declarator.name, Meaning::Value);
+                self.context.bind(&function.declarator.name, Meaning::Value);
             }
         }
         self.parsed.unit.items.extend(items);
@@ -175,28 +175,31 @@ impl Parser<'_> {
         tokens: &[Token],
         old_style_at: Option<usize>,
         found: &mut Vec<Diagnostic>,
-    ) -> Result<Vec<Item>, Setback> {
-        let cx: &Context = self.cx;
-        let mark = cx.scopes.borrow().mark();
-        cx.guessed_a_type.set(false);
-        let mut feed = Feed::new(cx, tokens, old_style_at);
-        let hopeless = |diagnostic| Setback { diagnostic: Some(diagnostic), repair: None };
-        let result = match grammar::ItemsParser::new().parse(cx, &mut feed) {
-            Ok(items) => items.iter().try_for_each(depth::check).map(|()| items).map_err(hopeless),
+    ) -> Result<Vec<Item>, FailedAttempt> {
+        let context: &Context = self.context;
+        let mark = context.scopes.borrow().mark();
+        context.guessed_a_type.set(false);
+        let mut feed = Feed::new(context, tokens, old_style_at);
+        let without_repair =
+            |diagnostic| FailedAttempt { diagnostic: Some(diagnostic), repair: None };
+        let result = match grammar::ItemsParser::new().parse(context, &mut feed) {
+            Ok(items) => {
+                items.iter().try_for_each(depth::check).map(|()| items).map_err(without_repair)
+            }
             Err(
                 ParseError::UnrecognizedToken { expected, .. }
                 | ParseError::UnrecognizedEof { expected, .. },
             ) => {
                 let failure = Failure { feed: &feed, expected: &expected };
                 let diagnostic = (!failure.follows_repair()).then(|| failure.diagnostic().into());
-                Err(Setback { diagnostic, repair: Repair::choose(&failure) })
+                Err(FailedAttempt { diagnostic, repair: Repair::choose(&failure) })
             }
             // The feed's only error; the grammar itself gives none of the remaining kinds.
-            Err(_) => Err(hopeless(depth::too_deep(tokens[feed.at].span).into())),
+            Err(_) => Err(without_repair(depth::too_deep(tokens[feed.current].span).into())),
         };
-        found.extend(cx.diagnostics.take().into_vec());
+        found.extend(context.diagnostics.take().into_vec());
         if result.is_err() {
-            cx.scopes.borrow_mut().return_to(mark);
+            context.scopes.borrow_mut().return_to(mark);
         }
         result
     }

@@ -15,7 +15,7 @@ pub struct Repair {
 impl Repair {
     /// The least change that gets past `failure`, if there is one.
     pub fn choose(failure: &Failure) -> Option<Self> {
-        let at = failure.feed.at;
+        let at = failure.feed.current;
         if failure.lacks_semicolon() {
             Some(Self { range: at..at, kind: Kind::Semicolon })
         } else if failure.lacks_closing_brace() {
@@ -66,7 +66,7 @@ impl Failure<'_> {
             let goes_on =
                 matches!(feed.kind(index), Some(Kind::Semicolon | Kind::Comma | Kind::CloseParen));
             let ends = kind == Kind::Semicolon || (kind == Kind::OpenBrace && !goes_on);
-            if ends && index > feed.at && feed.word(index) != Some("else") {
+            if ends && index > feed.current && feed.word(index) != Some("else") {
                 break;
             }
         }

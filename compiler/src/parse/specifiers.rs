@@ -1,7 +1,7 @@
 //! Makes sense of the words before a declarator, which C takes in any order.
 
 use super::actions::Context;
-use super::declarator::Draft;
+use super::declarator::PartialDeclarator;
 use super::terminal::{Terminal, built_in_type, keyword};
 use crate::diagnostics::{Diagnostic, codes::syntax as codes};
 use crate::lex::{Symbol, Token};
@@ -180,7 +180,7 @@ impl Context<'_> {
         let last = if is_keyword { Specifier::Word(word) } else { Specifier::Named(word) };
         let specifiers =
             self.specifiers(sign.map(Specifier::Word).into_iter().chain([last]).collect());
-        self.type_name(Draft::unnamed(specifiers.span), specifiers)
+        self.type_name(PartialDeclarator::unnamed(specifiers.span), specifiers)
     }
 
     fn add_word(&self, token: &Token, specifiers: &mut Specifiers, words: &mut TypeWords) {

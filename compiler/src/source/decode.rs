@@ -1,16 +1,20 @@
 //! Turns the bytes of a file, however an editor saved them, into text.
 
+use encoding_rs::{Encoding, UTF_8};
+
 /// A byte that is not UTF-8 becomes the private-use character this far above its value, so that
 /// a string literal can give the same byte back.
 const RAW_BYTE_BASE: u32 = 0x10_FF00;
 
 /// The text in `bytes`, without a byte order mark or final Ctrl-Z, and with `\n` ending each line.
 pub fn decode(bytes: &[u8]) -> String {
-    let text = match bytes {
-        [0xFF, 0xFE, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] => from_utf8(rest),
-        _ => from_utf8(bytes),
+    let (encoding, mark_length) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    let bytes = &bytes[mark_length..];
+    let text = if encoding == UTF_8 {
+        from_utf8(bytes).into()
+    } else {
+        // Half a UTF-16 unit at the end is a newline or Ctrl-Z that another tool appended.
+        encoding.decode_without_bom_handling(bytes.as_chunks::<2>().0.as_flattened()).0
     };
     let text = text.trim_end().strip_suffix('\x1a').map_or(&*text, |t| t.trim_end_matches('\x1a'));
     text.replace("\r\n", "\n").replace('\r', "\n")
@@ -27,6 +31,7 @@ pub fn readable(text: &str) -> String {
     text.chars().map(|character| raw_byte(character).map_or(character, char::from)).collect()
 }
 
+/// Keeps the bytes that are not UTF-8, which a library's decoder would replace.
 fn from_utf8(bytes: &[u8]) -> String {
     let escape = |&byte: &u8| char::from_u32(RAW_BYTE_BASE + u32::from(byte));
     let mut text = String::with_capacity(bytes.len());
@@ -35,13 +40,6 @@ fn from_utf8(bytes: &[u8]) -> String {
         text.extend(chunk.invalid().iter().filter_map(escape));
     }
     text
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units = bytes.as_chunks().0.iter().copied().map(unit);
-    char::decode_utf16(units)
-        .map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER))
-        .collect()
 }
 
 #[cfg(test)]
@@ -59,6 +57,7 @@ mod tests {
             "\u{feff}é\r\nb\r\n\x1a".into(),
             utf16(u16::to_le_bytes),
             utf16(u16::to_be_bytes),
+            [utf16(u16::to_le_bytes), vec![0x1a]].concat(),
         ];
         for bytes in saved {
             assert_eq!(decode(&bytes), "é\nb\n");

@@ -52,22 +52,22 @@ pub struct Body {
 }
 
 /// What a parameter list sets aside while it is read.
-pub struct AroundPrototype {
+pub struct SavedByPrototype {
     allows_variable_lengths: bool,
     prelude: Vec<Stmt>,
 }
 
 impl Body {
-    pub fn enter_prototype(&mut self) -> AroundPrototype {
-        AroundPrototype {
+    pub fn enter_prototype(&mut self) -> SavedByPrototype {
+        SavedByPrototype {
             allows_variable_lengths: std::mem::replace(&mut self.allows_variable_lengths, true),
             prelude: std::mem::take(&mut self.prelude),
         }
     }
 
-    pub fn leave_prototype(&mut self, around: AroundPrototype) {
-        self.allows_variable_lengths = around.allows_variable_lengths;
-        self.prelude = around.prelude;
+    pub fn leave_prototype(&mut self, saved: SavedByPrototype) {
+        self.allows_variable_lengths = saved.allows_variable_lengths;
+        self.prelude = saved.prelude;
     }
 }
 
@@ -140,10 +140,10 @@ impl Checker<'_> {
 
     /// The text at `span` on one line, cut short enough for a title.
     pub(super) fn quote(&self, span: Span) -> String {
-        const MOST: usize = 40;
-        let words = self.sources.snippet(span).split_whitespace().take(MOST);
+        const MAX_LENGTH: usize = 40;
+        let words = self.sources.snippet(span).split_whitespace().take(MAX_LENGTH);
         let text = words.collect::<Vec<_>>().join(" ");
-        match text.char_indices().nth(MOST) {
+        match text.char_indices().nth(MAX_LENGTH) {
             Some((end, _)) => format!("{}...", &text[..end]),
             None => text,
         }

@@ -212,12 +212,12 @@ impl Types {
         RecordId(self.records.len() as u32 - 1)
     }
 
-    /// Forgets `duplicate` in favour of `twin`, which it returns, unless later records may name it.
-    pub fn discard_last(&mut self, duplicate: RecordId, twin: RecordId) -> RecordId {
+    /// Forgets `duplicate` and returns `original`, unless later records may name it.
+    pub fn discard_last(&mut self, duplicate: RecordId, original: RecordId) -> RecordId {
         if duplicate.0 as usize + 1 == self.records.len() {
             self.records.pop();
         }
-        twin
+        original
     }
 
     pub fn record(&self, id: RecordId) -> &Record {

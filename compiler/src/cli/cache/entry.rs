@@ -1,7 +1,7 @@
 //! Folders of the cache that never change once they are there.
 //!
-//! An entry is filled under a temporary name, sealed with a list of its files' sizes and times,
-//! and renamed into place. So a process that is killed leaves no entry, and damage breaks the seal.
+//! An entry is filled under a temporary name, given a manifest of its files' sizes and times, and
+//! renamed into place. So a process that is killed leaves no entry, and damage is noticed.
 
 use std::fmt::Write;
 use std::fs::{self, File};
@@ -11,30 +11,31 @@ use std::time::{Duration, SystemTime};
 
 use tempfile::TempDir;
 
-/// Holds the list; its own time is that of the entry's last use.
-const SEAL: &str = "seal";
+/// Its own time is that of the entry's last use. Other versions look for this name too.
+const MANIFEST: &str = "seal";
 
 /// Whether the entry is there and unharmed. If so, it counts as used now.
-pub fn is_sound(entry: &Path) -> bool {
-    let seal = fs::read_to_string(entry.join(SEAL));
-    let is_sound = seal.is_ok_and(|seal| listing(entry).is_ok_and(|listing| listing == seal));
-    if is_sound {
+pub fn is_intact(entry: &Path) -> bool {
+    let manifest = fs::read_to_string(entry.join(MANIFEST));
+    let is_intact =
+        manifest.is_ok_and(|manifest| listing(entry).is_ok_and(|listing| listing == manifest));
+    if is_intact {
         mark_used(entry);
     }
-    is_sound
+    is_intact
 }
 
 /// Failing to do this only makes the entry the first to go.
 pub fn mark_used(entry: &Path) {
-    let seal = File::options().append(true).create(true).open(entry.join(SEAL));
-    _ = seal.and_then(|seal| seal.set_modified(SystemTime::now()));
+    let manifest = File::options().append(true).create(true).open(entry.join(MANIFEST));
+    _ = manifest.and_then(|manifest| manifest.set_modified(SystemTime::now()));
 }
 
 /// An empty folder in which to fill `entry`.
 pub fn begin(entry: &Path) -> io::Result<TempDir> {
-    let shelf = entry.parent().unwrap_or(entry);
-    make_folder(shelf)?;
-    tempfile::tempdir_in(shelf)
+    let parent = entry.parent().unwrap_or(entry);
+    make_folder(parent)?;
+    tempfile::tempdir_in(parent)
 }
 
 /// Makes `folder`, even if damage has left a file in its place.
@@ -48,41 +49,41 @@ pub fn publish(filled: TempDir, entry: &Path) -> io::Result<()> {
     for file in fs::read_dir(&filled)? {
         File::options().append(true).open(file?.path())?.sync_all()?;
     }
-    fs::write(filled.path().join(SEAL), listing(filled.path())?)?;
-    if entry.exists() && !is_sound(entry) {
+    fs::write(filled.path().join(MANIFEST), listing(filled.path())?)?;
+    if entry.exists() && !is_intact(entry) {
         remove(entry);
     }
-    fs::rename(&filled, entry).or_else(|error| if is_sound(entry) { Ok(()) } else { Err(error) })
+    fs::rename(&filled, entry).or_else(|error| if is_intact(entry) { Ok(()) } else { Err(error) })
 }
 
-/// What is left of an entry that could not be removed has a broken seal.
+/// What is left of an entry that could not be removed no longer matches its manifest.
 pub fn remove(entry: &Path) {
     _ = fs::remove_dir_all(entry).or_else(|_| fs::remove_file(entry));
 }
 
-/// Removes the entries on `shelf` that were used longest ago, until the rest fit in `budget` bytes.
+/// Removes the entries in `parent` that were used longest ago, until the rest fit `budget` bytes.
 /// One that was used within `grace` stays, as another process may be about to need it.
-pub fn trim(shelf: &Path, budget: u64, grace: Duration) {
+pub fn trim(parent: &Path, budget: u64, grace: Duration) {
     let age = |entry: &Path| {
-        let used = fs::metadata(entry.join(SEAL)).or_else(|_| fs::metadata(entry));
+        let used = fs::metadata(entry.join(MANIFEST)).or_else(|_| fs::metadata(entry));
         used.and_then(|used| used.modified())
             .ok()
             .and_then(|time| time.elapsed().ok())
             .unwrap_or_default()
     };
-    let entries = fs::read_dir(shelf).into_iter().flatten().flatten();
+    let entries = fs::read_dir(parent).into_iter().flatten().flatten();
     let mut entries: Vec<_> = entries.map(|entry| (age(&entry.path()), entry.path())).collect();
     entries.sort();
     let mut total = 0;
     for (age, entry) in entries {
         total += size(&entry);
-        // An unsealed one is being filled, unless it is so old that its process must be gone.
-        let is_sealed = entry.join(SEAL).exists();
-        if if is_sealed {
+        // One with no manifest is being filled, unless it is so old that its process must be gone.
+        let is_evicted = if entry.join(MANIFEST).exists() {
             total > budget && age >= grace
         } else {
             age > Duration::from_secs(24 * 3600)
-        } {
+        };
+        if is_evicted {
             remove(&entry);
         }
     }
@@ -104,7 +105,7 @@ fn listing(entry: &Path) -> io::Result<String> {
     let mut files = fs::read_dir(entry)?.collect::<io::Result<Vec<_>>>()?;
     files.sort_by_key(fs::DirEntry::file_name);
     let mut listing = String::from("files\n");
-    for file in files.iter().filter(|file| file.file_name() != SEAL) {
+    for file in files.iter().filter(|file| file.file_name() != MANIFEST) {
         let found = file.metadata()?;
         _ = writeln!(
             listing,
@@ -125,52 +126,52 @@ mod tests {
     fn add(entry: &Path, bytes: &[u8]) {
         let filled = begin(entry).unwrap();
         fs::write(filled.path().join("file"), bytes).unwrap();
-        assert!(!is_sound(filled.path()));
+        assert!(!is_intact(filled.path()));
         publish(filled, entry).unwrap();
     }
 
     #[test]
-    fn damage_breaks_the_seal_and_the_entry_can_be_made_again() {
-        let shelf = tempfile::tempdir().unwrap();
-        let entry = shelf.path().join("key");
+    fn damage_is_noticed_and_the_entry_can_be_made_again() {
+        let parent = tempfile::tempdir().unwrap();
+        let entry = parent.path().join("key");
         let harms: [fn(&Path) -> io::Result<()>; 4] = [
             |entry| fs::write(entry.join("file"), "cut"),
             |entry| fs::remove_file(entry.join("file")),
-            |entry| fs::write(entry.join(SEAL), ""),
+            |entry| fs::write(entry.join(MANIFEST), ""),
             |entry| fs::remove_dir_all(entry).and_then(|()| fs::write(entry, "")),
         ];
         for harm in harms {
             add(&entry, b"whole");
-            assert!(is_sound(&entry));
+            assert!(is_intact(&entry));
             harm(&entry).unwrap();
-            assert!(!is_sound(&entry));
+            assert!(!is_intact(&entry));
         }
     }
 
     #[test]
     fn of_two_processes_the_first_wins() {
-        let shelf = tempfile::tempdir().unwrap();
-        let entry = shelf.path().join("key");
+        let parent = tempfile::tempdir().unwrap();
+        let entry = parent.path().join("key");
         add(&entry, b"first");
         add(&entry, b"second");
         assert_eq!(fs::read(entry.join("file")).unwrap(), b"first");
-        assert_eq!(fs::read_dir(&shelf).unwrap().count(), 1);
+        assert_eq!(fs::read_dir(&parent).unwrap().count(), 1);
     }
 
     #[test]
     fn the_least_recently_used_go_first() {
-        let shelf = tempfile::tempdir().unwrap();
-        let entries = ["a", "b", "c"].map(|name| shelf.path().join(name));
+        let parent = tempfile::tempdir().unwrap();
+        let entries = ["a", "b", "c"].map(|name| parent.path().join(name));
         for (entry, minutes) in entries.iter().zip([30, 20, 10]) {
             add(entry, &[0; 10_000]);
-            let seal = File::options().append(true).open(entry.join(SEAL)).unwrap();
-            seal.set_modified(SystemTime::now() - Duration::from_secs(60 * minutes)).unwrap();
+            let manifest = File::options().append(true).open(entry.join(MANIFEST)).unwrap();
+            manifest.set_modified(SystemTime::now() - Duration::from_secs(60 * minutes)).unwrap();
         }
-        assert!(is_sound(&entries[0]));
+        assert!(is_intact(&entries[0]));
         let unfinished = begin(&entries[0]).unwrap();
-        trim(shelf.path(), 25_000, Duration::ZERO);
+        trim(parent.path(), 25_000, Duration::ZERO);
         assert_eq!(entries.each_ref().map(|entry| entry.exists()), [true, false, true]);
-        trim(shelf.path(), 0, Duration::from_secs(60));
+        trim(parent.path(), 0, Duration::from_secs(60));
         assert_eq!(entries.each_ref().map(|entry| entry.exists()), [true, false, false]);
         assert!(unfinished.path().exists());
     }

@@ -69,7 +69,7 @@ impl Cache {
     /// The executable that was built under `key`, if it is still there.
     pub fn program(&self, key: &str) -> Option<PathBuf> {
         let entry = self.root.join("programs").join(key);
-        entry::is_sound(&entry).then(|| executable_in(&entry))
+        entry::is_intact(&entry).then(|| executable_in(&entry))
     }
 
     /// Builds `rust` and keeps the executable under `key`.
@@ -85,7 +85,7 @@ impl Cache {
         let filled = entry::begin(&entry).map_err(cannot("write", &entry))?;
         fs::write(filled.path().join("program.rs"), rust).map_err(cannot("write", &entry))?;
         let mut complaints = self.run_rustc(filled.path(), &runtime, linking)?;
-        if complaints.as_deref().is_some_and(is_damage) {
+        if complaints.as_deref().is_some_and(reports_damaged_library) {
             runtime = self.runtime(true, reporter)?;
             complaints = self.run_rustc(filled.path(), &runtime, linking)?;
         }
@@ -146,7 +146,7 @@ fn executable_in(entry: &Path) -> PathBuf {
 }
 
 /// Whether rustc's `log` says that a library is missing, unreadable or out of step with another.
-pub fn is_damage(log: &str) -> bool {
+pub fn reports_damaged_library(log: &str) -> bool {
     ["[E0460]", "[E0463]", "[E0514]", "[E0786]"].iter().any(|code| log.contains(code))
 }
 

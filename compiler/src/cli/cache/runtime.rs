@@ -32,11 +32,11 @@ impl Cache {
         let toolchain = self.tool("rustc").arg("-vV").output().map_err(missing_tool("rustc"))?;
         let toolchain = String::from_utf8_lossy(&toolchain.stdout);
         let runtime = self.root.join("runtimes").join(digest((&toolchain, source::HASH)));
-        if !is_suspect && entry::is_sound(&runtime) {
+        if !is_suspect && entry::is_intact(&runtime) {
             return Ok(runtime);
         }
         let _lock = self.lock(reporter)?;
-        if !is_suspect && entry::is_sound(&runtime) {
+        if !is_suspect && entry::is_intact(&runtime) {
             return Ok(runtime);
         }
 
@@ -151,7 +151,7 @@ fn is_source_fault(log: &str) -> bool {
         "failed to get",
         "signal: ",
     ];
-    signs.iter().any(|sign| log.contains(sign)) && !super::program::is_damage(log)
+    signs.iter().any(|sign| log.contains(sign)) && !super::program::reports_damaged_library(log)
 }
 
 /// Makes an entry of `libraries`, which a later build in the workspace will not disturb.

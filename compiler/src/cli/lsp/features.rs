@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use serde_json::{Value, json};
+use lsp_types::{CompletionItem, CompletionItemKind, DocumentSymbol, Hover, Location};
+use lsp_types::{MarkupContent, MarkupKind, Position, SymbolKind};
 
 use super::document::Document;
 use super::index::{Definition, Element, Kind};
@@ -20,7 +21,7 @@ pub struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(document: &'a Document, position: &Value) -> Self {
+    pub fn new(document: &'a Document, position: Position) -> Self {
         let text = document.text().as_str();
         let range = word_at(text, document.offset(position));
         Self {
@@ -75,7 +76,7 @@ impl<'a> Cursor<'a> {
     }
 }
 
-pub fn hover(cursor: &Cursor) -> Option<Value> {
+pub fn hover(cursor: &Cursor) -> Option<Hover> {
     let (code, doc) = match cursor.definition() {
         Some(found) => (readable(&found.detail), found.doc.as_deref().unwrap_or_default()),
         None => {
@@ -90,12 +91,11 @@ pub fn hover(cursor: &Cursor) -> Option<Value> {
         }
     };
     let text = format!("```brook\n{code}\n```\n\n{doc}");
-    Some(
-        json!({ "contents": { "kind": "markdown", "value": text.trim_end() }, "range": cursor.document.range(cursor.span) }),
-    )
+    let contents = MarkupContent { kind: MarkupKind::Markdown, value: text.trim_end().into() };
+    Some(Hover { contents: contents.into(), range: Some(cursor.document.range(cursor.span)) })
 }
 
-pub fn definition(cursor: &Cursor) -> Option<Value> {
+pub fn definition(cursor: &Cursor) -> Option<Location> {
     let mut files = cursor.document.analysis.sources.files();
     let included = files.find(|(_, file)| {
         file.included_from.is_some_and(|directive| directive.contains(cursor.span))
@@ -104,51 +104,53 @@ pub fn definition(cursor: &Cursor) -> Option<Value> {
     cursor.document.location(header.or_else(|| Some(cursor.definition()?.name.span))?)
 }
 
-/// The protocol's `SymbolKind` and `CompletionItemKind` for `kind`.
-fn protocol_kinds(kind: Kind) -> (u8, u8) {
+fn protocol_kinds(kind: Kind) -> (SymbolKind, CompletionItemKind) {
     match kind {
-        Kind::Macro => (14, 21),
-        Kind::Function => (12, 3),
-        Kind::Variable | Kind::Stream => (13, 6),
-        Kind::Member => (8, 5),
-        Kind::Typedef | Kind::Tag => (23, 22),
-        Kind::Enumerator => (22, 20),
+        Kind::Macro => (SymbolKind::Constant, CompletionItemKind::Constant),
+        Kind::Function => (SymbolKind::Function, CompletionItemKind::Function),
+        Kind::Variable | Kind::Stream => (SymbolKind::Variable, CompletionItemKind::Variable),
+        Kind::Member => (SymbolKind::Field, CompletionItemKind::Field),
+        Kind::Typedef | Kind::Tag => (SymbolKind::Struct, CompletionItemKind::Struct),
+        Kind::Enumerator => (SymbolKind::EnumMember, CompletionItemKind::EnumMember),
     }
 }
 
-pub fn symbols(cursor: &Cursor) -> Option<Value> {
+pub fn symbols(cursor: &Cursor) -> Vec<DocumentSymbol> {
     let document = cursor.document;
-    let symbol = |definition: &Definition| {
-        json!({
-            "name": definition.name.name,
-            "detail": definition.detail.lines().next(),
-            "kind": protocol_kinds(definition.kind).0,
-            "range": document.range(definition.whole),
-            "selectionRange": document.range(definition.name.span),
-        })
-    };
     let is_listed =
         |each: &&Definition| each.owner.is_none() && each.name.span.file == document.file();
     let mut listed: Vec<_> = document.index.0.iter().filter(is_listed).collect();
     listed.sort_by_key(|each| each.name.span.start);
-    let with_members = |definition: &Definition| {
-        let mut value = symbol(definition);
-        if let (Kind::Typedef | Kind::Tag, Element::Record(record)) =
-            (definition.kind, &definition.element)
-        {
-            let members = document
-                .index
-                .members(*record)
-                .filter(|member| definition.whole.contains(member.whole));
-            value["children"] = members.map(symbol).collect();
-        }
-        value
-    };
-    Some(listed.into_iter().map(with_members).collect())
+    listed.into_iter().map(|each| symbol(document, each)).collect()
 }
 
-pub fn completions(cursor: &Cursor) -> Option<Value> {
-    const KEYWORD: u8 = 14;
+#[expect(deprecated, reason = "the field `deprecated` has no default")]
+fn symbol(document: &Document, definition: &Definition) -> DocumentSymbol {
+    DocumentSymbol {
+        name: definition.name.name.clone(),
+        detail: definition.detail.lines().next().map(str::to_owned),
+        kind: protocol_kinds(definition.kind).0,
+        tags: None,
+        deprecated: None,
+        range: document.range(definition.whole),
+        selection_range: document.range(definition.name.span),
+        children: member_symbols(document, definition),
+    }
+}
+
+/// The members that are written inside the definition of a struct or union.
+fn member_symbols(document: &Document, definition: &Definition) -> Option<Vec<DocumentSymbol>> {
+    let (Kind::Typedef | Kind::Tag, Element::Record(record)) =
+        (definition.kind, &definition.element)
+    else {
+        return None;
+    };
+    let members = document.index.members(*record);
+    let inside = members.filter(|member| definition.whole.contains(member.whole));
+    Some(inside.map(|member| symbol(document, member)).collect())
+}
+
+pub fn completions(cursor: &Cursor) -> Vec<CompletionItem> {
     let index = &cursor.document.index;
     let path = path_before(cursor.before);
     let (defined, built_in): (Vec<_>, Vec<_>) = match &path {
@@ -161,23 +163,28 @@ pub fn completions(cursor: &Cursor) -> Option<Value> {
         None => (index.visible(cursor.span).rev().collect(), vocabulary::all().collect()),
     };
     let defined = defined.iter().filter(|each| each.name.span != cursor.span).map(|each| {
-        (
-            each.name.name.as_str(),
-            protocol_kinds(each.kind).1,
-            each.detail.as_str(),
-            each.doc.as_deref().unwrap_or_default(),
-        )
+        let doc = each.doc.as_deref().unwrap_or_default();
+        completion(&each.name.name, protocol_kinds(each.kind).1, &each.detail, doc)
     });
     let built_in = built_in.iter().map(|word| {
         let kind = match (word.is_function, &path) {
-            (true, _) => protocol_kinds(Kind::Function).1,
-            (false, Some(_)) => protocol_kinds(Kind::Member).1,
-            (false, None) => KEYWORD,
+            (true, _) => CompletionItemKind::Function,
+            (false, Some(_)) => CompletionItemKind::Field,
+            (false, None) => CompletionItemKind::Keyword,
         };
-        (word.name.as_str(), kind, word.usage.as_str(), word.doc)
+        completion(&word.name, kind, &word.usage, word.doc)
     });
     let mut seen = HashSet::new();
-    let items =
-        defined.chain(built_in).filter(|(name, ..)| !name.starts_with("__") && seen.insert(*name));
-    Some(items.map(|(name, kind, detail, doc)| json!({ "label": name, "kind": kind, "detail": detail, "documentation": doc })).collect())
+    let items = defined.chain(built_in).filter(|item| !item.label.starts_with("__"));
+    items.filter(|item| seen.insert(item.label.clone())).collect()
+}
+
+fn completion(name: &str, kind: CompletionItemKind, detail: &str, doc: &str) -> CompletionItem {
+    CompletionItem {
+        label: name.into(),
+        kind: Some(kind),
+        detail: Some(detail.into()),
+        documentation: Some(doc.into()),
+        ..Default::default()
+    }
 }

@@ -4,11 +4,15 @@ mod document;
 mod features;
 mod index;
 mod lookup;
+mod uri;
 mod vocabulary;
 mod workspace;
 
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
-use serde_json::{Value, json};
+use lsp_types::{CompletionOptions, InitializeResult, ServerCapabilities, ServerInfo};
+use lsp_types::{LspNotificationMethod, LspRequestMethod, TextDocumentIdentifier};
+use lsp_types::{TextDocumentSyncKind, TextDocumentSyncOptions};
+use serde_json::{Value, from_value, json};
 
 use super::{Failure, Result};
 use crate::options::Options;
@@ -22,18 +26,21 @@ pub fn serve(options: Options) -> Result {
     };
     let (connection, threads) = Connection::stdio();
     let (id, setup) = connection.initialize_start().map_err(|error| broken(&error))?;
-    connection.initialize_finish(id, capabilities()).map_err(|error| broken(&error))?;
+    connection.initialize_finish(id, json!(introduction())).map_err(|error| broken(&error))?;
     let mut workspace = Workspace::new(options, &setup);
     let send = |message: Message| connection.sender.send(message).map_err(|error| broken(&error));
     let mut is_shut_down = false;
     for message in &connection.receiver {
         match message {
-            Message::Notification(notification) if notification.method == "exit" => break,
-            Message::Notification(notification) => {
-                workspace.notice(&notification.method, &notification.params)
+            Message::Notification(Notification { method, params }) => {
+                match method.as_str().into() {
+                    LspNotificationMethod::Exit => break,
+                    method => _ = workspace.notice(method, params),
+                }
             }
             Message::Request(request) => {
-                is_shut_down |= request.method == "shutdown";
+                is_shut_down |=
+                    matches!(request.method.as_str().into(), LspRequestMethod::Shutdown);
                 send(answer(request, &mut workspace).into())?;
             }
             Message::Response(_) => {}
@@ -41,7 +48,8 @@ pub fn serve(options: Options) -> Result {
         // While keys arrive faster than files are checked, only the last state is checked.
         if connection.receiver.is_empty() || is_shut_down {
             for params in workspace.new_diagnostics() {
-                send(Notification::new("textDocument/publishDiagnostics".into(), params).into())?;
+                let method = LspNotificationMethod::TextDocumentPublishDiagnostics;
+                send(Notification::new(method.into(), params).into())?;
             }
         }
     }
@@ -50,38 +58,52 @@ pub fn serve(options: Options) -> Result {
     if is_shut_down { Ok(()) } else { Err(broken(&"it ended without a shutdown")) }
 }
 
-fn capabilities() -> Value {
-    const WHOLE_TEXT: u8 = 1;
-    json!({
-        "serverInfo": { "name": "brcc-rs", "version": env!("CARGO_PKG_VERSION") },
-        "capabilities": {
-            "textDocumentSync": { "openClose": true, "change": WHOLE_TEXT, "save": true },
-            "hoverProvider": true,
-            "definitionProvider": true,
-            "documentSymbolProvider": true,
-            "completionProvider": { "triggerCharacters": ["."] },
-        },
-    })
+fn introduction() -> InitializeResult {
+    let server =
+        ServerInfo { name: "brcc-rs".into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
+    InitializeResult { capabilities: capabilities(), server_info: Some(server) }
 }
 
-fn answer(request: Request, workspace: &mut Workspace) -> Response {
-    let feature: fn(&Cursor) -> Option<Value> = match request.method.as_str() {
-        "textDocument/hover" => features::hover,
-        "textDocument/definition" => features::definition,
-        "textDocument/documentSymbol" => features::symbols,
-        "textDocument/completion" => features::completions,
-        "shutdown" => return Response::new_ok(request.id, Value::Null),
-        method => {
+fn capabilities() -> ServerCapabilities {
+    let sync = TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(TextDocumentSyncKind::Full),
+        save: Some(true.into()),
+        ..Default::default()
+    };
+    let completion =
+        CompletionOptions { trigger_characters: Some(vec![".".into()]), ..Default::default() };
+    ServerCapabilities {
+        text_document_sync: Some(sync.into()),
+        hover_provider: Some(true.into()),
+        definition_provider: Some(true.into()),
+        document_symbol_provider: Some(true.into()),
+        completion_provider: Some(completion),
+        ..Default::default()
+    }
+}
+
+fn answer(Request { id, method, params }: Request, workspace: &mut Workspace) -> Response {
+    let feature: fn(&Cursor) -> Value = match method.as_str().into() {
+        LspRequestMethod::TextDocumentHover => |cursor| json!(features::hover(cursor)),
+        LspRequestMethod::TextDocumentDefinition => |cursor| json!(features::definition(cursor)),
+        LspRequestMethod::TextDocumentDocumentSymbol => |cursor| json!(features::symbols(cursor)),
+        LspRequestMethod::TextDocumentCompletion => |cursor| json!(features::completions(cursor)),
+        LspRequestMethod::Shutdown => return Response::new_ok(id, Value::Null),
+        _ => {
             return Response::new_err(
-                request.id,
+                id,
                 ErrorCode::MethodNotFound as i32,
                 format!("no method {method}"),
             );
         }
     };
-    let document =
-        workspace.checked(request.params["textDocument"]["uri"].as_str().unwrap_or_default());
-    let result =
-        document.and_then(|document| feature(&Cursor::new(document, &request.params["position"])));
-    Response::new_ok(request.id, result)
+    Response::new_ok(id, cursor(params, workspace).as_ref().map(feature))
+}
+
+/// The place that a request asks about. One for symbols has no position.
+fn cursor(mut params: Value, workspace: &mut Workspace) -> Option<Cursor<'_>> {
+    let file: TextDocumentIdentifier = from_value(params.get_mut("textDocument")?.take()).ok()?;
+    let position = from_value(params["position"].take()).unwrap_or_default();
+    Some(Cursor::new(workspace.checked(&file.uri)?, position))
 }

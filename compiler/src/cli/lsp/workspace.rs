@@ -3,9 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use lsp_types::{DidChangeTextDocumentParams, DidOpenTextDocumentParams, LspNotificationMethod};
+use lsp_types::{
+    PublishDiagnosticsParams, TextDocumentContentChangeEvent, TextDocumentIdentifier, Uri,
+};
+use serde_json::{Value, from_value};
 
-use super::document::{Document, path_of};
+use super::document::Document;
+use super::uri::path_of;
 use crate::options::Options;
 use crate::source::{Disk, Files};
 
@@ -22,14 +27,38 @@ pub struct Workspace {
 struct Buffer {
     path: PathBuf,
     text: String,
-    version: Value,
+    version: i32,
+}
+
+impl Buffer {
+    fn opened(mut params: Value) -> Option<Self> {
+        // Every file is read as Brook, so an editor need not name the language.
+        params["textDocument"].as_object_mut()?.insert("languageId".into(), "brook".into());
+        let DidOpenTextDocumentParams { text_document: file } = from_value(params).ok()?;
+        Some(Self { path: path_of(&file.uri), text: file.text, version: file.version })
+    }
+
+    /// The server asks for whole texts, so only the last change counts.
+    fn changed(params: Value) -> Option<Self> {
+        let DidChangeTextDocumentParams { text_document: file, mut content_changes } =
+            from_value(params).ok()?;
+        let text = match content_changes.pop()? {
+            TextDocumentContentChangeEvent::TextDocumentContentChangeWholeDocument(it) => it.text,
+            TextDocumentContentChangeEvent::TextDocumentContentChangePartial(it) => it.text,
+        };
+        Some(Self {
+            path: path_of(&file.text_document_identifier.uri),
+            text,
+            version: file.version,
+        })
+    }
 }
 
 impl Workspace {
     /// Takes further options from the parameters of the `initialize` request.
     pub fn new(mut options: Options, setup: &Value) -> Self {
         let settings = &setup["initializationOptions"];
-        let root = setup["rootUri"].as_str().map(path_of).unwrap_or_default();
+        let root = setup["rootUri"].as_str().map(|uri| path_of(&uri.into())).unwrap_or_default();
         let folders =
             settings["includeDirs"].as_array().into_iter().flatten().filter_map(Value::as_str);
         options.include_dirs.extend(folders.map(|folder| root.join(folder)));
@@ -44,23 +73,26 @@ impl Workspace {
         Self { options, buffers, documents, unpublished }
     }
 
-    pub fn notice(&mut self, method: &str, params: &Value) {
-        let subject = &params["textDocument"];
-        let Some(uri) = subject["uri"].as_str() else { return };
-        let last_change = params["contentChanges"].as_array().and_then(|changes| changes.last());
-        match (method, last_change.unwrap_or(subject)["text"].as_str()) {
-            ("textDocument/didOpen" | "textDocument/didChange", Some(text)) => {
-                let buffer = Buffer {
-                    path: path_of(uri),
-                    text: text.to_owned(),
-                    version: subject["version"].clone(),
-                };
-                self.buffers.insert(uri.to_owned(), buffer);
+    /// Follows a notification about a file. Gives `None` for any other, and for a malformed one.
+    pub fn notice(&mut self, method: LspNotificationMethod, params: Value) -> Option<()> {
+        let TextDocumentIdentifier { uri } = from_value(params["textDocument"].clone()).ok()?;
+        match method {
+            LspNotificationMethod::TextDocumentDidOpen => {
+                _ = self.buffers.insert(uri.to_string(), Buffer::opened(params)?);
             }
-            ("textDocument/didClose", _) => _ = self.buffers.remove(uri),
-            ("textDocument/didSave", _) => {}
-            _ => return,
+            LspNotificationMethod::TextDocumentDidChange => {
+                _ = self.buffers.insert(uri.to_string(), Buffer::changed(params)?);
+            }
+            LspNotificationMethod::TextDocumentDidClose => _ = self.buffers.remove(&uri.0),
+            LspNotificationMethod::TextDocumentDidSave => {}
+            _ => return None,
         }
+        self.invalidate(&uri);
+        Some(())
+    }
+
+    /// Forgets the checks that a change of the file at `uri` may have made stale.
+    fn invalidate(&mut self, uri: &Uri) {
         // A file with errors may lack the very header that has just appeared.
         let changed = Disk.identity(&path_of(uri));
         self.documents.retain(|key, document| {
@@ -70,31 +102,27 @@ impl Workspace {
             self.unpublished.extend(is_stale.then(|| key.clone()));
             !is_stale
         });
-        self.unpublished.insert(uri.to_owned());
+        self.unpublished.insert(uri.to_string());
     }
 
     /// The open file at `uri`, checked as it is now.
-    pub fn checked(&mut self, uri: &str) -> Option<&Document> {
-        if !self.documents.contains_key(uri) {
-            let document = Document::new(uri, &self.buffers.get(uri)?.path, self, &self.options);
-            self.documents.insert(uri.to_owned(), document);
+    pub fn checked(&mut self, uri: &Uri) -> Option<&Document> {
+        if !self.documents.contains_key(&uri.0) {
+            let document = Document::new(uri, &self.buffers.get(&uri.0)?.path, self, &self.options);
+            self.documents.insert(uri.to_string(), document);
         }
-        self.documents.get(uri)
+        self.documents.get(&uri.0)
     }
 
     /// The parameters of each `publishDiagnostics` that is due.
-    pub fn new_diagnostics(&mut self) -> Vec<Value> {
+    pub fn new_diagnostics(&mut self) -> Vec<PublishDiagnosticsParams> {
         let due = std::mem::take(&mut self.unpublished);
-        let publish = |uri: String| {
+        let publish = |uri: Uri| {
             let diagnostics = self.checked(&uri).map(Document::diagnostics).unwrap_or_default();
-            let mut params = json!({ "uri": uri, "diagnostics": diagnostics });
-            if let Some(buffer) = self.buffers.get(&uri).filter(|buffer| buffer.version.is_number())
-            {
-                params["version"] = buffer.version.clone();
-            }
-            params
+            let version = self.buffers.get(&uri.0).map(|buffer| buffer.version);
+            PublishDiagnosticsParams { uri, version, diagnostics }
         };
-        due.into_iter().map(publish).collect()
+        due.into_iter().map(Uri).map(publish).collect()
     }
 }
 

@@ -37,5 +37,3 @@ pub mod testing;
 
 pub use build::{Build, Error};
 use options::Options;
-#[doc(hidden)]
-pub use pipeline::encoded_kernels;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::check::{Program, check};
-use crate::diagnostics::{Diagnostic, Diagnostics, Severity, codes, render};
+use crate::diagnostics::{Diagnostic, Diagnostics, Severity, codes};
 use crate::emit::{
     self,
     shader::{KernelShaders, Language, Stage},
@@ -147,19 +147,4 @@ fn reading_order(span: Span, sources: &Sources) -> Vec<Span> {
         chain.map(|span| Span { end: span.start, expansion: None, ..span }).collect();
     chain.reverse();
     chain
-}
-
-/// The encoded IR of each kernel of one source text that a host can call, or its errors.
-/// It serves this project's own tests, which run kernels that no build script has seen.
-pub fn encoded_kernels(source: &str) -> Result<Vec<Vec<u8>>, String> {
-    let compile = || {
-        let analysis =
-            analyze(&["source.br".into()], &[("source.br", source)], &Options::default());
-        let Some(program) = analysis.program else {
-            let errors = analysis.diagnostics.iter().filter(|it| it.severity == Severity::Error);
-            return Err(errors.map(|it| render::text(it, &analysis.sources, false)).collect());
-        };
-        Ok(program.kernels.into_iter().filter_map(|it| Some(it.checked?.ir.encode())).collect())
-    };
-    on_large_stack(compile).map_err(|error| error.to_string())?
 }

@@ -48,7 +48,7 @@ impl Compilation {
         let kernels = analysis.program.into_iter().flat_map(|program| program.kernels);
         Self {
             diagnostics: reported.chain(omitted).collect(),
-            kernels: kernels.filter_map(|kernel| Some(kernel.checked?.ir)).collect(),
+            kernels: kernels.filter_map(|kernel| Some(kernel.checked?.ir().clone())).collect(),
             shaders: shaders.collect(),
             rust,
         }
@@ -92,4 +92,16 @@ pub fn compiler_fault() -> String {
 
 fn analyze_text(name: &str, source: &str) -> Analysis {
     analyze(&[name.into()], &[(name, source)], &Options::default())
+}
+
+/// The kernels of one source text that a host can call, or its diagnostics.
+pub fn kernels(source: &str) -> Result<Vec<ir::Kernel>, String> {
+    let compile = || {
+        let Analysis { program, diagnostics, sources, .. } = analyze_text("source.br", source);
+        let report =
+            || diagnostics.iter().map(|it| render::text(it, &sources, false)).collect::<String>();
+        let kernels = program.ok_or_else(report)?.kernels.into_iter();
+        Ok(kernels.filter_map(|kernel| Some(kernel.checked?.ir().clone())).collect())
+    };
+    on_large_stack(compile).map_err(|error| error.to_string())?
 }

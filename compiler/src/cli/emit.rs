@@ -118,7 +118,7 @@ fn files(
 fn no_such_kernel(name: &str, analysis: &Analysis) -> Failure {
     let kernels = analysis.program.iter().flat_map(|program| &program.kernels);
     let names: Vec<_> =
-        kernels.filter_map(|it| Some(it.checked.as_ref()?.ir.name.as_str())).collect();
+        kernels.filter_map(|it| Some(it.checked.as_ref()?.ir().name.as_str())).collect();
     let choices = if names.is_empty() {
         String::new()
     } else {

@@ -24,7 +24,7 @@ impl From<Const> for Datum {
 }
 
 /// Everything outside one element. Indices have not been clamped.
-pub trait World {
+pub trait Environment {
     /// Whether the element only fills up a group that overhangs the domain, and so writes nothing.
     fn is_missing(&self) -> bool;
     /// [`Expr::Param`].
@@ -53,17 +53,17 @@ pub trait World {
 }
 
 /// The items of each array that a group has in common: its shared arrays, and tables.
-pub struct Common(Vec<Vec<Datum>>);
+pub struct GroupMemory(Vec<Vec<Datum>>);
 
-impl Common {
+impl GroupMemory {
     /// As a group starts.
-    pub fn new(function: &Function) -> Common {
+    pub fn new(function: &Function) -> GroupMemory {
         let items = function.arrays.iter().map(|array| match &array.space {
             Space::Local => Vec::new(),
             Space::Shared => vec![Const::of(array.ty, 0.0).into(); array.len as usize],
             Space::Table(items) => items.iter().copied().map(Datum::from).collect(),
         });
-        Common(items.collect())
+        GroupMemory(items.collect())
     }
 }
 
@@ -119,11 +119,11 @@ impl<'f> Element<'f> {
     }
 
     /// Runs to the next barrier, or to the end.
-    pub fn resume(&mut self, common: &mut Common, world: &mut impl World) -> Stop {
+    pub fn resume(&mut self, memory: &mut GroupMemory, environment: &mut impl Environment) -> Stop {
         while let Some(open) = self.open.last_mut() {
             match open.rest.split_off_first() {
                 Some(Stmt::Sync) => return Stop::Barrier,
-                Some(stmt) => self.step(stmt, common, world),
+                Some(stmt) => self.step(stmt, memory, environment),
                 None => self.end_block(),
             }
         }
@@ -153,27 +153,33 @@ impl<'f> Element<'f> {
         callee: &'f Function,
         arguments: &[Value],
         results: &[Var],
-        world: &mut impl World,
+        environment: &mut impl Environment,
     ) {
         let mut element = Element::of(callee, self.subroutines);
         element.passed = self.data(arguments).to_vec();
         element.start();
-        element.resume(&mut Common::new(callee), world);
+        element.resume(&mut GroupMemory::new(callee), environment);
         results.iter().zip(element.passed).for_each(|(var, datum)| self.vars[var.index()] = datum);
     }
 
-    fn step(&mut self, stmt: &'f Stmt, common: &mut Common, world: &mut impl World) {
+    fn step(
+        &mut self,
+        stmt: &'f Stmt,
+        memory: &mut GroupMemory,
+        environment: &mut impl Environment,
+    ) {
         match stmt {
             Stmt::Let(value, expr) => {
                 self.values[value.index()] =
-                    self.evaluate(expr, self.function[*value].location, common, world);
+                    self.evaluate(expr, self.function[*value].location, memory, environment);
             }
             Stmt::Set(var, value) => self.vars[var.index()] = self.values[value.index()],
             Stmt::SetItem(array, ..)
-                if self.function[*array].space == Space::Shared && world.is_missing() => {}
+                if self.function[*array].space == Space::Shared && environment.is_missing() => {}
             Stmt::SetItem(array, index, value) => {
                 let datum = self.values[value.index()];
-                *self.item(*array, *index, self.function[*index].location, common, world) = datum;
+                *self.item(*array, *index, self.function[*index].location, memory, environment) =
+                    datum;
             }
             Stmt::Clear(array) => self.clear(*array),
             Stmt::If(condition, then, otherwise) => {
@@ -188,13 +194,18 @@ impl<'f> Element<'f> {
             }
             Stmt::Break => while let Some(Open { repeats: None, .. }) = self.open.pop() {},
             Stmt::Call { callee, arguments, results } => {
-                self.call(&self.subroutines[callee.index()].function, arguments, results, world);
+                self.call(
+                    &self.subroutines[callee.index()].function,
+                    arguments,
+                    results,
+                    environment,
+                );
             }
             Stmt::Return(values) => self.passed = self.data(values).to_vec(),
             Stmt::Scatter { param, index, parts, location } => {
                 let index = &self.index(index)[..index.len()];
                 for &(part, value) in parts {
-                    world.scatter(
+                    environment.scatter(
                         *param,
                         self.leaf(part),
                         index,
@@ -203,8 +214,10 @@ impl<'f> Element<'f> {
                     );
                 }
             }
-            Stmt::Push(param, values, location) => world.push(*param, self.data(values), *location),
-            Stmt::Output(param, values) => world.output(*param, self.data(values)),
+            Stmt::Push(param, values, location) => {
+                environment.push(*param, self.data(values), *location)
+            }
+            Stmt::Output(param, values) => environment.output(*param, self.data(values)),
             Stmt::Discard(condition) if self.word(*condition) != 0 => self.open.clear(),
             Stmt::Discard(_) => {}
             Stmt::Sync | Stmt::Device(_) | Stmt::Lanes(_) => {
@@ -217,8 +230,8 @@ impl<'f> Element<'f> {
         &mut self,
         expr: &Expr,
         location: Location,
-        common: &mut Common,
-        world: &mut impl World,
+        memory: &mut GroupMemory,
+        environment: &mut impl Environment,
     ) -> Datum {
         match expr {
             Expr::Const(constant) => (*constant).into(),
@@ -233,18 +246,18 @@ impl<'f> Element<'f> {
                     && data[1].value.ty().is_integer()
                     && data[1].value.bits() == 0
                 {
-                    world.divided_by_zero(location);
+                    environment.divided_by_zero(location);
                 }
                 let value = Const::apply(*op, &data.map(|datum| datum.value)[..operands.len()]);
                 Datum { value, origin: origin(value.number(), &data, location) }
             }
             Expr::Get(var) => self.vars[var.index()],
-            Expr::Item(array, index) => *self.item(*array, *index, location, common, world),
-            Expr::Param(param, part) => world.param(*param, self.leaf(*part)),
-            Expr::Position(frame, axis) => Const::from(world.position(*frame, *axis)).into(),
+            Expr::Item(array, index) => *self.item(*array, *index, location, memory, environment),
+            Expr::Param(param, part) => environment.param(*param, self.leaf(*part)),
+            Expr::Position(frame, axis) => Const::from(environment.position(*frame, *axis)).into(),
             Expr::Element { param, part, index } => {
                 let index = &self.index(index)[..index.len()];
-                world.element(*param, self.leaf(*part), index, location).into()
+                environment.element(*param, self.leaf(*part), index, location).into()
             }
             Expr::Argument(nth) => self.passed[*nth as usize],
             Expr::Device(_) | Expr::Lanes(_) => {
@@ -262,16 +275,16 @@ impl<'f> Element<'f> {
         array: Array,
         index: Value,
         location: Location,
-        common: &'a mut Common,
-        world: &mut impl World,
+        memory: &'a mut GroupMemory,
+        environment: &mut impl Environment,
     ) -> &'a mut Datum {
         let (info, index) = (&self.function[array], self.word(index));
         let nearest = index.clamp(0, info.len as i32 - 1);
         if nearest != index {
-            world.clamped_item(array, info, index, location);
+            environment.clamped_item(array, info, index, location);
         }
         let arrays =
-            if matches!(info.space, Space::Local) { &mut self.locals } else { &mut common.0 };
+            if matches!(info.space, Space::Local) { &mut self.locals } else { &mut memory.0 };
         &mut arrays[array.index()][nearest as usize]
     }
 
@@ -315,7 +328,7 @@ pub fn combine(kernel: &Kernel, earlier: &[Const], later: &[Const]) -> Vec<Const
     let (mut pair, mut element) =
         (Pair { kernel, earlier, later, both: Vec::new() }, Element::new(kernel));
     element.start();
-    element.resume(&mut Common::new(&kernel.function), &mut pair);
+    element.resume(&mut GroupMemory::new(&kernel.function), &mut pair);
     pair.both
 }
 
@@ -327,7 +340,7 @@ struct Pair<'a> {
     both: Vec<Const>,
 }
 
-impl World for Pair<'_> {
+impl Environment for Pair<'_> {
     fn is_missing(&self) -> bool {
         false
     }

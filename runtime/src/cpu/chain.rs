@@ -219,7 +219,7 @@ fn is_flat(launch: &Launch) -> bool {
         && launch.nodes.iter().all(|node| {
             let kernel = &node.program.ir;
             !node.program.cpu_traits.uses_position
-                && kernel.group.is_none()
+                && !node.program.effects.has_groups
                 && node.args.iter().zip(&kernel.params).all(is_plain)
         })
 }

@@ -71,7 +71,7 @@ impl Engine {
         if !self.options.fuse {
             return Ok(());
         }
-        let stands_alone = program.ir.group.is_some()
+        let stands_alone = program.effects.has_groups
             || !extent.is_whole()
             || self.backend.refuses_kernel(program).is_some();
         let reads = || {

@@ -4,13 +4,13 @@ use super::pass::{Pass, Passes};
 use crate::Result;
 use crate::backend::{Arg, Extent, Launch, Node, Region};
 use brook_kernel::ir::Kind;
-use brook_kernel::schedule::{Step, Team, first_block};
+use brook_kernel::schedule::Step;
 use brook_kernel::shader::Task;
 
 /// How a back end takes one step.
 pub(super) trait Folds: Passes {
-    /// The chunk length and the team for blocks of this length along an axis.
-    fn plan_step(&mut self, launch: &Launch, axis: usize, block: u32) -> (u32, Option<Team>);
+    /// The first step of what remains of a reduction.
+    fn first_step(&self, launch: &Launch) -> Step;
 
     /// A chance to see the same reduction with fewer axes.
     fn merge_axes(&mut self, _launch: &mut Launch) -> Result<()> {
@@ -37,19 +37,12 @@ pub(super) fn target(node: &Node) -> &Region {
 pub(super) fn reduce(backend: &mut impl Folds, mut launch: Launch) -> Result<()> {
     loop {
         backend.merge_axes(&mut launch)?;
-        let step = next_step(backend, &launch);
+        let step = backend.first_step(&launch);
         if step.result == target(launch.last()).extents {
             return take_step(backend, &launch, step);
         }
         launch = fold_partly(backend, launch, step)?;
     }
-}
-
-fn next_step(backend: &mut impl Folds, launch: &Launch) -> Step {
-    let (domain, target) = (launch.extent.domain, target(launch.last()).extents);
-    let (axis, block) = first_block(domain, target);
-    let (chunk, team) = backend.plan_step(launch, axis, block);
-    Step::new(domain, target, chunk, team)
 }
 
 fn take_step(backend: &mut impl Folds, launch: &Launch, step: Step) -> Result<()> {

@@ -1,11 +1,11 @@
-//! Points in a GPU's work, and blocking until it has passed them.
+//! Points in a GPU's work, which can be polled or waited for.
 
 use crate::{Error, Result};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::{Duration, Instant};
-use wgpu::{BufferAsyncError, PollType, SubmissionIndex};
+use wgpu::{BufferAsyncError, PollError, PollType, SubmissionIndex};
 
 /// A thread that sleeps on a GPU wakes later than many kernels take to run, so it spins first.
 const SPIN_TIME: Duration = Duration::from_micros(500);
@@ -46,17 +46,34 @@ impl Fence {
         Fence { mapped: Some(receiver), ..self }
     }
 
+    /// Whether the device has passed it. This never blocks. Ask no more once it has.
+    pub fn has_passed(&mut self) -> Result<bool> {
+        match self.mapped {
+            Some(_) => self.poll(PollType::Poll).and_then(|_| self.is_mapped()),
+            None => self.poll_submission(Some(Duration::ZERO)),
+        }
+    }
+
     /// Blocks until the device has passed it.
     pub fn wait(mut self) -> Result<()> {
-        let Some(mapped) = self.mapped.take() else { return self.sleep() };
+        if self.mapped.is_none() {
+            return self.poll_submission(None).map(drop);
+        }
         let start = Instant::now();
-        loop {
-            match mapped.try_recv() {
-                Ok(Ok(())) => return self.device.health(),
-                Err(TryRecvError::Empty) if self.should_spin(start) => self.poll(PollType::Poll)?,
-                Err(TryRecvError::Empty) => self.sleep()?,
-                _ => return self.fail("the device was lost during a copy".to_owned()),
+        while !self.has_passed()? {
+            if !self.should_spin(start) {
+                self.poll_submission(None)?;
+                self.submission = None;
             }
+        }
+        Ok(())
+    }
+
+    fn is_mapped(&mut self) -> Result<bool> {
+        match self.mapped.as_ref().map(Receiver::try_recv) {
+            Some(Ok(Ok(()))) | None => self.device.health().map(|()| true),
+            Some(Err(TryRecvError::Empty)) => Ok(false),
+            _ => self.fail("the device was lost during a copy".to_owned()),
         }
     }
 
@@ -64,21 +81,23 @@ impl Fence {
         !self.device.is_software() && since.elapsed() < SPIN_TIME
     }
 
-    fn sleep(&mut self) -> Result<()> {
-        let submission_index = self.submission.take();
-        self.poll(PollType::Wait { submission_index, timeout: None })
+    fn poll_submission(&self, timeout: Option<Duration>) -> Result<bool> {
+        self.poll(PollType::Wait { submission_index: self.submission.clone(), timeout })
     }
 
-    fn poll(&self, how: PollType) -> Result<()> {
+    /// False if the time ran out.
+    fn poll(&self, how: PollType) -> Result<bool> {
+        let has_timeout = matches!(how, PollType::Wait { timeout: Some(_), .. });
         // wgpu panics on some errors of a lost device.
         match catch_unwind(AssertUnwindSafe(|| self.device.wgpu().poll(how))) {
-            Ok(Ok(_)) => self.device.health(),
+            Ok(Ok(_)) => self.device.health().map(|()| true),
+            Ok(Err(PollError::Timeout)) if has_timeout => Ok(false),
             Ok(Err(error)) => self.fail(format!("the device stopped answering: {error}")),
             Err(_) => self.fail("the device was lost".to_owned()),
         }
     }
 
-    fn fail(&self, message: String) -> Result<()> {
+    fn fail<T>(&self, message: String) -> Result<T> {
         Err(self.device.mark_failed(message))
     }
 }

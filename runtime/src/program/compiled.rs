@@ -41,7 +41,13 @@ impl Kernel {
 
     /// What code from before formats had numbers calls. It is generic so that only its callers fail to build.
     pub const fn new<NativeCode: Copy>(_: &str, _: &[u8], _: NativeCode) -> Kernel {
-        const { generate_again!() }
+        // rustc would evaluate a constant that did not name the type while it builds this crate.
+        const {
+            if size_of::<NativeCode>() > 0 {
+                generate_again!()
+            }
+        };
+        generate_again!()
     }
 
     /// The name in the source.

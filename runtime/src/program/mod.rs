@@ -1,5 +1,5 @@
-//! A kernel as the runtime holds it. Whoever needs a program owns a count of it: a call that is
-//! put off, a launch, or the `static` of generated code.
+//! A kernel as the runtime holds it. Whoever needs a program owns a count of it: a deferred
+//! call, a launch, or the `static` of generated code.
 
 mod compiled;
 mod cpu_traits;
@@ -13,7 +13,7 @@ use cpu_traits::CpuTraits;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// A kernel with more items in local arrays is not put off, since those of a fused launch add up.
+/// A kernel with more items in local arrays is not deferred, since those of a fused launch add up.
 const MOST_FUSED_ITEMS: u64 = 64;
 
 /// A decoded kernel: a user's, or one that a back end built for itself.
@@ -37,7 +37,7 @@ pub(crate) struct Program {
     placements: [brook_kernel::shader::Placement; 2],
     /// Whether it is a reduce function that may take its elements in any order.
     pub is_commutative: bool,
-    /// Whether a call only defines its output streams, so cheaply that it may be put off and fused.
+    /// Whether a call only defines its output streams, so cheaply that it may be deferred and fused.
     pub is_deferrable: bool,
 }
 

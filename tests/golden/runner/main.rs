@@ -5,6 +5,7 @@
 
 mod diagnostics;
 mod folder;
+mod format;
 mod manual;
 mod programs;
 mod schedules;

@@ -33,3 +33,23 @@ fn assert_passage(page: &str, start: &str, end: Option<&str>, text: &str) {
     content.replace_range(from..to, text);
     expect_file![path].assert_eq(&content);
 }
+
+#[test]
+fn the_architecture_page_quotes_the_golden_files() {
+    let read = |path: &str| {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+        std::fs::read_to_string(path).unwrap().replace("\r\n", "\n")
+    };
+    let page = read("../../docs/architecture.md");
+    // The first block is the diagram.
+    let quotes = page.split("```").skip(3).step_by(2).map(|it| it.split_once('\n').unwrap().1);
+    let saxpy = |ending| format!("programs/saxpy/saxpy.{ending}");
+    let [source, checked, optimised, lanes, shader] =
+        ["br", "ir", "optimised.ir", "lanes.ir", "compute.wgsl"].map(saxpy);
+    let files =
+        [source, checked, optimised, lanes, "schedules/fused_chain/h100.schedule".into(), shader];
+    assert_eq!(quotes.clone().count(), files.len());
+    for (quote, file) in quotes.zip(files) {
+        assert!(read(&file).contains(quote), "{file} no longer has:\n{quote}");
+    }
+}

@@ -23,6 +23,7 @@ fn extents(case: &str) -> (Axes, Axes) {
         "fused_chain" | "variable_output" => ([1 << 20, 1, 1, 1], ONE_ELEMENT),
         "stencil" | "matrix_product" | "fused_reduction" => ([1024, 1024, 1, 1], ONE_ELEMENT),
         "column_reduction" => ([1024, 1024, 1, 1], [1024, 1, 1, 1]),
+        "wide_reduction" => ([62, 1, 1, 1], ONE_ELEMENT),
         _ => panic!("give `{case}` its extents here"),
     }
 }

@@ -18,9 +18,14 @@ pub const GL_ES_3: Setting = &[
 
 pub const CPU: Setting = &[("BRT_RUNTIME", "cpu")];
 
-/// These make so many calls that a software GPU takes minutes over them. They always run on the CPU,
-/// and elsewhere when `CONFORMANCE` selects them.
-const LONG: [&str; 1] = ["faults/two_outputs_leak"];
+/// A software GPU takes long to compile the first three, and minutes to run the last. They always run
+/// on the CPU, and elsewhere when `CONFORMANCE` selects them, as `.ci/run` does.
+const LONG: [&str; 4] = [
+    "faults/call_tree",
+    "faults/nested_constant_loops",
+    "faults/struct_of_256",
+    "faults/two_outputs_leak",
+];
 
 #[test]
 fn on_cpu() {

@@ -12,6 +12,9 @@ use crate::check::types::Type;
 /// A value with no more leaves than this is copied through values, which can stay in registers.
 const MOST_UNROLLED: usize = 64;
 
+/// Leaves that one turn of a loop copies, since Mesa allows a shader only so many turns.
+const LEAVES_PER_TURN: usize = 16;
+
 impl Lowering<'_, '_> {
     pub fn is_long(&self, ty: &Type) -> bool {
         leaves::count_up_to(&self.checker.types, ty, MOST_UNROLLED) > MOST_UNROLLED
@@ -36,21 +39,33 @@ impl Lowering<'_, '_> {
 
     /// Two places of one type are the same or apart, so the order of the parts does not matter.
     fn copy_parts(&mut self, from: &Storage, to: &Storage) {
-        let count = leaves::part_count(&self.checker.types, &to.ty);
+        let types = &self.checker.types;
         if !self.is_long(&to.ty) {
-            let leaves = from.load(&mut self.code, &self.checker.types);
-            self.store(to, &leaves);
-        } else if [from, to].iter().all(|it| it.has_cheap_index(&self.checker.types)) {
-            self.count("item", 0, count as i32, |this, index| {
+            let leaves = from.load(&mut self.code, types);
+            return self.store(to, &leaves);
+        }
+        let count = leaves::part_count(types, &to.ty);
+        let can_loop = from.has_cheap_index(types) && to.has_cheap_index(types);
+        let copied = if can_loop { self.copy_in_loop(from, to, count) } else { 0 };
+        for nth in copied..count {
+            let (from, to) = (self.part(from, nth), self.part(to, nth));
+            self.copy_parts(&from, &to);
+        }
+    }
+
+    /// Copies all but the last few items of an array, and says how many that is.
+    fn copy_in_loop(&mut self, from: &Storage, to: &Storage, count: usize) -> usize {
+        let leaves_per_item = leaves::count(&self.checker.types, &to.ty) / count;
+        let per_turn = (LEAVES_PER_TURN / leaves_per_item).max(1);
+        self.count("turn", 0, (count / per_turn) as i32, |this, turn| {
+            let first = this.code.mul(turn, per_turn as i32);
+            for nth in 0..per_turn as i32 {
+                let index = this.code.add(first, nth);
                 let [from, to] =
                     [from, to].map(|it| it.item(&mut this.code, &this.checker.types, index));
                 this.copy_parts(&from, &to);
-            });
-        } else {
-            for nth in 0..count {
-                let (from, to) = (self.part(from, nth), self.part(to, nth));
-                self.copy_parts(&from, &to);
             }
-        }
+        });
+        count - count % per_turn
     }
 }

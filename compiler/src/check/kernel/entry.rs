@@ -130,7 +130,6 @@ impl Lowering<'_, '_> {
             checker.diagnostics.report(Diagnostic::compiler_fault(root.span, &rule));
             return None;
         }
-        let ir = brook_kernel::passes::settle(&ir);
         let divergent =
             if barriers.is_empty() { Vec::new() } else { uniformity::divergent_barriers(&ir) };
         for (&span, _) in barriers.iter().zip(&divergent).filter(|(_, is_divergent)| **is_divergent)
@@ -145,6 +144,7 @@ impl Lowering<'_, '_> {
         }
         let accumulator = ir.find(Kind::Accumulator).filter(|_| associativity::is_refuted(&ir));
         let non_associative = accumulator.and_then(|id| locals[id.index()].written_at);
-        (!divergent.contains(&true)).then_some(CheckedKernel { ir, non_associative })
+        let checked = CheckedKernel { written: ir, settled: Default::default(), non_associative };
+        (!divergent.contains(&true)).then_some(checked)
     }
 }

@@ -31,6 +31,7 @@ mod uniformity;
 mod wide;
 
 use std::rc::Rc;
+use std::sync::OnceLock;
 
 use brook_kernel::ir;
 
@@ -44,10 +45,18 @@ use outside::Definition;
 /// A kernel or reduce function that the host can call.
 #[derive(Debug)]
 pub struct CheckedKernel {
-    /// Its code, not optimised.
-    pub ir: ir::Kernel,
+    /// Its code as it was translated.
+    written: ir::Kernel,
+    settled: OnceLock<ir::Kernel>,
     /// Where a reduce function that is plainly not associative assigns its result.
     pub non_associative: Option<Span>,
+}
+
+impl CheckedKernel {
+    /// Its code, not optimised. The last step is taken on first use, since no diagnostic needs it.
+    pub fn ir(&self) -> &ir::Kernel {
+        self.settled.get_or_init(|| brook_kernel::passes::settle(&self.written))
+    }
 }
 
 /// How far the check of one kernel has come.

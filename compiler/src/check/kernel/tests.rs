@@ -170,7 +170,7 @@ fn legacy_multiply_reaches_every_product() {
         let (unit, sources, mut diagnostics) = parse_text(&source);
         let options = crate::Options { legacy_multiply, ..Default::default() };
         let program = check(&[unit], &sources, &options, &mut diagnostics);
-        let kernel = &program.kernels[0].checked.as_ref().unwrap().ir;
+        let kernel = program.kernels[0].checked.as_ref().unwrap().ir();
         brook_kernel::interpret::combine(kernel, &[f32::INFINITY.into()], &[0f32.into()])[0]
             .number()
     };

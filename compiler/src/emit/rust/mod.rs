@@ -112,7 +112,7 @@ pub fn emit(
 }
 
 fn launchable(program: &Program) -> impl Iterator<Item = (KernelId, &ir::Kernel)> {
-    program.kernels().filter_map(|(id, kernel)| Some((id, &kernel.checked.as_ref()?.ir)))
+    program.kernels().filter_map(|(id, kernel)| Some((id, kernel.checked.as_ref()?.ir())))
 }
 
 fn code_module(program: &Program, id: KernelId) -> Ident {

@@ -14,6 +14,7 @@ use brook_kernel::shader::{General, general};
 pub use glsl::GlslVersion;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
+use crate::check::kernel::CheckedKernel;
 use crate::check::{KernelId, Program};
 use crate::diagnostics::Diagnostic;
 use crate::source::Span;
@@ -83,11 +84,11 @@ pub fn write_all(
 ) -> Result<Vec<KernelShaders>, Box<Diagnostic>> {
     let callable = program
         .kernels()
-        .filter_map(|(id, it)| Some((id, it.signature.span, &it.checked.as_ref()?.ir)));
+        .filter_map(|(id, it)| Some((id, it.signature.span, it.checked.as_ref()?)));
     let wanted: Vec<_> =
-        callable.filter(|(_, _, ir)| only.is_none_or(|name| name == ir.name)).collect();
-    let write_one = |&(id, span, kernel): &(KernelId, Span, &ir::Kernel)| {
-        let (kernel, name) = (optimise(&inline_all(kernel)), &kernel.name);
+        callable.filter(|(_, _, it)| only.is_none_or(|name| name == it.ir().name)).collect();
+    let write_one = |&(id, span, kernel): &(KernelId, Span, &CheckedKernel)| {
+        let (kernel, name) = (optimise(&inline_all(kernel.ir())), &kernel.ir().name);
         let (mut shaders, mut omissions) = (Vec::new(), Vec::new());
         for &(stage, language) in forms {
             let kind = if stage == Stage::Compute { "compute" } else { "fragment" };

@@ -14,7 +14,11 @@ use crate::source::{Disk, Files};
 fn kernels(path: &Path, files: &(impl Files + Sync)) -> Vec<ir::Kernel> {
     let check = || {
         let program = analyze(&[path.to_owned()], files, &Options::default()).program.unwrap();
-        program.kernels.into_iter().filter_map(|kernel| Some(kernel.checked?.ir)).collect()
+        program
+            .kernels
+            .into_iter()
+            .filter_map(|kernel| Some(kernel.checked?.ir().clone()))
+            .collect()
     };
     on_large_stack(check).unwrap()
 }
@@ -103,7 +107,11 @@ fn glslang_accepts_the_glsl_of_every_conformance_kernel() {
     let mut names = Vec::new();
     for path in conformance_programs() {
         let program = path.file_stem().unwrap().display();
-        for kernel in kernels(&path, &Disk).iter().map(for_shaders) {
+        // glslang takes a minute over the thousand copies in `call_tree`.
+        let is_short = |kernel: &brook_kernel::ir::Kernel| {
+            brook_kernel::ir::size(&kernel.function.body) < 5_000
+        };
+        for kernel in kernels(&path, &Disk).iter().map(for_shaders).filter(is_short) {
             for (stage, version) in forms {
                 let shaders = match write(&kernel, stage, Language::Glsl(version)) {
                     Err(Refusal::Fault(fault)) => panic!("{program}, {}: {fault}", kernel.name),

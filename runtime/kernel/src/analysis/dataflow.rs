@@ -1,6 +1,7 @@
 //! Follows values through operations, variables and arrays, in whatever order statements run.
 
 use crate::ir::{Array, Expr, Function, Stmt, Value, Var, walk};
+use smallvec::SmallVec;
 
 /// Where each value may go.
 pub struct Dataflow<'a> {
@@ -24,12 +25,6 @@ impl<'a> Dataflow<'a> {
         walk(&function.body, &mut |stmt| match stmt {
             Stmt::Set(target, value) => edges.push((value.index(), var(target))),
             Stmt::SetItem(target, _, value) => edges.push((value.index(), array(target))),
-            // A subroutine may pass on any of its arguments.
-            Stmt::Call { arguments, results, .. } => {
-                let pairs =
-                    arguments.iter().flat_map(|from| results.iter().map(move |to| (from, to)));
-                edges.extend(pairs.map(|(from, to)| (from.index(), var(to))));
-            }
             Stmt::Let(value, Expr::Get(source)) => edges.push((var(source), value.index())),
             Stmt::Let(value, expr) if passes(expr) => {
                 expr.each_operand(|operand| edges.push((operand.index(), value.index())));
@@ -42,6 +37,18 @@ impl<'a> Dataflow<'a> {
         Dataflow { function, edges }
     }
 
+    /// Takes each argument of a call to go into each of its results too.
+    pub fn through_calls(mut self) -> Self {
+        let first_var = self.function.values.len();
+        walk(&self.function.body, &mut |stmt| {
+            let Stmt::Call { arguments, results, .. } = stmt else { return };
+            for from in arguments {
+                self.edges.extend(results.iter().map(|to| (from.index(), first_var + to.index())));
+            }
+        });
+        self
+    }
+
     /// Whatever may come from an expression that `is_source` accepts.
     pub fn from(&self, is_source: impl Fn(&Expr) -> bool) -> Reached {
         let mut sources = Vec::new();
@@ -49,24 +56,27 @@ impl<'a> Dataflow<'a> {
             Stmt::Let(value, expr) if is_source(expr) => sources.push(value.index()),
             _ => {}
         });
-        self.search(self.edges.clone(), sources)
+        self.search(self.edges.iter().copied(), sources)
     }
 
     /// Whatever may go into one of these values.
     pub fn towards(&self, sinks: &[Value]) -> Reached {
-        let reversed = self.edges.iter().map(|&(from, to)| (to, from)).collect();
+        let reversed = self.edges.iter().map(|&(from, to)| (to, from));
         self.search(reversed, sinks.iter().map(|sink| sink.index()).collect())
     }
 
-    fn search(&self, mut edges: Vec<(usize, usize)>, mut frontier: Vec<usize>) -> Reached {
+    fn search(
+        &self,
+        edges: impl Iterator<Item = (usize, usize)>,
+        mut frontier: Vec<usize>,
+    ) -> Reached {
         let Function { values, vars, arrays, .. } = self.function;
         let mut nodes = vec![false; values.len() + vars.len() + arrays.len()];
-        edges.sort_unstable();
+        let mut targets = vec![SmallVec::<[usize; 2]>::new(); nodes.len()];
+        edges.for_each(|(from, to)| targets[from].push(to));
         while let Some(node) = frontier.pop() {
             if !std::mem::replace(&mut nodes[node], true) {
-                let leaving = &edges[edges.partition_point(|&(from, _)| from < node)..];
-                frontier
-                    .extend(leaving.iter().map_while(|&(from, to)| (from == node).then_some(to)));
+                frontier.extend(&targets[node]);
             }
         }
         Reached { nodes, first_var: values.len() }

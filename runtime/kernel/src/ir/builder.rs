@@ -181,7 +181,7 @@ impl Builder {
     /// An operation. The operands must fit it.
     pub fn op(&mut self, op: Op, operands: &[Value]) -> Value {
         let ty = self.result(op, operands);
-        self.define(ty, Expr::Op(op, operands.to_vec()))
+        self.define(ty, Expr::op(op, operands))
     }
 
     /// The type that an operation gives. The operands must fit it.

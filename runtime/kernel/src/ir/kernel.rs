@@ -116,16 +116,6 @@ impl Kernel {
         Kernel { name, files, location, params, group, messages, function, subroutines }
     }
 
-    /// The kernel with each of its functions rewritten.
-    pub fn map_functions(&self, rewrite: impl Fn(&Function) -> Function) -> Kernel {
-        let subroutines = self.subroutines.iter().map(|it| Subroutine {
-            name: it.name.clone(),
-            params: it.params.clone(),
-            function: rewrite(&it.function),
-        });
-        self.with_code(rewrite(&self.function), subroutines.collect())
-    }
-
     /// The parameters with their ids.
     pub fn each_param(&self) -> impl Iterator<Item = (ParamId, &Param)> {
         (0..).map(ParamId).zip(&self.params)

@@ -37,7 +37,7 @@ pub use constant::Const;
 pub use kernel::{FORMAT, Kernel, Kind, Message, Param, Subroutine};
 pub use layout::{Format, Layout, Leaf};
 pub use op::Op;
-pub use rewrite::{Copier, Substitute};
+pub use rewrite::{Copier, Slot, Substitute};
 pub use ty::{Ty, TyKind};
 pub use verify::Role;
 pub use visit::{Definitions, count, defined_in, each_assigned, size, walk};
@@ -220,13 +220,16 @@ pub struct Counter {
     pub to: Value,
 }
 
+/// The operands of an operation, which need no allocation.
+pub type Operands = smallvec::SmallVec<[Value; 4]>;
+
 /// A computation without effects.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Expr {
     /// A literal.
     Const(Const),
     /// An operation on as many operands as it takes.
-    Op(Op, Vec<Value>),
+    Op(Op, Operands),
     /// A variable's present value.
     Get(Var),
     /// An item of an array. The `I32` index clamps.
@@ -250,6 +253,13 @@ pub enum Expr {
     Device(device::Read),
     /// Only in the lane form.
     Lanes(lanes::Read),
+}
+
+impl Expr {
+    /// An operation.
+    pub fn op(op: Op, operands: &[Value]) -> Expr {
+        Expr::Op(op, Operands::from_slice(operands))
+    }
 }
 
 /// A step of a function.

@@ -3,7 +3,8 @@
 use super::{
     Array, Block, Build, Builder, Const, Counter, Expr, Function, Space, Stmt, Turns, Value, Var,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
 
 impl Function {
     /// A function in which `replace` has written what stands for each statement.
@@ -52,12 +53,13 @@ impl<'f> Copier<'f> {
     /// Writes a whole function into another, and gives what it returns or outputs.
     pub fn inline(builder: &mut Builder, source: &Function, substitute: Substitute) -> Vec<Value> {
         let mut copier = Copier::within(source);
-        for var in &source.vars {
-            copier.vars.push(builder.var_holding(&var.name, Const::zero(var.ty)));
-        }
+        copier.vars = source.vars.iter().map(|var| builder.var(&var.name, var.ty)).collect();
         copier.arrays = source.arrays.iter().map(|array| builder.array_like(array)).collect();
-        for array in source.arrays_read_before_cleared() {
-            builder.push(Stmt::Clear(copier.array(array)));
+        for slot in source.read_before_written() {
+            match slot {
+                Slot::Var(var) => builder.set(copier.var(var), Const::zero(source[var].ty)),
+                Slot::Array(array) => builder.push(Stmt::Clear(copier.array(array))),
+            }
         }
         copier.statements(builder, &source.body, substitute);
         copier.results
@@ -110,31 +112,44 @@ impl<'f> Copier<'f> {
     }
 }
 
-impl Function {
-    /// The local arrays that may rely on starting at zero. A copy inside a loop must clear them.
-    pub fn arrays_read_before_cleared(&self) -> Vec<Array> {
-        let mut is_settled: Vec<_> =
-            self.arrays.iter().map(|it| it.space != Space::Local).collect();
-        let mut arrays = Vec::new();
-        find_reads(&self.body, &mut is_settled, &mut arrays);
-        arrays
-    }
+/// A variable or a local array.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs, reason = "each holds what it is named for")]
+pub enum Slot {
+    Var(Var),
+    Array(Array),
 }
 
-fn find_reads(block: &[Stmt], is_settled: &mut [bool], found: &mut Vec<Array>) {
-    let mut cleared_here = Vec::new();
-    for stmt in block {
-        match *stmt {
-            Stmt::Clear(array) if !std::mem::replace(&mut is_settled[array.index()], true) => {
-                cleared_here.push(array);
-            }
-            Stmt::Let(_, Expr::Item(array, _))
-                if !is_settled[array.index()] && !found.contains(&array) =>
-            {
-                found.push(array);
-            }
-            _ => stmt.blocks().for_each(|inner| find_reads(inner, is_settled, found)),
-        }
+impl Function {
+    /// What may rely on starting at zero. A copy inside a loop must zero these itself.
+    pub fn read_before_written(&self) -> BTreeSet<Slot> {
+        let mut found = BTreeSet::new();
+        self.find_early_reads(&self.body, &mut FxHashSet::default(), &mut found);
+        found
     }
-    cleared_here.iter().for_each(|array| is_settled[array.index()] = false);
+
+    /// `written` has what is written whole on every way to the block.
+    fn find_early_reads(
+        &self,
+        block: &[Stmt],
+        written: &mut FxHashSet<Slot>,
+        found: &mut BTreeSet<Slot>,
+    ) {
+        let mut written_here = Vec::new();
+        for stmt in block {
+            let (read, cleared) = match *stmt {
+                Stmt::Let(_, Expr::Get(var)) => (Some(Slot::Var(var)), None),
+                Stmt::Let(_, Expr::Item(array, _)) if self[array].space == Space::Local => {
+                    (Some(Slot::Array(array)), None)
+                }
+                Stmt::Clear(array) => (None, Some(Slot::Array(array))),
+                _ => (None, None),
+            };
+            found.extend(read.filter(|slot| !written.contains(slot)));
+            let writes = stmt.assigned().iter().copied().map(Slot::Var).chain(cleared);
+            written_here.extend(writes.filter(|&slot| written.insert(slot)));
+            stmt.blocks().for_each(|inner| self.find_early_reads(inner, written, found));
+        }
+        written_here.iter().for_each(|slot| _ = written.remove(slot));
+    }
 }

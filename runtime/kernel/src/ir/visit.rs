@@ -28,9 +28,8 @@ macro_rules! operands {
             fn $name(&$($mutable)? self, visit: &mut dyn FnMut(&$($mutable)? Value)) {
                 use {device::Read::*, lanes::Read::*};
                 match self {
-                    Expr::Op(_, values) | Expr::Lanes(Locate(_, values)) => {
-                        values.into_iter().for_each(visit)
-                    }
+                    Expr::Op(_, values) => values.into_iter().for_each(visit),
+                    Expr::Lanes(Locate(_, index)) => index.into_iter().for_each(visit),
                     Expr::Element { part, index, .. } | Expr::Lanes(Neighbours(_, part, index)) => {
                         part.$name(visit);
                         index.into_iter().for_each(visit);

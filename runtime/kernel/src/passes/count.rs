@@ -1,7 +1,8 @@
 //! Finds the loops of a tidied function that count towards a bound, and says so in the IR.
 //!
-//! This is the only place that recognises one. A loop that tests a whole number before each
-//! turn becomes [`Turns::Counted`]. Any other that must reach its bound is marked [`Turns::Finite`].
+//! This is the only place that recognises one. A loop whose whole test compares an integer before
+//! each turn becomes [`Turns::Counted`]. Any other that must reach its bound is marked
+//! [`Turns::Finite`]: a GPU is faster with one compound test than with two branches.
 
 use crate::ir::{Block, Build, Builder, Const, Counter, Definitions, Expr, Function, Op, Stmt};
 use crate::ir::{Turns, Ty, Value, Var, count, defined_in};
@@ -11,6 +12,8 @@ use crate::ir::{Turns, Ty, Value, Var, count, defined_in};
 #[derive(Clone, Copy)]
 struct Induction {
     var: Var,
+    /// The variable at the start of a turn.
+    value: Value,
     ty: Ty,
     /// Its sign is that of the way to the bound.
     step: f64,
@@ -22,7 +25,9 @@ struct Induction {
     comparison: (Value, bool),
     /// Whether the loop does nothing before it compares, and nothing else when it ends there.
     is_tested_first: bool,
-    /// Whether nothing else can end the loop.
+    /// Whether that test is the comparison alone.
+    is_whole_test: bool,
+    /// Whether no other statement can end the loop.
     is_only_exit: bool,
 }
 
@@ -32,26 +37,35 @@ enum Arrival {
     Uncertain,
     Certain,
     /// It is a float that only holds whole numbers, and the loop could as well count these integers.
-    AsInteger { start: i32, bound: i32 },
+    AsInteger {
+        start: i32,
+        bound: i32,
+    },
 }
 
 /// Up to here, a float's sums of whole numbers are exact with room to spare.
 const LARGEST_FLOAT_COUNT: f64 = (1 << 22) as f64;
 
 pub(super) fn count_loops(function: &Function) -> Function {
-    let definitions = function.definitions();
+    let (definitions, uses) = (function.definitions(), function.use_counts());
     function.rewrite(|builder, stmt| {
         let Stmt::Loop(Turns::Unknown, body) = stmt else { return builder.push(stmt) };
-        let inductions = inductions(function, &definitions, &body);
-        let mut judge = |it: &Induction| it.arrival(builder.statements(), &definitions);
-        let arrivals: Vec<_> = inductions.iter().map(|it| (it, judge(it))).collect();
-        let is_finite = body.last() == Some(&Stmt::Break)
-            || arrivals.iter().any(|&(_, arrival)| arrival != Arrival::Uncertain);
-        match arrivals.into_iter().find(|&(it, arrival)| it.can_be_counted(arrival)) {
-            Some((induction, arrival)) => induction.write_counted(builder, body, arrival),
-            None if is_finite => builder.push(Stmt::Loop(Turns::Finite, body)),
-            None => builder.push(Stmt::Loop(Turns::Unknown, body)),
+        let mut is_finite = body.last() == Some(&Stmt::Break);
+        for induction in inductions(function, &definitions, &body) {
+            match induction.arrival(builder.statements(), &definitions) {
+                arrival if induction.can_be_counted(arrival) => {
+                    return induction.write_counted(builder, body, arrival);
+                }
+                // Its two uses are the comparison and the step.
+                Arrival::AsInteger { start, bound }
+                    if uses[induction.value.index()] == 2 && induction.is_tested_first =>
+                {
+                    return induction.write_with_integer(builder, body, start, bound);
+                }
+                arrival => is_finite |= arrival != Arrival::Uncertain,
+            }
         }
+        builder.push(Stmt::Loop(if is_finite { Turns::Finite } else { Turns::Unknown }, body));
     })
 }
 
@@ -74,13 +88,15 @@ fn inductions(function: &Function, definitions: &Definitions, body: &[Stmt]) -> 
                 let is_bounded = inside.contains(&value) && !inside.contains(&bound);
                 found.extend(step.filter(|_| is_bounded).map(|step| Induction {
                     var,
+                    value,
                     ty: function[var].ty,
                     step,
                     bound,
                     is_inclusive,
                     comparison: (comparison, truth),
                     is_tested_first: is_bare && first_step == Some(at),
-                    is_only_exit: exits == 1 && needs.len() == 1,
+                    is_whole_test: needs.len() == 1,
+                    is_only_exit: exits == 1,
                 }));
             }
         }
@@ -139,17 +155,21 @@ impl Induction {
         let bound = definitions.literal(self.bound);
         if self.ty.is_float() {
             let ends = literal_start(before, self.var, definitions).zip(bound);
-            return ends.map_or(Arrival::Uncertain, |(start, bound)| self.float_arrival(start, bound));
+            return ends
+                .map_or(Arrival::Uncertain, |(start, bound)| self.float_arrival(start, bound));
         }
-        let has_room = |bound: Const| self.ty.range().contains(&(bound.integer() + self.step as i128));
-        let is_certain = (self.step.abs() == 1.0 && !self.is_inclusive) || bound.is_some_and(has_room);
+        let has_room =
+            |bound: Const| self.ty.range().contains(&(bound.integer() + self.step as i128));
+        let is_certain =
+            (self.step.abs() == 1.0 && !self.is_inclusive) || bound.is_some_and(has_room);
         if is_certain { Arrival::Certain } else { Arrival::Uncertain }
     }
 
     /// A float moves as long as the step is not lost in rounding.
     fn float_arrival(&self, start: Const, bound: Const) -> Arrival {
         let is_whole = |number: f64| {
-            number.abs() <= LARGEST_FLOAT_COUNT && f64::from(number as i32).to_bits() == number.to_bits()
+            number.abs() <= LARGEST_FLOAT_COUNT
+                && f64::from(number as i32).to_bits() == number.to_bits()
         };
         let [start, bound] = [start, bound].map(Const::number);
         if [start, bound, self.step].into_iter().all(is_whole) {
@@ -162,37 +182,53 @@ impl Induction {
     fn can_be_counted(&self, arrival: Arrival) -> bool {
         // With a step that is a power of two, a variable that once wraps round never arrives.
         let is_all_or_nothing = self.is_only_exit && (self.step.abs() as u64).is_power_of_two();
-        self.is_tested_first
-            && match arrival {
-                Arrival::Uncertain => self.ty.is_integer() && is_all_or_nothing,
-                Arrival::Certain => self.ty.is_integer(),
-                Arrival::AsInteger { .. } => true,
-            }
+        let has_known_turns = arrival == Arrival::Certain || is_all_or_nothing;
+        self.ty.is_integer() && self.is_tested_first && self.is_whole_test && has_known_turns
     }
 
+    /// The variable is set from the counter on each turn, so it is dropped unless it is read later.
     fn write_counted(&self, builder: &mut Builder, body: Block, arrival: Arrival) {
-        if let Arrival::AsInteger { start, bound } = arrival {
-            let (start, bound) = (builder.constant(start), builder.constant(bound));
-            return Induction { ty: Ty::I32, bound, ..*self }.count_from(builder, start, body);
-        }
         let start = builder.get(self.var);
         if arrival == Arrival::Uncertain {
             self.hang_if_it_wraps(builder, start);
         }
-        self.count_from(builder, start, body);
-    }
-
-    /// The variable is set from the counter on each turn, so it is dropped unless it is read later.
-    fn count_from(&self, builder: &mut Builder, start: Value, body: Block) {
         let counter = self.counter(builder, start);
         let body = builder.block(|builder| {
             let turn = builder.get(counter.var);
             let now = if self.step == 1.0 { turn } else { self.after(builder, start, turn) };
-            let now = builder.convert(now, builder.function()[self.var].ty);
             builder.set(self.var, now);
             body.into_iter().for_each(|stmt| builder.push(self.without_comparison(stmt)));
         });
         builder.push(Stmt::Loop(Turns::Counted(counter), body));
+    }
+
+    /// Has an integer stand in for a float until the loop ends, since a shader's sums of floats are slower.
+    fn write_with_integer(&self, builder: &mut Builder, body: Block, start: i32, bound: i32) {
+        let integer = builder.var_holding(builder.function()[self.var].name.clone(), start);
+        let body = builder.block(|builder| {
+            let (now, bound) = (builder.get(integer), builder.constant(bound));
+            for stmt in body {
+                match stmt {
+                    Stmt::Let(value, _) if value == self.value => {
+                        builder.push(Stmt::Let(value, Expr::op(Op::Convert(self.ty), &[now])));
+                    }
+                    Stmt::Let(value, Expr::Op(op, sides)) if value == self.comparison.0 => {
+                        let sides =
+                            sides.iter().map(|&it| if it == self.value { now } else { bound });
+                        builder.push(Stmt::Let(value, Expr::Op(op, sides.collect())));
+                    }
+                    Stmt::Set(var, _) if var == self.var => {
+                        let next = builder.add(now, self.step as i32);
+                        builder.set(integer, next);
+                    }
+                    other => builder.push(other),
+                }
+            }
+        });
+        builder.push(Stmt::Loop(Turns::Finite, body));
+        let last = builder.get(integer);
+        let last = builder.convert(last, self.ty);
+        builder.set(self.var, last);
     }
 
     /// It takes the variable's own values if they go up by one, and otherwise numbers the turns.

@@ -1,18 +1,21 @@
 //! Algebra on single operations. Float arithmetic is never regrouped.
 
 use super::simplify::{Effort, Simplifier};
-use crate::ir::{Const, Expr, Op, Ty, Value};
+use crate::ir::{Const, Expr, Op, Operands, Ty, Value};
+use smallvec::SmallVec;
 
 impl Simplifier<'_> {
     /// The value of an operation, by the shortest way there is.
     pub fn op(&mut self, op: Op, operands: &[Value]) -> Value {
-        if let Some(constants) =
-            operands.iter().map(|&value| self.as_constant(value)).collect::<Option<Vec<_>>>()
+        if let Some(constants) = operands
+            .iter()
+            .map(|&value| self.as_constant(value))
+            .collect::<Option<SmallVec<[_; 3]>>>()
             && (self.effort == Effort::Evaluate || is_same_on_every_device(op, &constants))
         {
             return self.constant(Const::apply(op, &constants));
         }
-        let mut operands = operands.to_vec();
+        let mut operands = Operands::from_slice(operands);
         if op.is_commutative() {
             operands.sort_by_key(|&value| (self.as_constant(value).is_some(), value));
         }

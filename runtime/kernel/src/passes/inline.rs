@@ -39,31 +39,33 @@ fn sizes(kernel: &Kernel, most: usize) -> Vec<usize> {
 
 /// Writes out every call of the chosen subroutines, which are then gone.
 pub(super) fn inline(kernel: &Kernel, is_chosen: impl Fn(SubroutineId) -> bool) -> Kernel {
-    let (mut fates, mut kept) = (Vec::new(), Vec::new());
+    let (mut outcomes, mut kept) = (Vec::new(), Vec::new());
     for (id, Subroutine { name, params, function }) in kernel.each_subroutine() {
-        let function = expand(function, &fates);
+        let function = expand(function, &outcomes);
         if is_chosen(id) {
-            fates.push(Fate::Inlined(function));
+            outcomes.push(Outcome::Inlined(function));
         } else {
-            fates.push(Fate::Kept(SubroutineId(kept.len() as u32)));
+            outcomes.push(Outcome::Kept(SubroutineId(kept.len() as u32)));
             kept.push(Subroutine { name: name.clone(), params: params.clone(), function });
         }
     }
-    kernel.with_code(expand(&kernel.function, &fates), kept)
+    kernel.with_code(expand(&kernel.function, &outcomes), kept)
 }
 
-enum Fate {
+enum Outcome {
     Inlined(Function),
     /// Under a new id.
     Kept(SubroutineId),
 }
 
-fn expand(function: &Function, fates: &[Fate]) -> Function {
+fn expand(function: &Function, outcomes: &[Outcome]) -> Function {
     function.rewrite(|builder, stmt| {
         let Stmt::Call { callee, arguments, results } = stmt else { return builder.push(stmt) };
-        match &fates[callee.index()] {
-            Fate::Kept(callee) => builder.push(Stmt::Call { callee: *callee, arguments, results }),
-            Fate::Inlined(body) => {
+        match &outcomes[callee.index()] {
+            Outcome::Kept(callee) => {
+                builder.push(Stmt::Call { callee: *callee, arguments, results })
+            }
+            Outcome::Inlined(body) => {
                 let returned = Copier::inline(builder, body, &mut |_, _, expr| match expr {
                     Expr::Argument(nth) => Some(arguments[*nth as usize]),
                     _ => None,

@@ -9,70 +9,96 @@ mod count;
 mod dead_code;
 mod fold;
 mod inline;
+mod pushes;
 mod settle;
 mod simplify;
 mod unroll;
 
 pub use inline::inline_all;
+pub use pushes::bound_pushes;
 pub use settle::settle;
 pub use simplify::constant_values;
 
-use crate::ir::{Function, Kernel, Role};
+use crate::ir::{Function, Kernel};
 use simplify::Effort;
 
 /// A rewriting of one function.
 #[derive(Clone, Copy)]
 pub(crate) struct Pass<'p> {
     /// What it does, for the message of a fault in it.
-    pub name: &'static str,
-    pub run: &'p dyn Fn(&Function) -> Function,
+    name: &'static str,
+    run: &'p dyn Fn(&Function) -> Function,
+    is_needed: fn(&Function) -> bool,
+}
+
+impl<'p> Pass<'p> {
+    pub const fn new(name: &'static str, run: &'p dyn Fn(&Function) -> Function) -> Self {
+        Pass { name, run, is_needed: |_| true }
+    }
+
+    /// The same pass, skipped for functions that it could not improve.
+    pub const fn only_if(self, is_needed: fn(&Function) -> bool) -> Self {
+        Pass { is_needed, ..self }
+    }
+
+    fn apply(&self, function: &mut Function) {
+        if (self.is_needed)(function) {
+            *function = (self.run)(function);
+        }
+    }
 }
 
 /// Folds constants, numbers values, forwards variables, hoists out of loops, and removes what is
 /// then unused. Branches and loops stay as they are.
-pub(crate) const TIDY: Pass = Pass {
-    name: "tidy",
-    run: &|function| dead_code::remove(simplify::simplify(function, Effort::Plain)),
-};
+pub(crate) const TIDY: Pass =
+    Pass::new("tidy", &|function| dead_code::remove(simplify::simplify(function, Effort::Plain)));
 
 /// Tidies, and also unrolls short loops and turns short branches into selections.
-const FLATTEN: Pass = Pass {
-    name: "flatten",
-    run: &|function| dead_code::remove(simplify::simplify(function, Effort::Full)),
-};
+const FLATTEN: Pass =
+    Pass::new("flatten", &|function| dead_code::remove(simplify::simplify(function, Effort::Full)));
 
-const PROMOTE_ARRAYS: Pass = Pass { name: "promote arrays", run: &arrays::promote };
+const PROMOTE_ARRAYS: Pass = Pass::new("promote arrays", &arrays::promote);
 
-pub(crate) const COUNT_LOOPS: Pass = Pass { name: "count loops", run: &count::count_loops };
+pub(crate) const COUNT_LOOPS: Pass = Pass::new("count loops", &count::count_loops);
 
 /// Makes a kernel faster. Its calls stay calls.
 pub fn optimise(kernel: &Kernel) -> Kernel {
-    run(kernel, &[TIDY, FLATTEN, PROMOTE_ARRAYS, FLATTEN, COUNT_LOOPS, TIDY])
+    let has_arrays = |function: &Function| !function.arrays.is_empty();
+    let passes = [
+        // The budget for unrolling is in tidied statements.
+        TIDY.only_if(Function::has_loop),
+        FLATTEN,
+        PROMOTE_ARRAYS.only_if(has_arrays),
+        FLATTEN.only_if(has_arrays),
+        COUNT_LOOPS.only_if(Function::has_loop),
+        TIDY.only_if(Function::has_loop),
+    ];
+    run(kernel.clone(), &passes)
 }
 
 /// Makes a kernel shorter, and keeps the structure of its source.
 pub fn tidy(kernel: &Kernel) -> Kernel {
-    run(kernel, &[TIDY])
+    run(kernel.clone(), &[TIDY])
 }
 
 /// Runs passes on each function of a kernel. A debug build verifies the result of each.
-fn run(kernel: &Kernel, passes: &[Pass]) -> Kernel {
-    let mut latest = None;
+fn run(mut kernel: Kernel, passes: &[Pass]) -> Kernel {
     for pass in passes {
-        let next = latest.as_ref().unwrap_or(kernel).map_functions(pass.run);
-        debug_assert_eq!(next.verify(), Ok(()), "after the pass `{}`", pass.name);
-        latest = Some(next);
+        kernel.subroutines.iter_mut().for_each(|it| pass.apply(&mut it.function));
+        pass.apply(&mut kernel.function);
+        debug_assert_eq!(kernel.verify(), Ok(()), "after the pass `{}`", pass.name);
     }
-    latest.unwrap_or_else(|| kernel.clone())
+    kernel
 }
 
 /// As [`run`], for the entry point of a shader.
-#[cfg_attr(not(feature = "shader"), expect(dead_code, reason = "only shaders have one"))]
-pub(crate) fn run_on_entry(entry: Function, passes: &[Pass]) -> Function {
-    debug_assert_eq!(entry.verify(Role::Entry), Ok(()), "before any pass");
-    passes.iter().fold(entry, |function, pass| {
-        let next = (pass.run)(&function);
-        debug_assert_eq!(next.verify(Role::Entry), Ok(()), "after the pass `{}`", pass.name);
-        next
-    })
+#[cfg(feature = "shader")]
+pub(crate) fn run_on_entry(mut entry: Function, passes: &[Pass]) -> Function {
+    let verify = |entry: &Function| entry.verify(crate::ir::Role::Entry);
+    debug_assert_eq!(verify(&entry), Ok(()), "before any pass");
+    for pass in passes {
+        pass.apply(&mut entry);
+        debug_assert_eq!(verify(&entry), Ok(()), "after the pass `{}`", pass.name);
+    }
+    entry
 }

@@ -30,7 +30,7 @@ pub use dispatch::{Dispatch, Slice, slices, window_length};
 pub use fragment::{Rectangle, draws, rectangle};
 pub use lower::{Lowered, lower};
 pub use profile::{Capacity, Features, Limits, Profile};
-pub use reduction::{Regrouping, Step, Team, chunk_and_team, first_block, regrouping};
+pub use reduction::{Regrouping, Step, Team, first_step, regrouping};
 pub use tiling::{Tiling, may_tile};
 
 use crate::shader::{Mapping, THREADS, Target, Task};

@@ -67,19 +67,31 @@ impl Step {
 /// The first step of what remains of a reduction. The operand for its result is the target.
 pub(super) fn schedule(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Schedule {
     let target = target(calls);
-    let (axis, block) = first_block(shapes.domain, target.extents);
-    let (chunk, team) = chunk_and_team(calls.last(), target.layout, axis, block, profile);
-    Schedule::fold(Step::new(shapes.domain, target.extents, chunk, team), shapes, profile)
+    let step = first_step(calls.last(), target.layout, shapes.domain, target.extents, profile);
+    Schedule::fold(step, shapes, profile)
+}
+
+/// The first step by which compute shaders reduce a domain of some elements to a target.
+pub fn first_step(
+    reducer: &Call,
+    element: &Layout,
+    domain: Axes,
+    target: Axes,
+    profile: &Profile,
+) -> Step {
+    let (axis, block) = first_block(domain, target);
+    let (chunk, team) = chunk_and_team(reducer, element, axis, block, profile);
+    Step::new(domain, target, chunk, team)
 }
 
 /// The axis that is folded first, and the length of a block along it.
-pub fn first_block(domain: Axes, target: Axes) -> (usize, u32) {
+fn first_block(domain: Axes, target: Axes) -> (usize, u32) {
     let axis = (0..4).find(|&axis| domain[axis] != target[axis]).unwrap_or(0);
     (axis, domain[axis] / target[axis])
 }
 
 /// The length of a chunk, and its team, for blocks of this length along an axis.
-pub fn chunk_and_team(
+fn chunk_and_team(
     reducer: &Call,
     element: &Layout,
     axis: usize,

@@ -14,7 +14,7 @@ use crate::ir::device::Read;
 use crate::ir::{
     Array, Build, Const, Counter, Expr, Format, Frame, Kernel, Kind, Op, ParamId, Part,
 };
-use crate::ir::{Space, Stmt, Turns, Ty, Value, Var, walk};
+use crate::ir::{Slot, Space, Stmt, Turns, Ty, Value, Var};
 use rustc_hash::FxHashMap;
 
 /// A value for each leaf of each parameter; empty for those that have none.
@@ -52,8 +52,6 @@ struct Inliner<'i, 'a> {
     members: Vec<Member>,
     vars: FxHashMap<(Var, [u8; 2]), Var>,
     arrays: Vec<ArrayLocation>,
-    /// For each bounded variable output, the pushes so far.
-    pushes: FxHashMap<ParamId, Var>,
     on_push: PushHandler<'i>,
 }
 
@@ -167,7 +165,7 @@ impl Generator<'_> {
         let members = points.iter().zip(params).map(member).collect();
         let variance = (points.len() > 1).then(|| Variance::of(kernel, function));
         let indices = (!function.arrays.is_empty()).then(|| Indices::of(function));
-        let (arrays, (vars, pushes)) = (self.array_locations(node), Default::default());
+        let (arrays, vars) = (self.array_locations(node), FxHashMap::default());
         let mut inliner = Inliner {
             generator: self,
             kernel,
@@ -177,7 +175,6 @@ impl Generator<'_> {
             members,
             vars,
             arrays,
-            pushes,
             on_push,
         };
         inliner.declare();
@@ -190,36 +187,24 @@ impl Inliner<'_, '_> {
     /// Makes this copy's variables. It may be inside a loop, so they and its arrays are zeroed here.
     fn declare(&mut self) {
         let function = &self.kernel.function;
-        let mut is_read = vec![false; function.vars.len()];
-        walk(&function.body, &mut |stmt| {
-            if let Stmt::Let(_, Expr::Get(var)) = stmt {
-                is_read[var.index()] = true;
-            }
-        });
+        let needs_zero = function.read_before_written();
         for (var, info) in (0..).map(Var).zip(&function.vars) {
             for member in 0..self.members.len() {
                 let key = self.var_key(var, member);
-                if !self.vars.contains_key(&key) {
-                    let copy = self.generator.builder.var(&info.name, info.ty);
-                    if is_read[var.index()] {
-                        self.generator.builder.set(copy, Const::of(info.ty, 0.0));
+                self.vars.entry(key).or_insert_with(|| {
+                    match needs_zero.contains(&Slot::Var(var)) {
+                        true => {
+                            self.generator.builder.var_holding(&info.name, Const::zero(info.ty))
+                        }
+                        false => self.generator.builder.var(&info.name, info.ty),
                     }
-                    self.vars.insert(key, copy);
-                }
+                });
             }
         }
-        for array in function.arrays_read_before_cleared() {
-            self.generator.clear(self.arrays[array.index()]);
-        }
-        for (id, param) in self
-            .kernel
-            .each_param()
-            .filter(|(_, param)| matches!(param.kind, Kind::Pushed(Some(_))))
-        {
-            self.pushes.insert(
-                id,
-                self.generator.builder.var_holding(format!("{}_pushes", param.name), 0u32),
-            );
+        for slot in needs_zero {
+            if let Slot::Array(array) = slot {
+                self.generator.clear(self.arrays[array.index()]);
+            }
         }
     }
 
@@ -315,7 +300,9 @@ impl Inliner<'_, '_> {
             Stmt::Scatter { param, index, parts, .. } => {
                 self.scatter(param, &index, &parts, is_real)
             }
-            Stmt::Push(param, values, _) => self.push(param, &values, is_real),
+            Stmt::Push(param, values, _) => {
+                self.generator.when_some(is_real, |it| (self.on_push)(it, param, &values))
+            }
             Stmt::Output(param, values) => {
                 self.members[member].outcome.outputs[param.index()] = values
             }
@@ -435,21 +422,5 @@ impl Inliner<'_, '_> {
         let (place, layout) = (self.place(operand, index), &self.kernel[param].layout);
         self.generator
             .when_some(is_wanted, |generator| generator.store_parts(place, layout, parts));
-    }
-
-    fn push(&mut self, param: ParamId, values: &[Value], mut is_wanted: Option<Value>) {
-        if let (Kind::Pushed(Some(bound)), Some(&pushes)) =
-            (self.kernel[param].kind, self.pushes.get(&param))
-        {
-            let so_far = self.generator.builder.get(pushes);
-            let has_room = self.generator.builder.lt(so_far, bound);
-            let step = self.generator.builder.convert(has_room, Ty::U32);
-            let next = self.generator.builder.add(so_far, step);
-            self.generator.builder.set(pushes, next);
-            is_wanted = Some(
-                is_wanted.map_or(has_room, |is_real| self.generator.builder.and(is_real, has_room)),
-            );
-        }
-        self.generator.when_some(is_wanted, |generator| (self.on_push)(generator, param, values));
     }
 }

@@ -31,7 +31,7 @@ pub use uniform::Uniform;
 
 use crate::ir::device::View;
 use crate::ir::{Function, Kernel, Ty};
-use crate::passes::{COUNT_LOOPS, Pass, TIDY, run_on_entry};
+use crate::passes::{COUNT_LOOPS, Pass, TIDY, bound_pushes, run_on_entry};
 
 /// Invocations in a workgroup, unless a kernel has groups of its own.
 pub const THREADS: u32 = 256;
@@ -79,21 +79,23 @@ pub struct Binding {
 
 /// Makes the shader for a spec. There is a kernel without calls for each of its nodes.
 pub fn generate(spec: &Spec, kernels: &[&Kernel]) -> Shader {
+    let bounded: Vec<_> = kernels.iter().map(|kernel| bound_pushes(kernel)).collect();
+    let kernels: &[&Kernel] = &bounded.iter().map(AsRef::as_ref).collect::<Vec<_>>();
     let mut generator = generator::Generator::new(spec, kernels);
     entry::build(&mut generator);
     let (function, uniforms) = generator.finish();
     let kernels_loop = kernels.iter().any(|kernel| kernel.function.has_loop());
-    let run_ahead = Pass { name: "run ahead", run: &|it| run_ahead::counted_loops(it, spec) };
+    let run_ahead = |it: &Function| run_ahead::counted_loops(it, spec);
+    let guard_loops = |it: &Function| guard::loops(it, spec, kernels_loop);
+    let protect_floats = |it: &Function| strict::protect_floats(it, spec.target.arithmetic);
+    // Optimised kernels come with their loops counted.
+    let loops = if spec.target.optimise { Pass::new("run ahead", &run_ahead) } else { COUNT_LOOPS };
     let passes = [
         TIDY,
-        // Optimised kernels come with their loops counted.
-        if spec.target.optimise { run_ahead } else { COUNT_LOOPS },
-        TIDY,
-        Pass { name: "guard loops", run: &|it| guard::loops(it, spec, kernels_loop) },
-        Pass {
-            name: "protect floats",
-            run: &|it| strict::protect_floats(it, spec.target.arithmetic),
-        },
+        loops.only_if(Function::has_loop),
+        TIDY.only_if(Function::has_loop),
+        Pass::new("guard loops", &guard_loops).only_if(Function::has_loop),
+        Pass::new("protect floats", &protect_floats),
     ];
     let function = run_on_entry(function, &passes);
     let reports_faults = guard::reports_faults(&function, spec);

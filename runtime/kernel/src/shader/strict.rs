@@ -66,9 +66,9 @@ impl Protector<'_> {
     }
 
     fn operation(&mut self, builder: &mut Builder, op: Op, operands: &[Value]) -> Expr {
-        let fma = |[a, b]: [Value; 2], addend| Expr::Op(Op::Fma, vec![a, b, addend]);
+        let fma = |[a, b]: [Value; 2], addend| Expr::op(Op::Fma, &[a, b, addend]);
         match (op, operands) {
-            (Op::Add | Op::Sub, &[a, b]) => Expr::Op(Op::Fma, self.sum(builder, op, a, b)),
+            (Op::Add | Op::Sub, &[a, b]) => Expr::op(Op::Fma, &self.sum(builder, op, a, b)),
             (Op::Mul, &[a, b]) => {
                 let minus_zero = self.literal(builder, Const::of(self.function[a].ty, -0.0));
                 fma(self.factors(builder, a, b), minus_zero)
@@ -81,10 +81,10 @@ impl Protector<'_> {
                 let addend = self.operand_or_opaque(builder, addend, is_at_risk);
                 fma(self.factors(builder, a, b), addend)
             }
-            (Op::Eq | Op::Lt | Op::Le, &[a, b]) => Expr::Op(op, self.compared(builder, a, b)),
+            (Op::Eq | Op::Lt | Op::Le, &[a, b]) => Expr::op(op, &self.compared(builder, a, b)),
             // With a literal power, the driver can drop the cases that do not arise.
             (Op::Pow, &[base, power]) if self.as_finite_literal(power).is_some() => {
-                Expr::Op(op, vec![self.operand(builder, base), power])
+                Expr::op(op, &[self.operand(builder, base), power])
             }
             // The result is hidden in their place, so that they differ from what was compared.
             (Op::Select, _) => {
@@ -94,20 +94,20 @@ impl Protector<'_> {
                 };
                 Expr::Op(op, operands.iter().map(hide).collect())
             }
-            (Op::Bitcast(_), _) => Expr::Op(op, operands.to_vec()),
+            (Op::Bitcast(_), _) => Expr::op(op, operands),
             _ => Expr::Op(op, operands.iter().map(|&value| self.operand(builder, value)).collect()),
         }
     }
 
     /// The operands of the `fma` that adds or subtracts. Only its addend can be regrouped with it.
-    fn sum(&mut self, builder: &mut Builder, op: Op, a: Value, b: Value) -> Vec<Value> {
+    fn sum(&mut self, builder: &mut Builder, op: Op, a: Value, b: Value) -> [Value; 3] {
         // Of two sums the earlier is hidden, since it may be outside the loop.
         let is_left_scaled = !self.is_any_sum(b) || self.is_any_sum(a) && b <= a;
         let left = self.operand_or_opaque(builder, a, !is_left_scaled && self.is_any_sum(a));
         let right = self.operand_or_opaque(builder, b, is_left_scaled && self.is_any_sum(b));
         let right = if op == Op::Sub { builder.op(Op::Neg, &[right]) } else { right };
         let one = self.literal(builder, Const::of(self.function[a].ty, 1.0));
-        if is_left_scaled { vec![left, one, right] } else { vec![right, one, left] }
+        if is_left_scaled { [left, one, right] } else { [right, one, left] }
     }
 
     /// Whether an addend holds the same product. A driver would make `(a * b + c) - a * b` into `c`.
@@ -146,14 +146,14 @@ impl Protector<'_> {
 
     /// A driver would turn `a - b < 0` into `a < b`, `abs(x) >= 0` into true, `x + 1 == x` into
     /// false, and `a < b ? a : b` into a minimum.
-    fn compared(&mut self, builder: &mut Builder, a: Value, b: Value) -> Vec<Value> {
+    fn compared(&mut self, builder: &mut Builder, a: Value, b: Value) -> [Value; 2] {
         match [a, b].map(|value| self.as_finite_literal(value)) {
-            [None, Some(limit)] => vec![self.compared_with(builder, a, limit), b],
-            [Some(limit), None] => vec![a, self.compared_with(builder, b, limit)],
+            [None, Some(limit)] => [self.compared_with(builder, a, limit), b],
+            [Some(limit), None] => [a, self.compared_with(builder, b, limit)],
             _ if self.definitions.literal(a).is_some() => {
-                vec![self.operand(builder, a), self.opaque(builder, b)]
+                [self.operand(builder, a), self.opaque(builder, b)]
             }
-            _ => vec![self.opaque(builder, a), self.operand(builder, b)],
+            _ => [self.opaque(builder, a), self.operand(builder, b)],
         }
     }
 
@@ -208,7 +208,7 @@ impl Protector<'_> {
     fn literal(&mut self, builder: &mut Builder, constant: Const) -> Value {
         *self.opaque_literals.entry(constant).or_insert_with(|| {
             let plain = builder.define_at(0, constant.ty(), Expr::Const(constant));
-            let opaque = builder.define_at(0, constant.ty(), Expr::Op(Op::Opaque, vec![plain]));
+            let opaque = builder.define_at(0, constant.ty(), Expr::op(Op::Opaque, &[plain]));
             let name = builder.var(name_of(constant.number()), constant.ty());
             builder.name(opaque, name);
             opaque

@@ -5,7 +5,7 @@ use super::findings::{Fault, Findings, Key, subscript, subscript_of};
 use crate::Shape;
 use crate::backend::{Arg, Node};
 use crate::shape::{Axes, dense_strides};
-use brook_kernel::interpret::{Datum, World};
+use brook_kernel::interpret::{Datum, Environment};
 use brook_kernel::ir::{Array, ArrayInfo, Const, Frame, Kernel, Kind, Location, ParamId};
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
@@ -170,7 +170,7 @@ impl<'w> Observer<'w> {
     }
 }
 
-impl World for Observer<'_> {
+impl Environment for Observer<'_> {
     fn is_missing(&self) -> bool {
         self.invocation.is_missing
     }

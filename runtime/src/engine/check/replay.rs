@@ -7,7 +7,7 @@ use crate::backend::{Arg, Extent, Node};
 use crate::cpu::position_of;
 use crate::platform::threads;
 use crate::shape::{Axes, count};
-use brook_kernel::interpret::{Common, Element, Stop, World};
+use brook_kernel::interpret::{Element, Environment, GroupMemory, Stop};
 use brook_kernel::ir::{Kernel, Kind, ParamId};
 use std::ops::Range;
 
@@ -34,8 +34,8 @@ pub(super) fn replay(node: &Node, extent: Extent, contents: &Contents) -> Findin
     };
     let total = count(boxes.counts) as usize;
     // Collisions can be seen only by an observer of all the elements.
-    let scatters = kernel.params.iter().any(|param| matches!(param.kind, Kind::Scatter(_)));
-    let share = if scatters { total } else { TASK.div_ceil(count(size) as usize) };
+    let share =
+        if node.program.effects.scatters { total } else { TASK.div_ceil(count(size) as usize) };
     let threads = threads::count_for((count(extent.size) as usize).saturating_mul(STEPS));
     let findings = threads::map(threads, (0..total).step_by(share), |first| {
         let (mut observer, numbers) =
@@ -76,7 +76,7 @@ impl Boxes {
 
 fn map(kernel: &Kernel, boxes: &Boxes, numbers: Range<usize>, observer: &mut Observer) {
     let mut members: Vec<_> = (0..count(boxes.size)).map(|_| Element::new(kernel)).collect();
-    let mut common = Common::new(&kernel.function);
+    let mut memory = GroupMemory::new(&kernel.function);
     for number in numbers {
         members.iter_mut().for_each(Element::start);
         observer.pushes.clear();
@@ -84,11 +84,11 @@ fn map(kernel: &Kernel, boxes: &Boxes, numbers: Range<usize>, observer: &mut Obs
         while stop == Stop::Barrier {
             for (member, invocation) in members.iter_mut().zip(boxes.invocations(number)) {
                 observer.invocation = invocation;
-                stop = member.resume(&mut common, observer);
+                stop = member.resume(&mut memory, observer);
             }
         }
         if kernel.group.is_some() {
-            common = Common::new(&kernel.function);
+            memory = GroupMemory::new(&kernel.function);
         }
     }
 }
@@ -102,7 +102,7 @@ fn reduce(
     observer: &mut Observer,
 ) {
     let input = kernel.find(Kind::Input).expect("a reduce function has an input");
-    let (mut element, mut common) = (Element::new(kernel), Common::new(&kernel.function));
+    let (mut element, mut memory) = (Element::new(kernel), GroupMemory::new(&kernel.function));
     for number in numbers {
         for invocation in boxes.invocations(number) {
             observer.invocation = invocation;
@@ -112,7 +112,7 @@ fn reduce(
                     .collect();
             } else {
                 element.start();
-                element.resume(&mut common, observer);
+                element.resume(&mut memory, observer);
             }
         }
         observer.end_block(accumulator);

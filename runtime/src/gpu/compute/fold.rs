@@ -8,7 +8,7 @@ use crate::gpu::pass::{Pass, Passes};
 use crate::gpu::reduce::{Folds, param, target};
 use crate::shape::Axes;
 use brook_kernel::ir::Kind;
-use brook_kernel::schedule::{self, Regrouping, Slice, Team};
+use brook_kernel::schedule::{self, Regrouping, Slice, Step};
 use brook_kernel::shader::Task;
 
 /// The arguments that follow the domain, element for element or resized.
@@ -83,10 +83,11 @@ impl Compute {
 }
 
 impl Folds for Compute {
-    fn plan_step(&mut self, launch: &Launch, axis: usize, block: u32) -> (u32, Option<Team>) {
+    fn first_step(&self, launch: &Launch) -> Step {
         let (node, profile) = (launch.last(), &self.gpu.profile);
-        let element = &target(node).storage.layout;
-        schedule::chunk_and_team(&call(node, profile.optimise), element, axis, block, profile)
+        let (reducer, Region { storage, extents, .. }) =
+            (call(node, profile.optimise), target(node));
+        schedule::first_step(&reducer, &storage.layout, launch.extent.domain, *extents, profile)
     }
 
     fn merge_axes(&mut self, launch: &mut Launch) -> Result<()> {

@@ -12,7 +12,7 @@ pub(super) use textures::Texture;
 use super::device::Gpu;
 use super::library::{self, Kernels, Sums};
 use super::pass::{Pass, Passes, drop_outputs, variable_outputs};
-use super::reduce::{Folds, reduce};
+use super::reduce::{Folds, reduce, target};
 use crate::backend::{
     Arg, Backend, Fill, Launch, Memory, Pending, Pool, Reader, Role, Storage, Work,
 };
@@ -20,7 +20,8 @@ use crate::platform::Progress;
 use crate::program::Program;
 use crate::{Result, Shape};
 use brook_kernel::ir::Layout;
-use brook_kernel::shader::{Mapping, Task};
+use brook_kernel::schedule::Step;
+use brook_kernel::shader::Task;
 use std::sync::Arc;
 use std::time::Duration;
 use textures::Geometry;
@@ -102,8 +103,8 @@ impl Passes for Fragment {
 }
 
 impl Folds for Fragment {
-    fn plan_step(&mut self, _: &Launch, _: usize, _: u32) -> (u32, Option<(Mapping, u32)>) {
-        (FOLD_CHUNK, None)
+    fn first_step(&self, launch: &Launch) -> Step {
+        Step::new(launch.extent.domain, target(launch.last()).extents, FOLD_CHUNK, None)
     }
 }
 

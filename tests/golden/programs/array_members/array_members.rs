@@ -90,7 +90,8 @@ pub mod shaders {
 #[allow(unused, unused_comparisons, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
 pub mod __look_up_0 {
     use ::brook::raw::cpu::*;
-    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::new("look_up", b"(the encoded IR)",
+    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<2>("look_up",
+        b"(the encoded IR)",
         Code::plain(plain));
     fn plain(run: &Run) {
         let own = run.input::<24>(0);

@@ -134,7 +134,7 @@ pub mod shaders {
 #[allow(unsafe_code, missing_docs, static_mut_refs, dangerous_implicit_autorefs)]
 #[allow(arithmetic_overflow, unconditional_panic, deref_nullptr, invalid_null_arguments)]
 pub mod host {
-    use ::brook::host::{self as c, Array as _, Pointer as _};
+    use ::brook::raw::host::{self as c, Array as _, Pointer as _};
     use ::core::{ffi::c_void, mem, ptr};
     unsafe extern "C" {
         fn puts(_: *mut i8) -> i32;
@@ -257,14 +257,15 @@ pub mod host {
 /// Runs the C `main`, and exits with its status.
 #[allow(unsafe_code, clippy::undocumented_unsafe_blocks)]
 pub fn main() {
-    unsafe { ::brook::host::run(|argc, argv, _| { host::main(argc, argv.cast()) }) }
+    unsafe { ::brook::raw::host::run(|argc, argv, _| { host::main(argc, argv.cast()) }) }
 }
 
 #[doc(hidden)]
 #[allow(unused, unused_comparisons, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
 pub mod __weigh_0 {
     use ::brook::raw::cpu::*;
-    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::new("weigh", b"(the encoded IR)",
+    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<2>("weigh",
+        b"(the encoded IR)",
         Code::plain(plain));
     fn plain(run: &Run) {
         let p = run.input::<12>(0);
@@ -282,7 +283,7 @@ pub mod __weigh_0 {
 #[allow(unused, unused_comparisons, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
 pub mod __sum_1 {
     use ::brook::raw::cpu::*;
-    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::new("sum", b"(the encoded IR)",
+    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<2>("sum", b"(the encoded IR)",
         with_lanes!(plain, lanes, 1));
     fn plain(run: &Run) {
         let a = run.input::<4>(0);

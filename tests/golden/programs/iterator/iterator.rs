@@ -54,7 +54,8 @@ pub mod shaders {
 #[allow(unused, unused_comparisons, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
 pub mod __shade_0 {
     use ::brook::raw::cpu::*;
-    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::new("shade", b"(the encoded IR)",
+    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<2>("shade",
+        b"(the encoded IR)",
         Code::plain(plain));
     fn plain(run: &Run) {
         let at_ = run.input::<8>(0);

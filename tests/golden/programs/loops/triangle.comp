@@ -39,25 +39,28 @@ void main() {
         int t_4_ = (t_3_ + 1);
         if (((1 <= t_3_) && (t_4_ < t_3_))) {
             while(true) {
+                if (false) {
+                    break;
+                }
             }
         }
         i = 1;
         while(true) {
-            int _e36 = i;
-            if ((_e36 < t_4_)) {
+            int _e37 = i;
+            if ((_e37 < t_4_)) {
             } else {
                 break;
             }
             {
-                int _e38 = i;
-                int _e39 = r_2_;
-                r_2_ = (_e38 + _e39);
-                int _e42 = i;
-                i = (_e42 + 1);
+                int _e39 = i;
+                int _e40 = r_2_;
+                r_2_ = (_e39 + _e40);
+                int _e43 = i;
+                i = (_e43 + 1);
             }
         }
-        int _e46 = r_2_;
-        r_buffer[t_2_] = _e46;
+        int _e47 = r_2_;
+        r_buffer[t_2_] = _e47;
         return;
     } else {
         return;

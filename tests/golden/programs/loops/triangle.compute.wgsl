@@ -28,6 +28,7 @@ fn triangle(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocatio
         let t_4 = t_3 + 1;
         if (1 <= t_3) & (t_4 < t_3) {
             loop {
+                if false { break; }
             }
         }
         i = 1;

@@ -40,32 +40,35 @@ void main() {
         int t_2_ = (t + 1);
         if (((1 <= t) && (t_2_ < t))) {
             while(true) {
+                if (false) {
+                    break;
+                }
             }
         }
         i = 1;
         while(true) {
-            int _e34 = i;
-            if ((_e34 < t_2_)) {
+            int _e35 = i;
+            if ((_e35 < t_2_)) {
             } else {
                 break;
             }
             {
-                int _e36 = i;
-                int _e37 = r;
-                r = (_e36 + _e37);
-                int _e40 = i;
-                i = (_e40 + 1);
+                int _e37 = i;
+                int _e38 = r;
+                r = (_e37 + _e38);
+                int _e41 = i;
+                i = (_e41 + 1);
             }
         }
-        int _e43 = r;
-        colours.colour_0_ = uvec4(uint(_e43), 0u, 0u, 0u);
+        int _e44 = r;
+        colours.colour_0_ = uvec4(uint(_e44), 0u, 0u, 0u);
         is_written = true;
     }
-    bool _e50 = is_written;
-    if (!(_e50)) {
+    bool _e51 = is_written;
+    if (!(_e51)) {
         discard;
     }
-    Colours _e52 = colours;
-    _fs2p_location0 = _e52.colour_0_;
+    Colours _e53 = colours;
+    _fs2p_location0 = _e53.colour_0_;
     return;
 }

@@ -37,6 +37,7 @@ fn triangle(@builtin(position) frag_coord: vec4f) -> Colours {
         let t_2 = t + 1;
         if (1 <= t) & (t_2 < t) {
             loop {
+                if false { break; }
             }
         }
         i = 1;

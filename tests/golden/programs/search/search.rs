@@ -56,7 +56,8 @@ pub mod shaders {
 #[allow(unused, unused_comparisons, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
 pub mod __first_bright_0 {
     use ::brook::raw::cpu::*;
-    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::new("first_bright", b"(the encoded IR)",
+    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<2>("first_bright",
+        b"(the encoded IR)",
         with_lanes!(plain, lanes, 1));
     fn plain(run: &Run) {
         let image = run.gather::<2, 2>(0);

@@ -45,31 +45,29 @@ void main() {
     uint _e16 = params_block.wrap_x;
     uint t = (workgroup_id.x + (workgroup_id.z * _e16));
     uint t_2_ = (thread_id + (t * 256u));
-    float _e23 = brook_opaque(0.0);
-    float _e25 = brook_opaque(-0.0);
-    uint _e28 = params_block.count;
-    uint _e34 = params_block.count;
-    if (((t <= (_e28 / 256u)) && (t_2_ < _e34))) {
+    float _e23 = brook_opaque(-0.0);
+    uint _e26 = params_block.count;
+    uint _e32 = params_block.count;
+    if (((t <= (_e26 / 256u)) && (t_2_ < _e32))) {
         uvec4 t_3_ = self_2_buffer[t_2_];
         int t_4_ = int((t_3_.x & 255u));
         float size_2_ = uintBitsToFloat(t_3_.y);
         steps_2_ = 0;
-        size = _e23;
         size = size_2_;
-        int _e50 = params_block.limits_last_x;
-        float t_5_ = limits_buffer[uint(min(max(t_4_, 0), _e50))];
+        int _e48 = params_block.limits_last_x;
+        float t_5_ = limits_buffer[uint(min(max(t_4_, 0), _e48))];
         while(true) {
             float size_3_ = size;
-            float _e57 = brook_opaque(t_5_);
-            if (!((_e57 < size_3_))) {
+            float _e55 = brook_opaque(t_5_);
+            if (!((_e55 < size_3_))) {
                 break;
             }
-            int _e60 = steps_2_;
-            steps_2_ = (_e60 + 1);
-            size = fma(size_3_, 0.5, _e25);
+            int _e58 = steps_2_;
+            steps_2_ = (_e58 + 1);
+            size = fma(size_3_, 0.5, _e23);
         }
-        int _e67 = steps_2_;
-        steps_buffer[t_2_] = _e67;
+        int _e65 = steps_2_;
+        steps_buffer[t_2_] = _e65;
         return;
     } else {
         return;

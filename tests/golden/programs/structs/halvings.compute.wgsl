@@ -34,14 +34,12 @@ fn halvings(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocatio
     var size: f32;
     let t = workgroup_id.x + (workgroup_id.z * params.wrap_x);
     let t_2 = thread_id + (t * 256u);
-    let zero = brook_opaque(0.0f);
     let minus_zero = brook_opaque(-0.0f);
     if (t <= (params.count / 256u)) & (t_2 < params.count) {
         let t_3 = self_2[t_2];
         let t_4 = i32(t_3.x & 255u);
         let size_2 = bitcast<f32>(t_3.y);
         steps_2 = 0;
-        size = zero;
         size = size_2;
         let t_5 = limits[u32(clamp(t_4, 0, params.limits_last_x))];
         loop {

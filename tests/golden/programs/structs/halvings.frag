@@ -44,39 +44,37 @@ void main() {
     float size = 0.0;
     uvec2 pixel = uvec2(frag_coord.xy);
     brook_zero = uint(min(int(pixel.x), 0));
-    float _e14 = brook_opaque(0.0);
-    float _e16 = brook_opaque(-0.0);
-    uint _e20 = params_block.size_x;
-    uint _e25 = params_block.size_y;
-    if (((pixel.x < _e20) && (pixel.y < _e25))) {
+    float _e14 = brook_opaque(-0.0);
+    uint _e18 = params_block.size_x;
+    uint _e23 = params_block.size_y;
+    if (((pixel.x < _e18) && (pixel.y < _e23))) {
         uvec4 t = texelFetch(self_2_texture, ivec2(uvec2(pixel.x, pixel.y)), 0);
         int t_2_ = int((t.x & 255u));
         float size_2_ = uintBitsToFloat(t.y);
         steps = 0;
-        size = _e14;
         size = size_2_;
-        int _e44 = params_block.limits_last_x;
-        uvec4 t_3_ = texelFetch(limits_texture, ivec2(uvec2(uint(min(max(t_2_, 0), _e44)), 0u)), 0);
+        int _e42 = params_block.limits_last_x;
+        uvec4 t_3_ = texelFetch(limits_texture, ivec2(uvec2(uint(min(max(t_2_, 0), _e42)), 0u)), 0);
         float t_4_ = uintBitsToFloat(t_3_.x);
         while(true) {
             float size_3_ = size;
-            float _e55 = brook_opaque(t_4_);
-            if (!((_e55 < size_3_))) {
+            float _e53 = brook_opaque(t_4_);
+            if (!((_e53 < size_3_))) {
                 break;
             }
-            int _e58 = steps;
-            steps = (_e58 + 1);
-            size = (size_3_ * 0.5 + _e16);
+            int _e56 = steps;
+            steps = (_e56 + 1);
+            size = (size_3_ * 0.5 + _e14);
         }
-        int _e64 = steps;
-        colours.colour_0_ = uvec4(uint(_e64), 0u, 0u, 0u);
+        int _e62 = steps;
+        colours.colour_0_ = uvec4(uint(_e62), 0u, 0u, 0u);
         is_written = true;
     }
-    bool _e71 = is_written;
-    if (!(_e71)) {
+    bool _e69 = is_written;
+    if (!(_e69)) {
         discard;
     }
-    Colours _e73 = colours;
-    _fs2p_location0 = _e73.colour_0_;
+    Colours _e71 = colours;
+    _fs2p_location0 = _e71.colour_0_;
     return;
 }

@@ -43,14 +43,12 @@ fn halvings(@builtin(position) frag_coord: vec4f) -> Colours {
     var is_written: bool;
     var steps: i32;
     var size: f32;
-    let zero = brook_opaque(0.0f);
     let minus_zero = brook_opaque(-0.0f);
     if (pixel.x < params.size_x) & (pixel.y < params.size_y) {
         let t = textureLoad(self_2, vec2u(pixel.x, pixel.y), 0);
         let t_2 = i32(t.x & 255u);
         let size_2 = bitcast<f32>(t.y);
         steps = 0;
-        size = zero;
         size = size_2;
         let t_3 = textureLoad(limits, vec2u(u32(clamp(t_2, 0, params.limits_last_x)), 0u), 0);
         let t_4 = bitcast<f32>(t_3.x);

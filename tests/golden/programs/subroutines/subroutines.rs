@@ -55,7 +55,8 @@ pub mod shaders {
 #[allow(unused, unused_comparisons, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
 pub mod __walk_4 {
     use ::brook::raw::cpu::*;
-    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::new("walk", b"(the encoded IR)",
+    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<2>("walk",
+        b"(the encoded IR)",
         with_lanes!(plain, lanes, 1));
     fn plain(run: &Run) {
         let table = run.gather::<8, 1>(1);
@@ -122,6 +123,7 @@ pub mod __walk_4 {
         }
         (chosen_3,)
     }
+    #[inline(never)]
     fn plain_step3_1(run: &Run, argument0: f64) -> (f64,) {
         let mut step1 = 0.0f64;
         let mut step1_ = 0.0f64;
@@ -139,38 +141,19 @@ pub mod __walk_4 {
         let mut step1_13 = 0.0f64;
         let mut step1_14 = 0.0f64;
         let mut step1_15 = 0.0f64;
-        step1 = 0.0f64;
-        step1_ = 0.0f64;
-        step1_2 = 0.0f64;
-        step1_3 = 0.0f64;
         (step1,) = self::plain_step1_0(run, argument0);
         (step1_,) = self::plain_step1_0(run, step1);
         (step1_2,) = self::plain_step1_0(run, step1_);
         (step1_3,) = self::plain_step1_0(run, step1_2);
-        let t = step1_3;
-        step1_4 = 0.0f64;
-        step1_5 = 0.0f64;
-        step1_6 = 0.0f64;
-        step1_7 = 0.0f64;
-        (step1_4,) = self::plain_step1_0(run, t);
+        (step1_4,) = self::plain_step1_0(run, step1_3);
         (step1_5,) = self::plain_step1_0(run, step1_4);
         (step1_6,) = self::plain_step1_0(run, step1_5);
         (step1_7,) = self::plain_step1_0(run, step1_6);
-        let t_ = step1_7;
-        step1_8 = 0.0f64;
-        step1_9 = 0.0f64;
-        step1_10 = 0.0f64;
-        step1_11 = 0.0f64;
-        (step1_8,) = self::plain_step1_0(run, t_);
+        (step1_8,) = self::plain_step1_0(run, step1_7);
         (step1_9,) = self::plain_step1_0(run, step1_8);
         (step1_10,) = self::plain_step1_0(run, step1_9);
         (step1_11,) = self::plain_step1_0(run, step1_10);
-        let t_2 = step1_11;
-        step1_12 = 0.0f64;
-        step1_13 = 0.0f64;
-        step1_14 = 0.0f64;
-        step1_15 = 0.0f64;
-        (step1_12,) = self::plain_step1_0(run, t_2);
+        (step1_12,) = self::plain_step1_0(run, step1_11);
         (step1_13,) = self::plain_step1_0(run, step1_12);
         (step1_14,) = self::plain_step1_0(run, step1_13);
         (step1_15,) = self::plain_step1_0(run, step1_14);
@@ -187,28 +170,30 @@ pub mod __walk_4 {
                 for at in spans {
                     let mut r_ = F64::splat(0.0f64);
                     let mut step3 = F64::splat(0.0f64);
-                    let mut step3_ = F64::splat(0.0f64);
                     let mut i = 0i32;
+                    let mut step3_ = F64::splat(0.0f64);
                     let mut returned = F64::splat(0.0f64);
                     let mut looping = Mask::splat(false);
                     let mut returned_ = F64::splat(0.0f64);
                     (returned,) = self::lanes_step3_1(run, x.load::<f64>(at, 0), Mask::splat(true));
                     step3 = returned;
                     r_ = step3;
-                    looping = Mask::splat(true);
                     i = 0i32;
-                    while i < n {
-                        let t = r_;
-                        let t_ = looping.and(looping.and(F64::splat(0.0f64).lt(t).not()).not());
-                        looping = t_;
-                        if !t_.any() {
+                    looping = Mask::splat(true);
+                    loop {
+                        let t = i;
+                        let t_ = r_;
+                        let t_2 = looping.and(Mask::splat(t < n).and(F64::splat(0.0f64).lt(t_)).not()).not();
+                        let t_3 = looping.and(t_2);
+                        looping = t_3;
+                        if !t_3.any() {
                             break;
                         }
-                        let t_2 = looping;
-                        (returned_,) = self::lanes_step3_1(run, t, t_2);
+                        let t_4 = looping;
+                        (returned_,) = self::lanes_step3_1(run, t_, t_4);
                         step3_ = returned_;
-                        r_ = step3_.when(t_2, r_);
-                        i += 1;
+                        r_ = step3_.when(t_4, r_);
+                        i = int::add(t, 1i32);
                     }
                     r.store::<f64>(at, r_);
                 }
@@ -267,6 +252,7 @@ pub mod __walk_4 {
         }
         (chosen_3,)
     }
+    #[inline(never)]
     #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
     fn lanes_step3_1(run: &Run, argument0: F64, argument1: Mask) -> (F64,) {
         let mut step1 = F64::splat(0.0f64);
@@ -301,10 +287,6 @@ pub mod __walk_4 {
         let mut returned_13 = F64::splat(0.0f64);
         let mut returned_14 = F64::splat(0.0f64);
         let mut returned_15 = F64::splat(0.0f64);
-        step1 = F64::splat(0.0f64);
-        step1_ = F64::splat(0.0f64);
-        step1_2 = F64::splat(0.0f64);
-        step1_3 = F64::splat(0.0f64);
         (returned,) = self::lanes_step1_0(run, argument0, argument1);
         step1 = returned;
         (returned_,) = self::lanes_step1_0(run, step1, argument1);
@@ -313,12 +295,7 @@ pub mod __walk_4 {
         step1_2 = returned_2;
         (returned_3,) = self::lanes_step1_0(run, step1_2, argument1);
         step1_3 = returned_3;
-        let t = step1_3;
-        step1_4 = F64::splat(0.0f64);
-        step1_5 = F64::splat(0.0f64);
-        step1_6 = F64::splat(0.0f64);
-        step1_7 = F64::splat(0.0f64);
-        (returned_4,) = self::lanes_step1_0(run, t, argument1);
+        (returned_4,) = self::lanes_step1_0(run, step1_3, argument1);
         step1_4 = returned_4;
         (returned_5,) = self::lanes_step1_0(run, step1_4, argument1);
         step1_5 = returned_5;
@@ -326,12 +303,7 @@ pub mod __walk_4 {
         step1_6 = returned_6;
         (returned_7,) = self::lanes_step1_0(run, step1_6, argument1);
         step1_7 = returned_7;
-        let t_ = step1_7;
-        step1_8 = F64::splat(0.0f64);
-        step1_9 = F64::splat(0.0f64);
-        step1_10 = F64::splat(0.0f64);
-        step1_11 = F64::splat(0.0f64);
-        (returned_8,) = self::lanes_step1_0(run, t_, argument1);
+        (returned_8,) = self::lanes_step1_0(run, step1_7, argument1);
         step1_8 = returned_8;
         (returned_9,) = self::lanes_step1_0(run, step1_8, argument1);
         step1_9 = returned_9;
@@ -339,12 +311,7 @@ pub mod __walk_4 {
         step1_10 = returned_10;
         (returned_11,) = self::lanes_step1_0(run, step1_10, argument1);
         step1_11 = returned_11;
-        let t_2 = step1_11;
-        step1_12 = F64::splat(0.0f64);
-        step1_13 = F64::splat(0.0f64);
-        step1_14 = F64::splat(0.0f64);
-        step1_15 = F64::splat(0.0f64);
-        (returned_12,) = self::lanes_step1_0(run, t_2, argument1);
+        (returned_12,) = self::lanes_step1_0(run, step1_11, argument1);
         step1_12 = returned_12;
         (returned_13,) = self::lanes_step1_0(run, step1_12, argument1);
         step1_13 = returned_13;

@@ -58,7 +58,8 @@ pub mod shaders {
 #[allow(unused, unused_comparisons, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
 pub mod __above_0 {
     use ::brook::raw::cpu::*;
-    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::new("above", b"(the encoded IR)",
+    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<2>("above",
+        b"(the encoded IR)",
         with_lanes!(plain, lanes, 1));
     fn plain(run: &Run) {
         let a = run.input::<4>(1);
@@ -66,15 +67,11 @@ pub mod __above_0 {
         let limit = run.constant::<f32>(0, 0);
         for row in run.rows(1) {
             for at in run.elements(row) {
-                let mut kept_count = 0u32;
                 let kept_ = a.at(at).get::<f32>(0);
                 if limit < kept_ {
-                    if kept_count < 1 {
-                        kept_count += 1;
-                        let mut record = Record::ZERO;
-                        record.set::<f32>(0, kept_);
-                        kept.push(record);
-                    }
+                    let mut record = Record::ZERO;
+                    record.set::<f32>(0, kept_);
+                    kept.push(record);
                 }
             }
         }

@@ -52,13 +52,12 @@ impl Kernel {
         let name = family.kernel_name(seed);
         let edited = if code.is_none() { edited_source(&name) } else { None };
         let source = edited.unwrap_or_else(|| family.source(seed));
-        let encoded = brcc::encoded_kernels(&source)?.pop().ok_or("no kernel")?;
-        let ir = ir::Kernel::decode(&encoded)?;
+        let ir = brcc::testing::kernels(&source)?.pop().ok_or("no kernel")?;
         let descriptor = code.unwrap_or_else(|| {
             let nothing = raw::cpu::Code::plain(|_| {});
             Box::leak(Box::new(raw::Kernel::compiled::<{ ir::FORMAT }>(
                 name.leak(),
-                encoded.leak(),
+                ir.encode().leak(),
                 nothing,
             )))
         });

@@ -68,8 +68,8 @@ impl Loop {
 
     /// Adds to a time step what this loop needs.
     pub fn prepare(self, program: &mut Program) {
-        let calls = program.steps.iter().filter_map(Step::call);
-        let sampler = calls.filter(|call| call.kernel.ir.find(Kind::Output).is_some()).next_back();
+        let mut calls = program.steps.iter().filter_map(Step::call);
+        let sampler = calls.rfind(|call| call.kernel.ir.find(Kind::Output).is_some());
         if let (Loop::Sampled, Some(call)) = (self, sampler.cloned()) {
             let sample = sample_with(call, program);
             program.steps.push(Step::Call(sample));

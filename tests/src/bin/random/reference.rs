@@ -1,6 +1,6 @@
 //! What one call must give: its IR interpreted an element at a time, without the runtime.
 
-use brook_kernel::interpret::{Common, Datum, Element, Stop, World};
+use brook_kernel::interpret::{Datum, Element, Environment, GroupMemory, Stop};
 use brook_kernel::ir::{Array, ArrayInfo, Const, Frame, Kernel, Kind, Location, ParamId};
 
 use crate::program::ITERATOR_STEP;
@@ -70,12 +70,12 @@ impl<'c> Launch<'c> {
     }
 
     fn run_group(&mut self, group: Region, members: &mut [Element]) {
-        let (mut common, mut stop) = (Common::new(&self.kernel.function), Stop::Barrier);
+        let (mut memory, mut stop) = (GroupMemory::new(&self.kernel.function), Stop::Barrier);
         members.iter_mut().for_each(Element::start);
         while stop == Stop::Barrier {
             for (place, member) in group.positions().zip(&mut *members) {
                 self.place = place;
-                stop = member.resume(&mut common, self);
+                stop = member.resume(&mut memory, self);
             }
         }
     }
@@ -110,7 +110,7 @@ impl<'c> Launch<'c> {
     }
 }
 
-impl World for Launch<'_> {
+impl Environment for Launch<'_> {
     fn is_missing(&self) -> bool {
         self.part.number_of(self.place).is_none()
     }

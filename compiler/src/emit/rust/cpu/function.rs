@@ -46,8 +46,6 @@ pub struct Writer<'k> {
     pub arguments: Vec<Ident>,
     /// The leaves that have names: those of constants, and of the accumulator.
     pub leaves: HashMap<(ParamId, u32), Ident>,
-    /// How many values this element has pushed to each output with a bound.
-    pub push_counts: HashMap<ParamId, Ident>,
     /// The span of each row, or the position.
     positions: Vec<Ident>,
     pub names: Names,
@@ -72,7 +70,6 @@ impl<'k> Writer<'k> {
             is_in_lane: false,
             arguments: Vec::new(),
             leaves: HashMap::new(),
-            push_counts: HashMap::new(),
             kernel,
             function,
             form,
@@ -112,7 +109,10 @@ impl<'k> Writer<'k> {
         let results = subroutine.results().into_iter().map(rust_type);
         let (attributes, name, arguments, body) =
             (self.attributes(), self.callee(id), &self.arguments, &self.out);
-        quote!(#attributes fn #name(run: &Run #(, #arguments: #params)*) -> (#(#results,)*) { #body })
+        // LLVM would write out a tree of calls that the inliner has just decided to keep.
+        let calls = self.function.any(|stmt| matches!(stmt, Stmt::Call { .. }));
+        let inline = calls.then(|| quote!(#[inline(never)]));
+        quote!(#inline #attributes fn #name(run: &Run #(, #arguments: #params)*) -> (#(#results,)*) { #body })
     }
 
     pub fn callee(&self, id: SubroutineId) -> Ident {
@@ -228,21 +228,7 @@ impl<'k> Writer<'k> {
                 self.out.extend(quote!(let mut #name = #heap[#zero; #len];));
             }
         }
-        self.declare_push_counts();
         self.block(&self.function.body);
-    }
-
-    /// In the lane form an element pushes at most once, and needs no count.
-    fn declare_push_counts(&mut self) {
-        for (id, param) in self.kernel.each_param() {
-            let is_pushed =
-                || self.function.any(|stmt| matches!(stmt, Stmt::Push(to, ..) if *to == id));
-            if matches!(param.kind, Kind::Pushed(Some(_))) && is_pushed() {
-                let count = self.names.claim(&format!("{}_count", param.name));
-                self.out.extend(quote!(let mut #count = 0u32;));
-                self.push_counts.insert(id, count);
-            }
-        }
     }
 
     /// A reduce function, applied down the planes of the run.

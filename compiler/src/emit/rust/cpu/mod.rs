@@ -2,6 +2,8 @@
 //!
 //! One writer spells both forms. In the plain one every value is a scalar. The other comes from
 //! `brook_kernel::lanes`, which has already decided what has lanes and what runs under a mask.
+//! The frame around a kernel's body is the CPU's entry point: the loops over positions, the fold of a
+//! reduction, and the members of a group.
 
 mod expr;
 mod function;
@@ -19,6 +21,7 @@ pub use layout::lay_out;
 
 /// A kernel's functions, and the expression for its `Code`.
 pub fn emit(kernel: &Kernel) -> (TokenStream, TokenStream) {
+    let kernel = &*passes::bound_pushes(kernel);
     let mut functions = spell(&passes::tidy(kernel), Form::Plain);
     let Some(widened) = lanes::widen(&passes::optimise(kernel)) else {
         return (functions, quote!(Code::plain(plain)));

@@ -6,7 +6,6 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::function::{Writer, zero};
-use crate::emit::rust::text::number;
 
 impl Writer<'_> {
     pub fn block(&mut self, block: &[Stmt]) {
@@ -139,17 +138,10 @@ impl Writer<'_> {
 
     fn push(&self, param: ParamId, leaves: Vec<TokenStream>) -> TokenStream {
         let (name, record) = (&self.params[param.index()], self.record(param, leaves));
-        let push = match self.kernel.group {
+        match self.kernel.group {
             Some(_) => quote!(#record #name.push_from(run, at, record);),
             None => quote!(#record #name.push(record);),
-        };
-        let (Kind::Pushed(Some(bound)), Some(count)) =
-            (self.kernel[param].kind, self.push_counts.get(&param))
-        else {
-            return push;
-        };
-        let bound = number(bound);
-        quote!(if #count < #bound { #count += 1; #push })
+        }
     }
 
     /// Writes the element of an output stream at this position.

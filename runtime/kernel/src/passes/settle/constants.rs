@@ -18,7 +18,7 @@ pub(super) fn evaluate(function: &Function) -> Function {
             Some(result) if op.is_approximate(result.ty()) && result.number().is_finite() => {
                 Expr::Const(result)
             }
-            _ if *op == Op::Pow && is_square() => Expr::Op(Op::Mul, vec![operands[0]; 2]),
+            _ if *op == Op::Pow && is_square() => Expr::op(Op::Mul, &[operands[0]; 2]),
             _ => expr.clone(),
         };
         builder.push(Stmt::Let(*value, settled));

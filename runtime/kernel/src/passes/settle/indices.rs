@@ -73,6 +73,7 @@ impl<'a> Shadows<'a> {
             Expr::Op(Op::Convert(to), from) => to.is_float() && function[from[0]].ty == Ty::I32,
             _ => false,
         });
+        let sums = sums.through_calls();
         let mut indices = Vec::new();
         walk(&function.body, &mut |stmt| {
             if let Stmt::Let(_, Expr::Op(Op::Index, operands)) = stmt {
@@ -97,7 +98,7 @@ impl<'a> Shadows<'a> {
             && let Some(Shadow { integer, is_exact }) = self.values.get(&operands[0]).copied()
         {
             let rounded = builder.op(Op::Index, operands);
-            let choice = Expr::Op(Op::Select, vec![is_exact, integer, rounded]);
+            let choice = Expr::op(Op::Select, &[is_exact, integer, rounded]);
             return builder.push(Stmt::Let(*index, choice));
         }
         builder.push(stmt.clone());

@@ -15,9 +15,9 @@ use crate::ir::Kernel;
 pub fn settle(kernel: &Kernel) -> Kernel {
     let kernel = indices::inline_on_the_way(inline::within_budget(kernel));
     let passes = [
-        Pass { name: "make indices exact", run: &indices::make_exact },
-        Pass { name: "evaluate constants", run: &constants::evaluate },
-        Pass { name: "contract products", run: &products::contract },
+        Pass::new("make indices exact", &indices::make_exact),
+        Pass::new("evaluate constants", &constants::evaluate),
+        Pass::new("contract products", &products::contract),
     ];
-    super::run(&kernel, &passes)
+    super::run(kernel, &passes)
 }

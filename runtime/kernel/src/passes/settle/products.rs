@@ -20,11 +20,11 @@ pub(super) fn contract(function: &Function) -> Function {
         (Stmt::Let(value, _), _) if is_joined[value.index()] => {}
         (_, Some((sum, op, [left, right]))) if let Some([a, b]) = factors(left) => {
             let addend = signed(builder, op, right);
-            builder.push(Stmt::Let(sum, Expr::Op(Op::MulAdd, vec![a, b, addend])));
+            builder.push(Stmt::Let(sum, Expr::op(Op::MulAdd, &[a, b, addend])));
         }
         (_, Some((sum, op, [left, right]))) if let Some([a, b]) = factors(right) => {
             let a = signed(builder, op, a);
-            builder.push(Stmt::Let(sum, Expr::Op(Op::MulAdd, vec![a, b, left])));
+            builder.push(Stmt::Let(sum, Expr::op(Op::MulAdd, &[a, b, left])));
         }
         _ => builder.push(stmt),
     })

@@ -135,10 +135,10 @@ impl Writer<'_> {
         let ty = self.function[a].ty;
         let arguments = self.list(operands);
         let call = |name: &str| Text::atom(format!("{name}({arguments})"));
-        let infix = |w: &Self, symbol: &str| {
-            Text::compound(format!("{} {symbol} {}", w.operand(a), w.operand(b)))
+        let infix = |writer: &Self, symbol: &str| {
+            Text::compound(format!("{} {symbol} {}", writer.operand(a), writer.operand(b)))
         };
-        let helper = |w: &mut Self, name: &str| call(&w.helpers.name(name, ty));
+        let helper = |writer: &mut Self, name: &str| call(&writer.helpers.name(name, ty));
         let right = self.definitions.literal(b);
         let is_safe_divisor = right.is_some_and(|divisor| divisor.number() > 0.0);
         match op {

@@ -344,6 +344,10 @@ fn {entry}(@builtin(position) frag_coord: vec4f) -> Colours {{
                 }
                 Stmt::Loop(_, body) => {
                     self.nested(format_args!("loop {{"), body);
+                    if !body.iter().any(Stmt::may_break) {
+                        // WGSL refuses a loop that has no way out.
+                        self.line(format_args!("    if false {{ break; }}"));
+                    }
                     "}".to_owned()
                 }
                 Stmt::Break => "break;".to_owned(),

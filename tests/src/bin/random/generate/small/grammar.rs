@@ -48,6 +48,7 @@ const GRAMMAR: &[(char, &[&str], &[&str])] = &[
         "{ int i = 0; while (i++ < $U) { $S } r -= i; }", "{ int i = $O; do { $S } while (++i < $U); }",
         "{ int i = 0; while (i < $U) { r += table[i]; i++; r ^= table[i]; } }",
         "for (int i = 0; i < $U; i++) { $S if (r & 2) i++; }",
+        "{ float i = $O; while (i < 25 && r % 7 != 3) { r = r * 3 + a + 1; i += 2; if (r & 8) break; } r += (int)i; }",
         "for (int i = 0;; i++) { if (i >= $U) break; $S }",
         "for (int i = a; i <= b; i++) { if (++turns > 20) break; $S }",
         "for (int i = 2147483645; i <= 2147483647; i++) { if (++turns > 6) break; $S }",

@@ -6,6 +6,7 @@
 
 use super::lanes::{F32, Lanes, Mask, for_lanes};
 use std::f64::consts::{FRAC_1_PI, FRAC_1_SQRT_2, LN_2, LOG2_E, LOG10_2, PI};
+use std::hint::black_box;
 
 /// A polynomial in `$x`, lowest power first.
 macro_rules! horner {
@@ -115,7 +116,8 @@ functions! {
     log(x) if is_positive(x) => binary_log(x) * LN_2, else x.ln();
     log2(x) if is_positive(x) => binary_log(x), else x.log2();
     log10(x) if is_positive(x) => binary_log(x) * LOG10_2, else x.log10();
-    pow(x, y) if is_positive(x) & y.is_finite() => saturating_power_of_two(binary_log(x) * y as f64), else x.powf(y);
+    // The library's operands are hidden, or rustc would make `pow(x, -1)` a quotient, which rounds differently.
+    pow(x, y) if is_positive(x) & y.is_finite() => saturating_power_of_two(binary_log(x) * y as f64), else black_box(x).powf(black_box(y));
     sin(x) if x.abs() < 1e6 => sine(x, 0.0), else x.sin();
     cos(x) if x.abs() < 1e6 => sine(x, 0.5), else x.cos();
     tan(x) if x.abs() < 1e6 => sine(x, 0.0) / sine(x, 0.5), else x.tan();

@@ -105,7 +105,8 @@ pub mod double {
     floating!(f64);
     standard!(f64: exp exp, exp2 exp2, log ln, log2 log2, log10 log10, sin sin, cos cos, tan tan);
     define! {
-        pow(a: f64, b: f64) -> f64 = a.powf(b);
+        // The operands are hidden as those of the `float` function are.
+        pow(a: f64, b: f64) -> f64 = std::hint::black_box(a).powf(std::hint::black_box(b));
         rem(a: f64, b: f64) -> f64 = a % b;
     }
 }

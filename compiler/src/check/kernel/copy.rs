@@ -15,6 +15,9 @@ const MOST_UNROLLED: usize = 64;
 /// Leaves that one turn of a loop copies, since Mesa allows a shader only so many turns.
 const LEAVES_PER_TURN: usize = 16;
 
+/// A driver unrolls a loop of fewer turns, and then takes long over the result.
+const LEAST_TURNS: usize = 64;
+
 impl Lowering<'_, '_> {
     pub fn is_long(&self, ty: &Type) -> bool {
         leaves::count_up_to(&self.checker.types, ty, MOST_UNROLLED) > MOST_UNROLLED
@@ -56,7 +59,7 @@ impl Lowering<'_, '_> {
     /// Copies all but the last few items of an array, and says how many that is.
     fn copy_in_loop(&mut self, from: &Storage, to: &Storage, count: usize) -> usize {
         let leaves_per_item = leaves::count(&self.checker.types, &to.ty) / count;
-        let per_turn = (LEAVES_PER_TURN / leaves_per_item).max(1);
+        let per_turn = (LEAVES_PER_TURN / leaves_per_item).min(count / LEAST_TURNS).max(1);
         self.count("turn", 0, (count / per_turn) as i32, |this, turn| {
             let first = this.code.mul(turn, per_turn as i32);
             for nth in 0..per_turn as i32 {

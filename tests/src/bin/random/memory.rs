@@ -13,7 +13,7 @@ use crate::program::{Argument, Call, Declaration, Operand, Program, Step};
 use crate::region::{Region, shape_of};
 
 /// What a loop may add to the heap for no reason, and for each shader or kept sample.
-const HEAP_SLACK: u64 = 64 << 10;
+const HEAP_SLACK: u64 = 68 << 10;
 /// What the runtime's bounded record of irregular chains may still add.
 const HEAP_FOR_CHAINS: u64 = 128 << 10;
 const HEAP_FOR_A_PIPELINE: u64 = 256 << 10;

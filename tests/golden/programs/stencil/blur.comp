@@ -75,9 +75,9 @@ void main() {
     uint _e54 = params_block.count;
     if (((t <= (_e48 / 256u)) && (t_2_ < _e54))) {
         int t_7_ = int(t_5_);
-        uint _e60 = params_block.g_stride_y;
-        int _e64 = params_block.g_last_y;
-        uint t_8_ = (_e60 * uint(min(max(int(t_6_), 0), _e64)));
+        int _e61 = params_block.g_last_y;
+        uint _e67 = params_block.g_stride_y;
+        uint t_8_ = (uint(min(max(int(t_6_), 0), _e61)) * _e67);
         int _e74 = params_block.g_last_x;
         float _e80 = g_buffer[(uint(min(max((t_7_ + -1), 0), _e74)) + t_8_)];
         float r_2_ = fma(_e80, _e45, _e43);

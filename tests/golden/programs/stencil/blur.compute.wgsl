@@ -56,7 +56,7 @@ fn blur(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_in
     let one = brook_opaque(1.0f);
     if (t <= (params.count / 256u)) & (t_2 < params.count) {
         let t_7 = i32(t_5);
-        let t_8 = params.g_stride_y * u32(clamp(i32(t_6), 0, params.g_last_y));
+        let t_8 = u32(clamp(i32(t_6), 0, params.g_last_y)) * params.g_stride_y;
         let r_2 = fma(g[u32(clamp(t_7 + (-1), 0, params.g_last_x)) + t_8], one, zero);
         let r_3 = fma(r_2, one, g[t_8 + u32(clamp(t_7, 0, params.g_last_x))]);
         let r_4 = fma(r_3, one, g[t_8 + u32(clamp(t_7 + 1, 0, params.g_last_x))]);

@@ -49,7 +49,7 @@ fn smooth_2(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocatio
     if (t_2 < params.size_x) & (t_4 < params.tile_rows) {
         let at_x = i32(t_2);
         let t_14 = u32(clamp(at_x, 0, params.g_last_x));
-        let t_15 = t_14 + (params.g_stride_y * u32(clamp(at_y + (-1), 0, params.g_last_y)));
+        let t_15 = t_14 + (u32(clamp(at_y + (-1), 0, params.g_last_y)) * params.g_stride_y);
         let t_16 = t_14 + (params.g_stride_y * u32(clamp(at_y, 0, params.g_last_y)));
         let t_17 = g[t_16];
         let t_18 = t_14 + (params.g_stride_y * u32(clamp(at_y_2, 0, params.g_last_y)));

@@ -80,16 +80,22 @@ struct Program {
     kernel: Kernel,
     placement: Placement,
     effects: Effects,
+    tiling: Tiling,
 }
 
 impl Program {
     fn new(checked: &Kernel) -> Program {
         let kernel = passes::optimise(&passes::inline_all(checked));
-        Program { placement: Placement::of(&kernel), effects: Effects::of(&kernel), kernel }
+        Program {
+            placement: Placement::of(&kernel),
+            effects: Effects::of(&kernel),
+            tiling: Tiling::of(&kernel),
+            kernel,
+        }
     }
 
     fn call(&self, id: u64) -> Call<'_> {
-        let Program { kernel, placement, effects } = self;
+        let Program { kernel, placement, effects, tiling } = self;
         Call {
             id,
             kernel,
@@ -98,7 +104,8 @@ impl Program {
             has_arrays: !kernel.function.arrays.is_empty(),
             is_commutative: is_commutative(kernel),
             shared_bytes: needs(kernel).shared_bytes,
-            tiling: Tiling::of(kernel),
+            tiling,
+            footprint: None,
         }
     }
 }
@@ -175,7 +182,15 @@ impl Launch<'_> {
         let args: Vec<_> = (0..self.programs.len()).flat_map(|nth| binder.args(nth)).collect();
         let calls: Vec<_> = (0..).zip(self.programs).map(|(id, it)| it.call(id)).collect();
         let (task, operands) = (task.clone(), &binder.operands);
-        look(&Calls { task, calls: &calls, args: &args, operands, is_packed: false })
+        look(&Calls {
+            task,
+            calls: &calls,
+            args: &args,
+            operands,
+            is_packed: false,
+            constants: &[],
+            alternative: 0,
+        })
     }
 }
 

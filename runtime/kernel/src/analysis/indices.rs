@@ -1,9 +1,6 @@
-//! What is known of the `I32` values of a simplified function: their affine forms, their ranges,
-//! and from those, how far from its own position an element reads.
+//! What is known of the `I32` values of a simplified function: their affine forms and their ranges.
 
-use crate::ir::{
-    Definitions, Expr, Frame, Function, Op, ParamId, Stmt, Turns, Ty, Value, Var, walk,
-};
+use crate::ir::{Definitions, Expr, Function, Op, Stmt, Turns, Ty, Value, Var, walk};
 use rustc_hash::FxHashMap;
 use std::ops::RangeInclusive;
 
@@ -38,7 +35,6 @@ impl Affine {
 
 /// The facts about one function.
 pub struct Indices<'f> {
-    function: &'f Function,
     definitions: Definitions<'f>,
     sums: FxHashMap<Value, Affine>,
     ranges: FxHashMap<Value, RangeInclusive<i32>>,
@@ -50,7 +46,7 @@ impl<'f> Indices<'f> {
     pub fn of(function: &'f Function) -> Self {
         let (sums, ranges, counters) = Default::default();
         let definitions = function.definitions();
-        let mut indices = Indices { function, definitions, sums, ranges, counters };
+        let mut indices = Indices { definitions, sums, ranges, counters };
         walk(&function.body, &mut |stmt| match stmt {
             Stmt::Let(value, expr) if function[*value].ty == Ty::I32 => {
                 indices.define(*value, expr)
@@ -73,31 +69,6 @@ impl<'f> Indices<'f> {
     /// The least and the greatest that a value can be.
     pub fn range(&self, value: Value) -> RangeInclusive<i32> {
         self.ranges.get(&value).cloned().unwrap_or(i32::MIN..=i32::MAX)
-    }
-
-    /// For each axis of a gather array, the offsets from its own position at which an element may
-    /// read. `None` if they have no bound, or if it never reads.
-    pub fn footprint(&self, array: ParamId) -> Option<Vec<RangeInclusive<i32>>> {
-        let mut reads = Vec::new();
-        walk(&self.function.body, &mut |stmt| match stmt {
-            Stmt::Let(_, Expr::Element { param, index, .. }) if *param == array => {
-                reads.push(index)
-            }
-            _ => {}
-        });
-        let along = |axis: usize| {
-            let offsets = reads.iter().map(|index| self.offsets(index[axis], axis as u8));
-            offsets.reduce(|all, more| Some(hull(all?, more?)))?
-        };
-        (0..reads.first()?.len()).map(along).collect()
-    }
-
-    fn offsets(&self, index: Value, axis: u8) -> Option<RangeInclusive<i32>> {
-        let (mut sum, position) = (self.affine(index), Expr::Position(Frame::Domain, axis));
-        let is_own =
-            |&(value, factor): &_| factor == 1 && self.definitions.get(value) == Some(&position);
-        sum.terms.remove(sum.terms.iter().position(is_own)?);
-        self.range_of_sum(&sum).filter(|range| *range.start() > i32::MIN && *range.end() < i32::MAX)
     }
 
     fn define(&mut self, value: Value, expr: &Expr) {
@@ -163,31 +134,20 @@ mod tests {
     use super::*;
     use crate::ir::{Build, Builder};
 
-    /// The footprint of reads at an index made of the position and a counter from -2 to 2.
-    fn footprint(index: fn(&mut Builder, Value, Value) -> Value) -> Option<RangeInclusive<i32>> {
-        let mut builder = Builder::default();
-        let position = builder.define(Ty::I32, Expr::Position(Frame::Domain, 0));
-        builder.count("i", -2, 3, |builder, counter| {
-            let index = vec![index(builder, position, counter)];
-            builder.define(Ty::F32, Expr::Element { param: ParamId(0), part: 0.into(), index });
-        });
-        Indices::of(&builder.finish()).footprint(ParamId(0))?.pop()
+    /// The range of what is made of a counter from -2 to 2.
+    fn range(index: fn(&mut Builder, Value) -> Value) -> RangeInclusive<i32> {
+        let (mut builder, mut made) = (Builder::default(), Value(0));
+        builder.count("i", -2, 3, |builder, counter| made = index(builder, counter));
+        Indices::of(&builder.finish()).range(made)
     }
 
     #[test]
-    fn a_footprint_is_bounded_only_around_the_position() {
-        let strided = |builder: &mut Builder, position, counter| {
-            let (offset, next) = (builder.mul(counter, 3), builder.add(position, 1));
-            builder.sub(next, offset)
+    fn a_range_is_bounded_unless_it_may_wrap_round() {
+        let strided = |builder: &mut Builder, counter| {
+            let offset = builder.mul(counter, 3);
+            builder.sub(1, offset)
         };
-        assert_eq!(footprint(strided), Some(-5..=7));
-        assert_eq!(footprint(|_, position, _| position), Some(0..=0));
-        assert_eq!(footprint(|_, _, counter| counter), None);
-        assert_eq!(footprint(|builder, position, _| builder.mul(position, 2)), None);
-        let far = |builder: &mut Builder, position, counter| {
-            let offset = builder.mul(counter, i32::MAX);
-            builder.add(position, offset)
-        };
-        assert_eq!(footprint(far), None);
+        assert_eq!(range(strided), -5..=7);
+        assert_eq!(range(|builder, counter| builder.mul(counter, i32::MAX)), i32::MIN..=i32::MAX);
     }
 }

@@ -1,17 +1,24 @@
 //! Facts about functions that tell a pass or a back end what it may do with them.
 
 mod commutativity;
+mod constants;
 mod dataflow;
 mod effects;
+mod footprint;
 mod indices;
 mod liveness;
+mod loop_loads;
+mod piecewise;
 mod usage;
 mod variance;
 
 pub use commutativity::is_commutative;
+pub use constants::{ConstantLeaf, index_constants, loop_constants};
 pub use dataflow::{Dataflow, Reached};
 pub use effects::Effects;
+pub use footprint::{Edge, Footprint, Neighbourhood, Setting, Tap};
 pub use indices::{Affine, Indices};
 pub use liveness::{Liveness, Vars};
+pub use loop_loads::{LoopLoad, UniformLoop, runs_along_rows, uniform_loops};
 pub use usage::{Usage, usages};
 pub use variance::{Variance, Varies};

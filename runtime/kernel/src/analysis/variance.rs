@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use std::ops::{BitAnd, BitOr, BitOrAssign};
 
 /// A set of axes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Varies(u8);
 
 impl Varies {
@@ -21,6 +21,21 @@ impl Varies {
     /// Along one axis alone.
     pub fn along(axis: u8) -> Varies {
         Varies(1 << axis)
+    }
+
+    /// Whether it has an axis.
+    pub fn includes(self, axis: u8) -> bool {
+        self & Varies::along(axis) != Varies::NOT
+    }
+
+    /// Its axes, `.x` first.
+    pub fn axes(self) -> impl Iterator<Item = u8> {
+        (0..4).filter(move |&axis| self.includes(axis))
+    }
+
+    /// Those of its axes that another set lacks.
+    pub fn without(self, other: Varies) -> Varies {
+        Varies(self.0 & !other.0)
     }
 
     /// Whether it may differ between the columns of a row.

@@ -1,6 +1,6 @@
 //! The operations that entry points add to the IR: invocation ids, uniforms and raw memory.
 
-use super::{Ty, Value};
+use super::{Array, Ty, Value};
 use serde::{Deserialize, Serialize};
 
 /// A `U32` that tells an invocation which one it is.
@@ -57,6 +57,8 @@ pub enum Read {
     JoinDouble([Value; 2]),
     /// The low (0) or high (1) word of an `F64`.
     SplitDouble(Value, u8),
+    /// Four items of a shared array, for `Lane`. The `I32` index counts fours, as all of that array's do.
+    Quad(Array, Value),
 }
 
 impl Read {
@@ -64,6 +66,7 @@ impl Read {
     pub fn is_stable(&self) -> bool {
         match self {
             Read::Load(view, _) => view.access == Access::Read,
+            Read::Quad(..) => false,
             _ => true,
         }
     }
@@ -80,4 +83,6 @@ pub enum Write {
     Colour(u32, Vec<Value>),
     /// Ends a fragment without writing it.
     Kill,
+    /// Assigns what a [`Read::Quad`] reads.
+    Quad(Array, Value, [Value; 4]),
 }

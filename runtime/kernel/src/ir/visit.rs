@@ -40,6 +40,7 @@ macro_rules! operands {
                     }
                     Expr::Param(_, part) => part.$name(visit),
                     Expr::Item(_, value)
+                    | Expr::Device(Quad(_, value))
                     | Expr::Device(Load(_, value) | Lane(value, _) | SplitDouble(value, _))
                     | Expr::Lanes(Splat(value) | Counting(value) | Any(value)) => visit(value),
                     Expr::Device(Texel(_, values)) => values.into_iter().for_each(visit),
@@ -78,6 +79,9 @@ macro_rules! operands {
                     | Stmt::Device(Colour(_, values)) => values.into_iter().for_each(visit),
                     Stmt::Device(Store(_, index, words)) => {
                         [index].into_iter().chain(words).for_each(visit)
+                    }
+                    Stmt::Device(Quad(_, index, items)) => {
+                        [index].into_iter().chain(items).for_each(visit)
                     }
                     Stmt::Device(Merge(_, values)) => values.into_iter().for_each(visit),
                     Stmt::Lanes(lanes::Write::Each { mask, write, .. }) => {

@@ -12,12 +12,14 @@ mod inline;
 mod pushes;
 mod settle;
 mod simplify;
+mod specialise;
 mod unroll;
 
 pub use inline::inline_all;
 pub use pushes::bound_pushes;
 pub use settle::settle;
 pub use simplify::constant_values;
+pub use specialise::specialise;
 
 use crate::ir::{Function, Kernel};
 use simplify::Effort;

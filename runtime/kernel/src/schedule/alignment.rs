@@ -4,7 +4,7 @@
 //! copy its arrays into rows that start at multiples of four elements.
 
 use super::calls::count;
-use super::{Axes, Call, Calls, Profile, Role, Shapes, Stream, tiling};
+use super::{Axes, Call, Calls, Profile, Role, Shapes, Stream, staging, tiling};
 use crate::shader::{self, Resize, Task};
 
 /// An array with more elements than this many domains is probably read only in part.
@@ -12,8 +12,9 @@ const MOST_DOMAINS: u64 = 16;
 
 /// Whether the two-dimensional gather arrays of the last call should have aligned rows.
 pub fn wants_aligned_rows(calls: &[Call], shapes: &Shapes, profile: &Profile) -> bool {
-    calls.last().is_some_and(|call| call.effects.has_loop)
-        && tiling::choose(calls, shapes.size[1] > 1, shapes, profile).is_product
+    calls.last().is_some_and(|call| {
+        call.effects.has_loop && staging::candidates(call, shapes, profile).is_empty()
+    }) && tiling::choose(calls, shapes.size[1] > 1, shapes, profile).is_product
 }
 
 /// The extents of a stream to copy such an array into, if that is needed and worth it.

@@ -92,8 +92,9 @@ impl Bound<'_> {
             let is_as_wide = stream.extents[0] >= schedule.shapes.domain[0];
             form.is_aligned = binding.pieces == 1 && !calls.is_packed && has_aligned_rows(stream);
             form.resize[0] = if is_as_wide { Resize::Same } else { Resize::Scale };
-        } else if takes_fours(&schedule.mapping) && binding.offset.is_multiple_of(4) {
-            form.is_aligned = has_aligned_runs(stream, role, form, calls, &schedule.shapes);
+        } else if takes_fours(schedule) && binding.offset.is_multiple_of(4) {
+            form.is_aligned = has_aligned_runs(stream, role, form, calls, &schedule.shapes)
+                && (form.is_flat || schedule.mapping != Mapping::Words);
         }
     }
 
@@ -115,9 +116,14 @@ impl Bound<'_> {
     }
 }
 
-fn takes_fours(mapping: &Mapping) -> bool {
-    matches!(
-        mapping,
-        Mapping::Linear { run: 4.. } | Mapping::Pooled { .. } | Mapping::Teams { run: 4, .. }
-    )
+fn takes_fours(schedule: &Schedule) -> bool {
+    match &schedule.mapping {
+        Mapping::Linear { run: 4.. } | Mapping::Words | Mapping::Pooled { .. } => true,
+        Mapping::Teams { run, .. } | Mapping::Rows { run, .. } => *run == 4,
+        Mapping::Grid { tile: [4, _], has_quads: true } => {
+            schedule.shapes.size[0].is_multiple_of(4)
+        }
+        Mapping::Stencil(stencil) => stencil.tile.has_quads,
+        _ => false,
+    }
 }

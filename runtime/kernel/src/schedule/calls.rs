@@ -1,10 +1,12 @@
 //! A plain description of fused calls, of the streams that they are given, and of their shapes.
 
 use super::Tiling;
-use crate::analysis::Effects;
+use crate::analysis::{Effects, Footprint};
 use crate::ir::{Kernel, Kind, Layout};
 use crate::shader::{Arg, Placement, Task};
+use rustc_hash::FxHashSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// A number for each axis, `.x` first.
 pub type Axes = [u32; 4];
@@ -22,6 +24,10 @@ pub struct Calls<'a> {
     pub operands: &'a [Operand<'a>],
     /// Whether streams of several types have been copied into each buffer.
     pub is_packed: bool,
+    /// Where calls gather from each other's results: for each argument, its bytes if it is a constant.
+    pub constants: &'a [&'a [u8]],
+    /// Which of their [alternatives](super::alternatives) to take. The first is the cost model's choice.
+    pub alternative: usize,
 }
 
 /// A kernel, with the facts about it that are found once.
@@ -41,8 +47,10 @@ pub struct Call<'a> {
     pub is_commutative: bool,
     /// The bytes of its shared arrays.
     pub shared_bytes: u64,
-    /// What it gains from tiles. It is only read where [`may_tile`](super::may_tile) holds.
-    pub tiling: Tiling,
+    /// What it gains from tiles.
+    pub tiling: &'a Tiling,
+    /// Which neighbours it reads. It is only needed where calls gather from each other's results.
+    pub footprint: Option<&'a Arc<Footprint>>,
 }
 
 /// The positions that a pass covers.
@@ -160,6 +168,41 @@ impl<'a> Calls<'a> {
     /// The arguments of that call.
     pub(super) fn last_args(&self) -> &'a [Arg] {
         &self.args[self.args.len() - self.last().kernel.params.len()..]
+    }
+
+    /// The first call that gathers from the result of another.
+    pub(super) fn first_gathering_call(&self) -> Option<usize> {
+        let params =
+            self.calls.iter().enumerate().flat_map(|(nth, call)| {
+                call.kernel.params.iter().map(move |param| (nth, param.kind))
+            });
+        let mut args = params.zip(self.args);
+        args.find(|((_, kind), arg)| matches!((kind, arg), (Kind::Gather(_), Arg::Fused(..))))
+            .map(|((nth, _), _)| nth)
+    }
+
+    /// Whether they are part of a chain that is fused through gathers.
+    pub(super) fn are_stencils(&self) -> bool {
+        self.calls.iter().any(|call| call.footprint.is_some())
+    }
+
+    /// About how many buffers so many leading calls bind, with their results for the later ones.
+    pub(super) fn buffers_of_first(&self, calls: usize) -> usize {
+        let params = self.calls[..calls].iter().map(|call| call.kernel.params.len()).sum();
+        let (leading, later) = self.args.split_at(params);
+        let has_role = |arg: &Arg, is_written| matches!(*arg, Arg::Operand(it) if self.operands[usize::from(it)].role.is_written() == is_written);
+        let distinct = |args: &[Arg], test: &dyn Fn(&Arg) -> bool| {
+            args.iter().filter(|arg| test(arg)).collect::<FxHashSet<_>>().len()
+        };
+        let passed_on =
+            distinct(later, &|arg| matches!(*arg, Arg::Fused(it, _) if usize::from(it) < calls));
+        distinct(leading, &|it| has_role(it, false))
+            + passed_on.max(distinct(self.args, &|it| has_role(it, true)))
+    }
+
+    /// Whether they are a map that reduces its rows on the way.
+    pub(super) fn reduce_rows(&self) -> bool {
+        self.task == Task::Map && self.calls.iter().any(|call| call.kernel.is_reduction())
     }
 
     /// Whether any of the kernels has an effect.

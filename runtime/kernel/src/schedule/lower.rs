@@ -1,7 +1,9 @@
 //! Turns calls and their schedule into the spec of a shader.
 
 use super::{Call, Calls, Data, Operand, Role, Schedule, Shapes, buffers, fragment};
-use crate::shader::{self, Mapping, Node, Resize, Shader, Source, Spec, Task};
+use crate::ir::Kind;
+use crate::shader::stencil::Stage;
+use crate::shader::{self, Arg, Mapping, Node, Resize, Shader, Source, Spec, Task};
 
 /// Calls under a schedule.
 pub struct Lowered<'a> {
@@ -17,7 +19,7 @@ pub fn lower<'a>(calls: &Calls<'a>, schedule: &Schedule) -> Lowered<'a> {
         Mapping::Pixels { lead, .. } => fragment::assign_textures(&mut spec, calls, lead),
         _ => buffers::assign(&mut spec, calls, schedule),
     }
-    Lowered { spec, calls: calls.calls }
+    Lowered { calls: &calls.calls[..spec.nodes.len()], spec }
 }
 
 impl Lowered<'_> {
@@ -41,7 +43,7 @@ fn unbound_spec(calls: &Calls, schedule: &Schedule) -> Spec {
             .map_or(calls.task.clone(), |it| Task::Fold { axis: it.axis as u8 }),
         rank: shapes.outermost_axis() as u8 + 1,
         has_origin: shapes.origin != [0; 4],
-        nodes: nodes(calls),
+        nodes: nodes(calls, &schedule.mapping),
         operands: calls.operands.iter().map(|operand| form(operand, calls, shapes)).collect(),
         buffers: Vec::new(),
         tables: find(Role::Tables),
@@ -49,13 +51,31 @@ fn unbound_spec(calls: &Calls, schedule: &Schedule) -> Spec {
     }
 }
 
-fn nodes(calls: &Calls) -> Vec<Node> {
+fn nodes(calls: &Calls, mapping: &Mapping) -> Vec<Node> {
     let mut args = calls.args.iter().copied();
     let node = |call: &Call| Node {
         kernel: call.id,
         args: args.by_ref().take(call.kernel.params.len()).collect(),
     };
-    calls.calls.iter().map(node).collect()
+    let nodes = calls.calls.iter().map(node);
+    match mapping {
+        Mapping::Stencil(it) => nodes
+            .zip(&it.cycle.stages)
+            .zip(calls.calls)
+            .map(|((node, stage), call)| as_stage(node, stage, call))
+            .collect(),
+        _ => nodes.collect(),
+    }
+}
+
+/// A stencil feeds its fields and stores its results by itself.
+fn as_stage(mut node: Node, stage: &Stage, call: &Call) -> Node {
+    let outputs =
+        call.kernel.each_param().filter(|(_, it)| it.kind == Kind::Output).map(|(id, _)| id);
+    for param in stage.fields().map(|(param, _)| param).chain(outputs) {
+        node.args[param.index()] = Arg::Nothing;
+    }
+    node
 }
 
 /// An operand as a shader sees it.
@@ -68,7 +88,7 @@ fn form(operand: &Operand, calls: &Calls, shapes: &Shapes) -> shader::Operand {
             ..shader::Operand::plain(Source::Buffer(0))
         },
     };
-    if operand.role == Role::Input {
+    if operand.role == Role::Input || (operand.role == Role::Output && calls.task == Task::Map) {
         let extents = operand.extents();
         form.resize = std::array::from_fn(|axis| resize(extents[axis], shapes.domain[axis]));
     }

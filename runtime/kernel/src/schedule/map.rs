@@ -1,22 +1,98 @@
 //! Lays the invocations of a map over its elements.
 
 use super::tiling::{self, Tile};
-use super::{Call, Calls, Operand, OverLimit, Profile, Schedule, Shapes};
-use crate::shader::{Mapping, THREADS};
+use super::{Call, Calls, Operand, OverLimit, Profile, Role, Schedule, Shapes, staging};
+use crate::shader::{Mapping, Staging, THREADS, shares_words};
 
 /// Elements of so many bytes are moved widely enough one at a time.
 const WIDE_ELEMENT_BYTES: u32 = 16;
+/// The tiles and the widths of workgroups that the alternatives try.
+const TRIED_TILES: [[u8; 2]; 7] = [[1, 1], [1, 2], [1, 4], [1, 8], [2, 2], [4, 1], [4, 4]];
+const TRIED_WIDTHS: [u32; 3] = [8, 32, 128];
+/// The rows of a tile whose columns are the four bytes of a word.
+const ROWS_OF_WORDS: u8 = 4;
 
 pub(super) fn schedule(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Schedule {
+    if calls.alternative > 0 {
+        let mut all = alternatives(calls, shapes, profile);
+        return all.swap_remove(calls.alternative % all.len());
+    }
+    let staged = stagings(calls, shapes, profile).into_iter().next();
+    staged.map_or_else(
+        || unstaged(calls, shapes, profile),
+        |it| staging::schedule(it, shapes, profile),
+    )
+}
+
+/// Every schedule that is worth timing, the usual one first.
+pub(super) fn alternatives(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Vec<Schedule> {
+    let staged = stagings(calls, shapes, profile).into_iter();
+    let mut all: Vec<_> = staged.map(|it| staging::schedule(it, shapes, profile)).collect();
+    let grids = if all.is_empty() { grids(calls, shapes, profile) } else { Vec::new() };
+    for schedule in [unstaged(calls, shapes, profile), Schedule::linear(1, shapes, profile)]
+        .into_iter()
+        .chain(grids)
+    {
+        all.extend((!all.contains(&schedule)).then_some(schedule));
+    }
+    all
+}
+
+fn stagings(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Vec<Staging> {
+    let is_possible = calls.last().effects.has_loop && may_share(calls, shapes, profile);
+    if is_possible { staging::candidates(calls.last(), shapes, profile) } else { Vec::new() }
+}
+
+/// Whether an invocation may take several elements that are not consecutive.
+fn may_share(calls: &Calls, shapes: &Shapes, profile: &Profile) -> bool {
+    allows_grid(calls, shapes, profile) && calls.calls.iter().all(|call| call.tiling.is_possible)
+}
+
+fn grids(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Vec<Schedule> {
+    let statements: usize = calls.calls.iter().map(|call| call.tiling.statements).sum();
+    let fits = |&[columns, rows]: &[u8; 2]| {
+        u32::from(rows) <= shapes.size[1]
+            && usize::from(columns * rows) * statements <= tiling::CODE_BUDGET
+    };
+    let tiles = TRIED_TILES.into_iter().filter(|it| may_share(calls, shapes, profile) && fits(it));
+    let with_widths =
+        |tile| TRIED_WIDTHS.map(|width| fitted_grid(tile, false, width, shapes, profile));
+    tiles.flat_map(with_widths).collect()
+}
+
+fn unstaged(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Schedule {
     let mut streams = calls.operands.iter().filter_map(Operand::stream);
     let is_narrow = streams.any(|stream| stream.layout.size < WIDE_ELEMENT_BYTES);
     if is_narrow && takes_runs_of(4, calls, shapes, profile) {
         Schedule::linear(4, shapes, profile)
+    } else if stores_part_words(calls, shapes, profile) {
+        in_words(shapes, profile)
     } else if allows_grid(calls, shapes, profile) && gains_from_grid(calls, shapes) {
         in_grid(calls, shapes, profile)
     } else {
         Schedule::linear(1, shapes, profile)
     }
+}
+
+/// Whether some output would take atomics, unless each invocation has four consecutive elements.
+fn stores_part_words(calls: &Calls, shapes: &Shapes, profile: &Profile) -> bool {
+    let gains = |operand: &Operand| {
+        let is_narrow = operand.stream().is_some_and(|it| shares_words(it.layout, false));
+        operand.role == Role::Output && is_narrow && calls.is_flat(operand, shapes)
+    };
+    let statements: usize = calls.calls.iter().map(|call| call.tiling.statements).sum();
+    calls.operands.iter().any(gains)
+        && tiling::may_tile(shapes, profile)
+        && may_share(calls, shapes, profile)
+        && shapes.size[0] >= 4
+        && 4 * statements <= tiling::CODE_BUDGET
+}
+
+fn in_words(shapes: &Shapes, profile: &Profile) -> Schedule {
+    if shapes.size[0].is_multiple_of(4) && shapes.size[1] >= ROWS_OF_WORDS.into() {
+        return fitted_grid([4, ROWS_OF_WORDS], true, 64, shapes, profile);
+    }
+    Schedule { mapping: Mapping::Words, ..Schedule::linear(4, shapes, profile) }
 }
 
 /// Whether an invocation can take so many consecutive elements.
@@ -53,9 +129,19 @@ fn gains_from_grid(calls: &Calls, shapes: &Shapes) -> bool {
 
 fn in_grid(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Schedule {
     let Tile { size, is_product } = tiling::choose(calls.calls, shapes.has_rows(), shapes, profile);
-    let [across, down] = shapes.tiles(size).map(|tiles| tiles.min(THREADS).next_power_of_two());
-    let width = preferred_width(calls).max(THREADS / down).min(across);
-    Schedule::grid(size, is_product, width, shapes, profile)
+    fitted_grid(size, is_product, preferred_width(calls), shapes, profile)
+}
+
+/// A grid whose workgroups are as near to some width as the domain allows.
+fn fitted_grid(
+    tile: [u8; 2],
+    has_quads: bool,
+    width: u32,
+    shapes: &Shapes,
+    profile: &Profile,
+) -> Schedule {
+    let [across, down] = shapes.tiles(tile).map(|tiles| tiles.min(THREADS).next_power_of_two());
+    Schedule::grid(tile, has_quads, width.max(THREADS / down).min(across), shapes, profile)
 }
 
 /// Wide workgroups suit memory. Squarer ones keep loops of like length together, and share more of
@@ -64,6 +150,7 @@ fn preferred_width(calls: &Calls) -> u32 {
     match (calls.any(|it| it.has_loop), calls.any(|it| it.gathers)) {
         (true, false) => 8,
         (true, true) => 16,
+        (false, _) if calls.calls.iter().any(|call| call.tiling.transposes) => 8,
         (false, _) => 128,
     }
 }

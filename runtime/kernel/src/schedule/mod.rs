@@ -5,7 +5,7 @@
 //! ```
 //!
 //! Everything here is a pure function of plain values, and needs no device. [`schedule`] runs at
-//! every launch, so it neither allocates nor looks through a kernel: a [`Call`] carries the facts.
+//! every launch, so it never looks through a kernel: a [`Call`] carries the facts.
 //!
 //! A [`Schedule`] is that of one pass. A map is one pass. A variable output is a pass that counts
 //! and a pass that stores, which share a schedule. A reduction is a pass for each [`Step`].
@@ -21,6 +21,9 @@ mod print;
 mod profile;
 mod push;
 mod reduction;
+mod rows;
+mod staging;
+mod stencil;
 mod tiling;
 
 pub use alignment::{padded_extents, wants_aligned_rows};
@@ -29,9 +32,10 @@ pub use calls::{Axes, Call, Calls, Data, Memory, Operand, Role, Shapes, Stream};
 pub use dispatch::{Dispatch, Slice, slices, window_length};
 pub use fragment::{Rectangle, draws, rectangle};
 pub use lower::{Lowered, lower};
-pub use profile::{Capacity, Features, Limits, Profile};
+pub use profile::{Capacity, Features, Limits, Profile, Speed};
 pub use reduction::{Regrouping, Step, Team, first_step, regrouping};
-pub use tiling::{Tiling, may_tile};
+pub use stencil::Overlap;
+pub use tiling::Tiling;
 
 use crate::shader::{Mapping, THREADS, Target, Task};
 use calls::count;
@@ -51,6 +55,28 @@ pub struct Schedule {
     pub workgroups: [u32; 2],
     /// What it folds, if it is part of a reduction.
     pub step: Option<Step>,
+    /// How its tiles lie, if it runs stencils.
+    pub overlap: Option<Overlap>,
+}
+
+/// The leading calls of a chain that is fused through gathers or reductions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FirstPass {
+    /// How many they are.
+    pub calls: usize,
+    /// How many of them make one step. The rest repeat those.
+    pub period: usize,
+    /// How many such passes follow each other.
+    pub repeats: usize,
+    /// Whether they should run as one pass. If not, later calls may still gain from that.
+    pub is_fused: bool,
+}
+
+impl FirstPass {
+    /// So many calls as one step.
+    fn once(calls: usize) -> FirstPass {
+        FirstPass { calls, period: calls, repeats: 1, is_fused: true }
+    }
 }
 
 /// A limit of the device that no schedule keeps within.
@@ -68,10 +94,40 @@ pub fn schedule(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Result<Sch
         return map::in_groups(calls.last(), sides, shapes, profile);
     }
     Ok(match calls.task {
+        Task::Map if calls.reduce_rows() => {
+            rows::schedule(calls, shapes, profile).expect("`first_pass` has found that they fit")
+        }
+        Task::Map if calls.are_stencils() => stencil::schedule(calls, shapes, profile),
         Task::Map => map::schedule(calls, shapes, profile),
         Task::Fold { .. } => reduction::schedule(calls, shapes, profile),
         Task::Count | Task::Emit | Task::Pick(_) => push::schedule(calls, shapes, profile),
     })
+}
+
+/// How to begin a chain of calls that gather from each other's results, or that reduce rows. It is
+/// `None` if they had better all run as usual.
+pub fn first_pass(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Option<FirstPass> {
+    let pass = match calls.reduce_rows() {
+        true => {
+            rows::schedule(calls, shapes, profile).map(|_| FirstPass::once(calls.calls.len()))?
+        }
+        false => stencil::first_pass(calls, shapes, profile)?,
+    };
+    let mut streams = calls.operands.iter().filter_map(Operand::stream);
+    // One more may be needed for tables.
+    let fits = calls.buffers_of_first(pass.calls) < profile.limits.storage_buffers as usize;
+    (fits && streams.all(|stream| stream.memory.pieces().0 == 1)).then_some(pass)
+}
+
+/// How many ways there are to run a map. They all give the same bits.
+pub fn alternatives(calls: &Calls, shapes: &Shapes, profile: &Profile) -> usize {
+    if calls.task != Task::Map || calls.reduce_rows() || calls.last().effects.has_groups {
+        1
+    } else if calls.are_stencils() {
+        stencil::ALTERNATIVES
+    } else {
+        map::alternatives(calls, shapes, profile).len()
+    }
 }
 
 impl Schedule {
@@ -107,7 +163,7 @@ impl Schedule {
 
     fn new(mapping: Mapping, workgroups: [u32; 2], shapes: &Shapes, profile: &Profile) -> Schedule {
         let (target, shapes) = (profile.target(), shapes.clone());
-        Schedule { target, shapes, mapping, width_shift: 0, workgroups, step: None }
+        Schedule { target, shapes, mapping, width_shift: 0, workgroups, step: None, overlap: None }
     }
 
     /// The extents that invocations are laid over.
@@ -120,6 +176,14 @@ impl Schedule {
         match self.mapping {
             Mapping::Grid { tile: [_, rows], .. } => self.shapes.size[1].div_ceil(rows.into()),
             _ => 0,
+        }
+    }
+
+    /// The tiles along an axis of a stencil, or along a side of staged loops.
+    pub fn tiles(&self, along: usize) -> u32 {
+        match (&self.mapping, &self.overlap) {
+            (Mapping::Staged(staged), _) => staging::tiles(staged.sides[along], self.shapes.size),
+            (_, overlap) => overlap.as_ref().map_or(1, |it| it.tiles[along]),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Schedules, and the limits that stop them, as text.
 
-use super::{Axes, OverLimit, Schedule, Step};
-use crate::shader::{Mapping, THREADS};
+use super::{Axes, OverLimit, Overlap, Schedule, Step};
+use crate::shader::{Mapping, Staging, THREADS};
 use std::fmt::{self, Display, Formatter};
 
 /// A fact to a line. Extents are written `.x` first.
@@ -13,6 +13,9 @@ impl Display for Schedule {
             writeln!(out, "result: {}", extents(*result))?;
         }
         writeln!(out, "mapping: {}", self.mapping_in_words())?;
+        if let Some(Overlap { halo, advance, .. }) = &self.overlap {
+            writeln!(out, "overlap: each tile stores {} from {halo:?}", extents(*advance))?;
+        }
         match self.workgroups {
             [0, 0] => Ok(()),
             [across, down] => writeln!(out, "workgroups: {across} x {down}"),
@@ -30,7 +33,8 @@ impl Schedule {
         shapes.window.as_ref().map_or(Ok(()), |window| writeln!(out, "window: {window:?}"))
     }
 
-    fn mapping_in_words(&self) -> String {
+    /// Which invocation takes which elements, in one line.
+    pub fn mapping_in_words(&self) -> String {
         let width = 1 << self.width_shift;
         match &self.mapping {
             Mapping::Linear { run } => format!("runs of {run}"),
@@ -44,12 +48,38 @@ impl Schedule {
                 let order = if *in_order { "in order" } else { "in any order" };
                 format!("teams of {width}, runs of {run}, {order}")
             }
+            Mapping::Words => "runs of 4 across rows".to_owned(),
+            Mapping::Staged(staging) => staging_in_words(staging),
+            Mapping::Stencil(stencil) => {
+                let (kernels, steps) =
+                    (stencil.cycle.stages.len(), self.overlap.as_ref().map_or(1, |it| it.steps));
+                let (tile, block) = (extents(stencil.tile.extents()), extents(stencil.tile.block));
+                format!(
+                    "{steps} x {kernels} calls on overlapping tiles of {tile}, in blocks of {block}"
+                )
+            }
+            Mapping::Rows { members, run, runs } => {
+                format!("a row to each team of {members}, which hold {runs} runs of {run}")
+            }
             Mapping::Groups => "the kernel's own groups".to_owned(),
             Mapping::Pixels { attachments, .. } => {
                 format!("pixels of the operands and planes {attachments:?}")
             }
         }
     }
+}
+
+fn staging_in_words(staging: &Staging) -> String {
+    let Staging { sides: [first, second], invocations, turns, prefetches, alternates } = staging;
+    format!(
+        "{turns} turns at a time in workgroup memory{}{}, for tiles of {} x {} in blocks of {} x {}, {invocations} to a workgroup",
+        if *alternates { ", double-buffered" } else { "" },
+        if *prefetches { ", loaded ahead" } else { "" },
+        first.length(),
+        second.length(),
+        first.points,
+        second.points,
+    )
 }
 
 fn extents(axes: Axes) -> String {

@@ -13,6 +13,8 @@ pub struct Profile {
     pub memory: Capacity,
     /// How it computes with floats.
     pub arithmetic: Arithmetic,
+    /// How its speeds compare.
+    pub speed: Speed,
     /// The invocations that about fill it. Tiles shrink until there are so many.
     pub saturating_invocations: u32,
     /// Whether its driver may end loops by itself, without a word.
@@ -60,6 +62,25 @@ pub struct Capacity {
     pub local_words: u64,
 }
 
+/// How long things take, in operations: those that all invocations together could do meanwhile.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Speed {
+    /// For each byte to or from its memory.
+    pub operations_per_byte: f64,
+    /// The bytes that could be moved in the time of a launch.
+    pub launch_bytes: f64,
+}
+
+impl Speed {
+    pub(super) fn traffic(self, bytes: f64) -> f64 {
+        bytes * self.operations_per_byte
+    }
+
+    pub(super) fn launch(self) -> f64 {
+        self.traffic(self.launch_bytes)
+    }
+}
+
 impl Capacity {
     /// Shaders address bytes with 32 bits.
     pub const MOST_BUFFER_BYTES: u64 = 1 << 31;
@@ -84,6 +105,8 @@ impl Profile {
                 local_words: 4_000,
             },
             arithmetic: Arithmetic::HARDWARE,
+            // wgpu tells no speeds. Few GPUs have less arithmetic for their memory than this.
+            speed: Speed { operations_per_byte: 10.0, launch_bytes: 7e6 },
             saturating_invocations: 1 << 15,
             cuts_loops: false,
             loop_turns: 1 << 30,

@@ -2,20 +2,31 @@
 
 use super::calls::count;
 use super::{Call, Profile, Shapes};
-use crate::analysis::{Effects, Variance, Varies};
-use crate::ir::{Expr, Kernel, Stmt, Var, each_assigned, size, walk};
+use crate::analysis::{Effects, UniformLoop, Variance, Varies, runs_along_rows, uniform_loops};
+use crate::ir::count as count_statements;
+use crate::ir::{Expr, Frame, Function, Kernel, Op, Stmt, Var, each_assigned, size, walk};
 
 /// Statements that a tile may have before they are shared.
-const CODE_BUDGET: usize = 6_000;
+pub(super) const CODE_BUDGET: usize = 6_000;
 /// Running values that a tile may keep in registers. With more, too few invocations run at once to
 /// hide the time that loads take.
 const REGISTER_BUDGET: usize = 32;
+/// The instructions of a quotient or a transcendental function.
+const LONG_OPERATION: usize = 8;
 
-/// What a kernel gains from tiles. The default is a kernel that cannot have them.
-#[derive(Clone, Copy, Debug, Default)]
+/// What a kernel gains from tiles.
+#[derive(Clone, Debug)]
 pub struct Tiling {
-    is_possible: bool,
-    statements: usize,
+    pub(super) is_possible: bool,
+    pub(super) statements: usize,
+    /// Roughly the instructions that each element needs for itself: in all, and in loops.
+    pub(super) operations: usize,
+    pub(super) loop_operations: usize,
+    /// The words of the variables that each element needs its own copy of.
+    pub(super) running_words: u32,
+    /// Whether neighbouring rows read along the rows of an array, and neighbouring columns do not.
+    pub(super) transposes: bool,
+    pub(super) loops: Vec<UniformLoop>,
     /// Absent if it has no loop.
     reuse: Option<Reuse>,
 }
@@ -23,13 +34,49 @@ pub struct Tiling {
 impl Tiling {
     /// Looks through an optimised kernel.
     pub fn of(kernel: &Kernel) -> Tiling {
-        let effects = Effects::of(kernel);
-        if !effects.is_elementwise() || effects.local_items > 0 {
-            return Tiling::default();
+        let (effects, function) = (Effects::of(kernel), &kernel.function);
+        let variance = Variance::of(kernel, function);
+        let (mut loop_operations, mut running) = (0, Vec::new());
+        for stmt in function.body.iter().filter(|stmt| {
+            count_statements(std::slice::from_ref(stmt), |it| matches!(it, Stmt::Loop(..))) > 0
+        }) {
+            loop_operations += operations(std::slice::from_ref(stmt), function, &variance);
+            each_assigned(std::slice::from_ref(stmt), |var| running.push(var));
         }
-        let reuse = kernel.function.has_loop().then(|| Reuse::of(kernel));
-        Tiling { is_possible: true, statements: size(&kernel.function.body), reuse }
+        Tiling {
+            is_possible: effects.is_elementwise() && effects.local_items == 0,
+            statements: size(&function.body),
+            operations: operations(&function.body, function, &variance),
+            loop_operations,
+            running_words: unshared(running, &variance).map(|var| function[var].ty.words()).sum(),
+            transposes: transposes(function),
+            loops: uniform_loops(kernel, &variance),
+            reuse: effects.has_loop.then(|| Reuse::of(kernel, &variance)),
+        }
     }
+}
+
+/// Indices that differ along one axis only are shared by a whole row or column, and so are left out.
+fn operations(block: &[Stmt], function: &Function, variance: &Variance) -> usize {
+    let mut total = 0;
+    walk(block, &mut |stmt| match stmt {
+        Stmt::Let(value, Expr::Op(op, _)) => {
+            let (ty, axes) = (function[*value].ty, variance.value(*value).axes().count());
+            let is_long = op.is_approximate(ty) || matches!(op, Op::Div | Op::Rem);
+            let each = if is_long { LONG_OPERATION } else { 1 } * (ty.words() as usize).pow(2);
+            total += if axes > usize::from(!ty.is_float()) { each } else { 0 };
+        }
+        Stmt::If(..) => total += 1,
+        _ => {}
+    });
+    total
+}
+
+fn transposes(function: &Function) -> bool {
+    let (definitions, row) = (function.definitions(), Expr::Position(Frame::Domain, 1));
+    function.any(|stmt| {
+        matches!(stmt, Stmt::Let(_, Expr::Element { index, .. }) if runs_along_rows(&definitions, index[0], &row))
+    })
 }
 
 /// The elements that one invocation takes.
@@ -43,7 +90,7 @@ pub(super) struct Tile {
 }
 
 /// Whether a map is large enough for tiles of more than one element.
-pub fn may_tile(shapes: &Shapes, profile: &Profile) -> bool {
+pub(super) fn may_tile(shapes: &Shapes, profile: &Profile) -> bool {
     profile.optimise && count(shapes.size) >= 2 * profile.saturating_invocations
 }
 
@@ -68,6 +115,9 @@ fn largest_useful(calls: &[Call], has_rows: bool) -> Tile {
     let statements: usize = calls.iter().map(|call| call.tiling.statements).sum();
     let most = CODE_BUDGET / statements.max(1);
     match calls.iter().find_map(|call| call.tiling.reuse) {
+        None if has_rows && calls.iter().any(|call| call.tiling.transposes) => {
+            Tile { size: shrunk([4, 2], most), is_product: false }
+        }
         None => {
             Tile { size: shrunk(if has_rows { [1, 8] } else { [4, 1] }, most), is_product: false }
         }
@@ -104,20 +154,19 @@ struct Reuse {
 }
 
 impl Reuse {
-    fn of(kernel: &Kernel) -> Reuse {
-        let variance = Variance::of(kernel, &kernel.function);
+    fn of(kernel: &Kernel, variance: &Variance) -> Reuse {
         let reads_arrays =
             kernel.function.any(|it| matches!(it, Stmt::Let(_, Expr::Element { .. })));
         let (mut reuse, mut running) = (Reuse { reads_arrays, ..Reuse::default() }, Vec::new());
         walk(&kernel.function.body, &mut |stmt| match stmt {
             Stmt::Loop(_, body) if variance.control(stmt) == Varies::NOT => {
                 each_assigned(body, |var| running.push(var));
-                walk(body, &mut |stmt| reuse.note_read(stmt, &variance));
+                walk(body, &mut |stmt| reuse.note_read(stmt, variance));
             }
             Stmt::Loop(..) => reuse.diverges = true,
             _ => {}
         });
-        Reuse { running_values: count_unshared(running, &variance), ..reuse }
+        Reuse { running_values: unshared(running, variance).count(), ..reuse }
     }
 
     fn note_read(&mut self, stmt: &Stmt, variance: &Variance) {
@@ -145,10 +194,10 @@ impl Reuse {
     }
 }
 
-/// How many distinct variables differ along both rows and columns.
-fn count_unshared(mut vars: Vec<Var>, variance: &Variance) -> usize {
+/// The distinct variables that differ along both rows and columns.
+fn unshared(mut vars: Vec<Var>, variance: &Variance) -> impl Iterator<Item = Var> {
     vars.sort();
     vars.dedup();
     let is_own = |varies: Varies| varies.by_column() && varies.by_row();
-    vars.into_iter().filter(|&var| is_own(variance.var(var))).count()
+    vars.into_iter().filter(move |&var| is_own(variance.var(var)))
 }

@@ -183,7 +183,7 @@ impl Generator<'_> {
         self.store_elements(array.operand, place, &word_layout(), &[&[word]]);
     }
 
-    fn join_words(&mut self, ty: Ty, mut word: impl FnMut(&mut Self, u32) -> Value) -> Value {
+    pub fn join_words(&mut self, ty: Ty, mut word: impl FnMut(&mut Self, u32) -> Value) -> Value {
         let low = word(self, 0);
         match ty {
             Ty::F64 => {
@@ -195,7 +195,7 @@ impl Generator<'_> {
         }
     }
 
-    fn split_word(&mut self, value: Value, nth: u32) -> Value {
+    pub fn split_word(&mut self, value: Value, nth: u32) -> Value {
         match self.builder.ty(value) {
             Ty::F64 => self.read(Ty::U32, Read::SplitDouble(value, nth as u8)),
             Ty::BOOL => self.builder.convert(value, Ty::U32),

@@ -17,8 +17,8 @@ pub(super) struct Point {
     pub position: Position,
     /// Its number among the elements of the launch, where flat operands have it.
     pub index: Value,
-    /// Its column and row within the invocation's tile.
-    pub tile: [u8; 2],
+    /// Its place among the invocation's points. Those that agree along an axis have one position there.
+    pub tile: [u8; 4],
     /// If it is one of an aligned four: the first one's position and index, and which one it is.
     pub quad: Option<(Position, Value, u32)>,
     pub in_group: Position,
@@ -111,7 +111,7 @@ impl<'a> Generator<'a> {
             let origin = self.uniform(Uniform::Origin(axis));
             position[usize::from(axis)] = self.builder.add(local[usize::from(axis)], origin);
         }
-        Point { position, index, tile: [0; 2], quad: None, in_group: self.origin(), is_real: None }
+        Point { position, index, tile: [0; 4], quad: None, in_group: self.origin(), is_real: None }
     }
 
     /// The position of the element with a row-major index, among the axes from `first_axis` on.

@@ -18,6 +18,8 @@ mod memory;
 mod placement;
 mod run_ahead;
 mod spec;
+mod staging;
+pub mod stencil;
 mod strict;
 mod support;
 mod uniform;
@@ -26,6 +28,7 @@ mod wgsl;
 pub use general::{General, Stage, general};
 pub use placement::Placement;
 pub use spec::*;
+pub use staging::{Side, Staging};
 pub use support::{Needs, needs};
 pub use uniform::Uniform;
 

@@ -158,7 +158,7 @@ impl Loop<'_> {
 }
 
 /// `to - from` as a `U32`, or 0 if that is negative.
-fn distance(builder: &mut Builder, from: Value, to: Value) -> Value {
+pub(super) fn distance(builder: &mut Builder, from: Value, to: Value) -> Value {
     let to = builder.max(from, to);
     let difference = builder.sub(to, from);
     builder.bitcast(difference, Ty::U32)

@@ -1,7 +1,10 @@
 //! Everything that decides the text of a shader. It is the key of the runtime's cache.
 
+use super::Staging;
+use super::stencil::Stencil;
 use crate::ir::device::Access;
 use crate::ir::{Layout, ParamId};
+use std::sync::Arc;
 
 /// One variant of a launch.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -77,6 +80,8 @@ pub enum Mapping {
         /// Elements to an invocation.
         run: u8,
     },
+    /// Each takes four consecutive elements, which may be in different rows, and so stores whole words.
+    Words,
     /// Each takes a tile: adjacent rows, and columns a workgroup's width apart. There are at least
     /// as many rows as a tile has.
     Grid {
@@ -107,6 +112,30 @@ pub enum Mapping {
         /// Whether each invocation must take one unbroken segment.
         in_order: bool,
     },
+    /// Each takes some points of a workgroup's tile, and loops read through workgroup memory.
+    Staged(Staging),
+    /// Each takes a block of a workgroup's tile, through several calls that read neighbours.
+    Stencil(Arc<Stencil>),
+    /// A team holds a row, through calls that reduce it and repeat the results.
+    Rows {
+        /// The invocations in a team.
+        members: u16,
+        /// Consecutive elements loaded together: 1 or 4.
+        run: u8,
+        /// The runs of each member, which lie as many apart as there are members.
+        runs: u8,
+    },
+}
+
+impl Mapping {
+    /// The invocations in a workgroup, if that is its to choose.
+    pub fn workgroup_size(&self) -> Option<u32> {
+        match self {
+            Mapping::Staged(staging) => Some(staging.invocations),
+            Mapping::Stencil(stencil) => Some(stencil.tile.workgroup_size()),
+            _ => None,
+        }
+    }
 }
 
 /// What a launch computes.
@@ -145,7 +174,7 @@ pub enum Arg {
     Operand(u16),
     /// An output of an earlier node.
     Fused(u16, ParamId),
-    /// Nothing: writes are dropped, and reads give zero.
+    /// Nothing: writes are dropped, and reads give zero unless the mapping feeds them.
     Nothing,
     /// A variable output.
     Pushed {

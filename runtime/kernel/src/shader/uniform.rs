@@ -1,12 +1,14 @@
 //! The numbers that a shader is given at each launch.
 
-use super::spec::{Arg, Spec};
+use super::spec::{Arg, Mapping, Spec};
+use super::stencil::Field;
 use crate::ir::Kernel;
 
 /// What one word of a shader's uniforms holds. A `u16` names an operand and a `u8` an axis or lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs, reason = "`describe` says what each one is")]
 pub enum Uniform {
+    /// Where a shader takes several steps, the nodes are counted on through them.
     Constant {
         node: u16,
         param: u16,
@@ -23,6 +25,10 @@ pub enum Uniform {
     FirstGroup,
     WidthShift,
     TileRows,
+    Tiles(u8),
+    Advance(u8),
+    Halo(u8),
+    Steps,
 
     Block,
     Chunk,
@@ -59,7 +65,23 @@ pub(super) fn operand_name(spec: &Spec, kernels: &[&Kernel], operand: u16) -> St
         Arg::Pushed { counts, .. } if counts == operand => Some(format!("{}_counts", param.name)),
         _ => None,
     });
+    let name = name.or_else(|| field_name(spec, kernels, operand));
     name.unwrap_or_else(|| if spec.tables == Some(operand) { "tables" } else { "scratch" }.into())
+}
+
+/// The name of the parameter by which a stencil reads or writes an operand.
+fn field_name(spec: &Spec, kernels: &[&Kernel], operand: u16) -> Option<String> {
+    let Mapping::Stencil(stencil) = &spec.mapping else { return None };
+    let state =
+        stencil.cycle.state.iter().find(|it| [it.initial, it.stored].contains(&Some(operand)));
+    let read = || {
+        let mut stages = stencil.cycle.stages.iter().enumerate();
+        stages.find_map(|(nth, it)| {
+            Some((nth, it.fields().find(|it| it.1 == Field::Stored(operand))?.0))
+        })
+    };
+    let (stage, param) = state.map(|it| (it.output.stage.into(), it.output.param)).or_else(read)?;
+    Some(kernels[stage][param].name.clone())
 }
 
 impl Uniform {
@@ -76,7 +98,7 @@ impl Uniform {
         };
         match self {
             Uniform::Constant { node, param, leaf, word } => {
-                let param = &kernels[usize::from(node)].params[usize::from(param)];
+                let param = &kernels[usize::from(node) % kernels.len()].params[usize::from(param)];
                 let (name, leaves) = (&param.name, &param.layout.leaves);
                 let suffix = match leaves.len() {
                     1 => String::new(),
@@ -103,6 +125,10 @@ impl Uniform {
             Uniform::FirstGroup => plain("first_group", "workgroups in earlier dispatches"),
             Uniform::WidthShift => plain("width_shift", "log2 of the invocations side by side"),
             Uniform::TileRows => plain("tile_rows", "rows of tiles in one plane"),
+            Uniform::Tiles(axis) => along("tiles", axis, "the number of tiles"),
+            Uniform::Advance(axis) => along("advance", axis, "elements from one tile to the next"),
+            Uniform::Halo(axis) => along("halo", axis, "elements of a tile before those it stores"),
+            Uniform::Steps => plain("steps", "how often the kernels run"),
             Uniform::Block => plain("block", "the length of a block"),
             Uniform::Chunk => plain("chunk", "elements that are folded into one"),
             Uniform::Chunks => plain("chunks", "block / chunk, rounded up"),

@@ -150,7 +150,8 @@ impl Generator<'_> {
     /// Folds a segment into new variables: in batches, and then what is left over.
     /// Elements join the total one by one, so that the size of a batch does not show in its bits.
     fn fold(&mut self, segment: Segment) -> Vec<Var> {
-        let accumulator = &self.kernels[self.last()][self.reducer_param(Kind::Accumulator)];
+        let accumulator =
+            &self.kernels[self.last()][self.reducer_param(self.last(), Kind::Accumulator)];
         let total: Vec<_> = accumulator
             .layout
             .leaves
@@ -198,10 +199,10 @@ impl Generator<'_> {
                 position[0] = self.builder.add(lead[0], member);
                 // No operand of a fold is flat but its result, so the index goes unused.
                 let quad = (segment.run == 4).then_some((lead, number, member));
-                Point { tile: [member as u8, 0], quad, ..self.point(position, number) }
+                Point { tile: [member as u8, 0, 0, 0], quad, ..self.point(position, number) }
             })
             .collect();
-        let (last, input) = (self.last(), self.reducer_param(Kind::Input));
+        let (last, input) = (self.last(), self.reducer_param(self.last(), Kind::Input));
         let outcomes = self.run_nodes(last, &points, &mut |_, _, _| {});
         if !self.spec.is_fragment() {
             self.store_outputs(&points, &outcomes);
@@ -215,19 +216,26 @@ impl Generator<'_> {
 
     fn add_to(&mut self, total: &[Var], later: Vec<Value>) {
         let earlier = total.iter().map(|&var| self.builder.get(var)).collect();
-        let both = self.combine(earlier, later);
+        let both = self.combine(self.last(), earlier, later);
         total.iter().zip(both).for_each(|(&var, value)| self.builder.set(var, value));
     }
 
-    fn combine(&mut self, earlier: Vec<Value>, later: Vec<Value>) -> Vec<Value> {
-        let (last, accumulator) = (self.last(), self.reducer_param(Kind::Accumulator));
-        let mut params = self.constants(last);
+    /// What the reduce function of a node makes of two elements.
+    pub(super) fn combine(
+        &mut self,
+        node: usize,
+        earlier: Vec<Value>,
+        later: Vec<Value>,
+    ) -> Vec<Value> {
+        let (accumulator, mut params) =
+            (self.reducer_param(node, Kind::Accumulator), self.constants(node));
         params[accumulator.index()] = earlier;
-        params[self.reducer_param(Kind::Input).index()] = later;
+        params[self.reducer_param(node, Kind::Input).index()] = later;
         let nowhere = self.origin();
         let point = self.point(nowhere, nowhere[0]);
-        let outcome = self.inline(last, &[point], vec![params], &mut |_, _, _| {}).swap_remove(0);
-        let leaves = &self.kernels[last][accumulator].layout.leaves;
+        let outcome =
+            self.inline(node, &[point], vec![params.into()], &mut |_, _, _| {}).swap_remove(0);
+        let leaves = &self.kernels[node][accumulator].layout.leaves;
         leaves
             .iter()
             .zip(&outcome.outputs[accumulator.index()])
@@ -236,21 +244,19 @@ impl Generator<'_> {
     }
 
     fn store_result(&mut self, point: &Point, total: &[Value]) {
-        let (last, accumulator) = (self.last(), self.reducer_param(Kind::Accumulator));
+        let (last, accumulator) = (self.last(), self.reducer_param(self.last(), Kind::Accumulator));
         if let Arg::Operand(operand) = self.spec.nodes[last].args[accumulator.index()] {
             let place = self.place_of(operand, point);
             self.store_elements(operand, place, &self.kernels[last][accumulator].layout, &[total]);
         }
     }
 
-    fn reducer_param(&self, kind: Kind) -> ParamId {
-        self.kernels[self.last()]
-            .find(kind)
-            .expect("a reduce function has an input and an accumulator")
+    pub(super) fn reducer_param(&self, node: usize, kind: Kind) -> ParamId {
+        self.kernels[node].find(kind).expect("a reduce function has an input and an accumulator")
     }
 
     /// The node that the others were fused into.
-    pub(super) fn last(&self) -> usize {
+    pub(in crate::shader) fn last(&self) -> usize {
         self.kernels.len() - 1
     }
 }

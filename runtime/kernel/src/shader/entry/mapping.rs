@@ -2,7 +2,7 @@
 
 use crate::ir::Value;
 use crate::ir::device::Builtin;
-use crate::shader::generator::{Generator, Point};
+use crate::shader::generator::{Generator, Point, Position};
 use crate::shader::spec::{Addressing, Mapping, Source};
 use crate::shader::{THREADS, Uniform};
 
@@ -13,10 +13,14 @@ impl Generator<'_> {
     pub(super) fn points(&mut self) -> Points {
         match self.spec.mapping {
             Mapping::Linear { run } | Mapping::Pooled { run } => self.linear(run.into()),
+            Mapping::Words => self.linear(4),
+            Mapping::Staged(staging) => self.staged_points(&staging),
             Mapping::Grid { tile, has_quads } => self.grid(tile, has_quads),
             Mapping::Groups => self.groups(),
             Mapping::Pixels { lead, .. } => self.pixel(lead),
-            Mapping::Teams { .. } => unreachable!("teams find their own points"),
+            Mapping::Teams { .. } | Mapping::Stencil(_) | Mapping::Rows { .. } => {
+                unreachable!("these find their own points")
+            }
         }
     }
 
@@ -69,9 +73,13 @@ impl Generator<'_> {
         let last = self.builder.sub(count, 1u32);
         let room = self.builder.sub(last, start);
 
+        let crosses_rows = self.spec.mapping == Mapping::Words;
         let moved = |generator: &mut Self, steps: Value| {
             let (mut position, index) = (corner, generator.builder.add(start, steps));
             position[0] = generator.builder.add(corner[0], steps);
+            if crosses_rows {
+                generator.carry(&mut position);
+            }
             generator.point(position, index)
         };
         let points = (0..run).map(|nth| {
@@ -92,13 +100,25 @@ impl Generator<'_> {
                 .flatten()
                 .reduce(|a, b| self.builder.and(a, b));
             Point {
-                tile: [nth as u8, 0],
+                tile: if crosses_rows { [nth as u8; 4] } else { [nth as u8, 0, 0, 0] },
                 quad: Some((lead.position, lead.index, nth % 4)),
                 is_real,
                 ..point
             }
         });
         ((!is_pooled).then_some(is_inside), points.collect())
+    }
+
+    /// Moves a position that is less than a row beyond the end of its row into the next.
+    fn carry(&mut self, position: &mut Position) {
+        for axis in 0..usize::from(self.spec.rank) - 1 {
+            let size = self.uniform(Uniform::Size(axis as u8));
+            let (is_beyond, back) =
+                (self.builder.le(size, position[axis]), self.builder.sub(position[axis], size));
+            let carried = self.builder.convert(is_beyond, crate::ir::Ty::U32);
+            position[axis] = self.builder.select(is_beyond, back, position[axis]);
+            position[axis + 1] = self.builder.add(position[axis + 1], carried);
+        }
     }
 
     /// Tiles that would overhang are pulled back inside, and so write some elements twice, alike.
@@ -146,7 +166,7 @@ impl Generator<'_> {
             local[0] = if column == 0 { x } else { self.builder.min(wanted, last_x) };
             let (above, down) = (self.ravel(local), self.builder.constant(u32::from(row)));
             let index = self.mul_add(size_x, down, above);
-            let mut point = Point { tile: [column, row], ..self.point(local, index) };
+            let mut point = Point { tile: [column, row, 0, 0], ..self.point(local, index) };
             // Added last and as an `int`, as a kernel adds its own offsets, so that the sums meet.
             let y = self.builder.bitcast(point.position[1], crate::ir::Ty::I32);
             let y = self.builder.add(y, i32::from(row));

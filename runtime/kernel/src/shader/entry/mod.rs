@@ -4,6 +4,11 @@ mod fold;
 mod mapping;
 mod pool;
 mod push;
+mod rows;
+mod sides;
+mod stencil;
+
+pub(super) use sides::Tile;
 
 use super::element::Outcome;
 use super::generator::{Generator, Point};
@@ -15,9 +20,18 @@ use crate::ir::{Build, Kind, Stmt, Value};
 pub(super) fn build(generator: &mut Generator) {
     let spec = generator.spec;
     generator.place_arrays();
-    if let Mapping::Teams { run, in_order } = spec.mapping {
-        return generator.fold_in_teams(run.into(), in_order);
+    match spec.mapping {
+        Mapping::Teams { run, in_order } => generator.fold_in_teams(run.into(), in_order),
+        Mapping::Stencil(ref stencil) => generator.stencil(stencil),
+        Mapping::Rows { members, run, runs } => {
+            generator.rows(members.into(), run.into(), runs.into())
+        }
+        _ => at_each_point(generator),
     }
+}
+
+fn at_each_point(generator: &mut Generator) {
+    let spec = generator.spec;
     let is_written = generator.builder.var("is_written", crate::ir::Ty::BOOL);
     let (is_inside, points) = generator.points();
     generator.when_some(is_inside, |generator| {

@@ -118,6 +118,9 @@ impl Writer<'_> {
                     self.list(&[column, row])
                 )
             }
+            Read::Quad(array, index) => {
+                format!("{}[{}]", self.arrays[array.index()], self.text(index))
+            }
             Read::Lane(whole, lane) => {
                 format!("{}.{}", self.operand(whole), LANES[usize::from(lane)])
             }

@@ -10,7 +10,9 @@ use super::uniform::{Uniform, operand_name};
 use super::{Binding, Field, Shader, VERTEX_ENTRY, workgroup_size};
 use crate::analysis::{Usage, usages};
 use crate::ir::device::{Access, Read, View, Write};
-use crate::ir::{Counter, Definitions, Expr, Function, Kernel, Space, Stmt, Turns, Ty, Var, walk};
+use crate::ir::{
+    Array, Counter, Definitions, Expr, Function, Kernel, Space, Stmt, Turns, Ty, Var, walk,
+};
 use expr::Text;
 use helpers::Helpers;
 use names::Names;
@@ -126,7 +128,10 @@ impl Writer<'_> {
         }
         walk(&function.body, &mut |stmt| match stmt {
             Stmt::Let(_, Expr::Get(var)) => self.declare(*var),
-            Stmt::Let(_, Expr::Item(array, _)) | Stmt::SetItem(array, ..) | Stmt::Clear(array)
+            Stmt::Let(_, Expr::Item(array, _) | Expr::Device(Read::Quad(array, _)))
+            | Stmt::SetItem(array, ..)
+            | Stmt::Device(Write::Quad(array, ..))
+            | Stmt::Clear(array)
                 if self.arrays[array.index()].is_empty() =>
             {
                 self.arrays[array.index()] = self.names.fresh(&function[*array].name);
@@ -211,21 +216,30 @@ impl Writer<'_> {
             };
             let _ = writeln!(text, "@group(0) @binding({at}) {declaration};");
         }
-        for (array, name) in self
-            .function
-            .arrays
-            .iter()
-            .zip(&self.arrays.clone())
-            .filter(|(_, name)| !name.is_empty())
+        for (id, name) in
+            (0..).map(Array).zip(&self.arrays.clone()).filter(|(_, name)| !name.is_empty())
         {
-            let ty = format!("array<{}, {}>", array.ty.name(), array.len);
+            let array = &self.function[id];
             match &array.space {
-                Space::Shared => text += &format!("var<workgroup> {name}: {ty};\n"),
+                Space::Shared => {
+                    text += &format!("var<workgroup> {name}: {};\n", self.shared_type(id))
+                }
                 Space::Table(items) => text += &self.global_table(name, array, items),
                 Space::Local => {}
             }
         }
         self.out = text + "\n";
+    }
+
+    fn shared_type(&self, array: Array) -> String {
+        let (item, len) = (self.function[array].ty.name(), self.function[array].len);
+        match self
+            .function
+            .any(|it| matches!(it, Stmt::Device(Write::Quad(own, ..)) if *own == array))
+        {
+            true => format!("array<vec4<{item}>, {}>", len / 4),
+            false => format!("array<{item}, {len}>"),
+        }
     }
 
     fn entry_point(&mut self, entry: &str, reports_faults: bool) {
@@ -246,7 +260,8 @@ fn {entry}(@builtin(position) frag_coord: vec4f) -> Colours {{
                 colours.collect::<String>()
             );
         } else {
-            let threads = workgroup_size(self.kernels[0]);
+            let threads =
+                self.spec.mapping.workgroup_size().unwrap_or(workgroup_size(self.kernels[0]));
             let ids = "@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_index) thread_id: u32";
             let _ = writeln!(self.out, "@compute @workgroup_size({threads})\nfn {entry}({ids}) {{");
         }
@@ -393,6 +408,14 @@ fn {entry}(@builtin(position) frag_coord: vec4f) -> Colours {{
             }
             Write::Colour(attachment, words) => {
                 format!("colours.colour_{attachment} = vec4u({});", self.list(words))
+            }
+            Write::Quad(array, index, items) => {
+                format!(
+                    "{}[{}] = vec4({});",
+                    self.arrays[array.index()],
+                    self.text(*index),
+                    self.list(items)
+                )
             }
             Write::Kill => "discard;".to_owned(),
         }

@@ -4,21 +4,36 @@
 //! set of points that must agree on it, so a loop that is the same for the whole tile stays one
 //! loop, and value numbering then finds the loads that its points share.
 
+mod staged;
+
 use super::arrays::ArrayLocation;
 use super::generator::{Generator, Point};
 use super::memory::Place;
-use super::spec::{Arg, Resize, Source};
+use super::spec::{Arg, Mapping, Resize, Source};
 use super::uniform::Uniform;
-use crate::analysis::{Indices, Variance, Varies};
+use crate::analysis::{Indices, UniformLoop, Variance, Varies, uniform_loops};
 use crate::ir::device::Read;
 use crate::ir::{
-    Array, Build, Const, Counter, Expr, Format, Frame, Kernel, Kind, Op, ParamId, Part,
+    Array, Build, Const, Counter, Definitions, Expr, Format, Frame, Kernel, Kind, Op, ParamId, Part,
 };
 use crate::ir::{Slot, Space, Stmt, Turns, Ty, Value, Var};
 use rustc_hash::FxHashMap;
 
 /// A value for each leaf of each parameter; empty for those that have none.
 pub(super) type Elements = Vec<Vec<Value>>;
+
+/// What one point's copy of a kernel starts with.
+pub(super) struct Given {
+    pub params: Elements,
+    /// Reads of gather arrays that have been made already, by the value that each defines.
+    pub reads: FxHashMap<Value, Value>,
+}
+
+impl From<Elements> for Given {
+    fn from(params: Elements) -> Given {
+        Given { params, reads: FxHashMap::default() }
+    }
+}
 
 /// Receives what a kernel pushes within its bound.
 pub(super) type PushHandler<'h> = &'h mut dyn FnMut(&mut Generator, ParamId, &[Value]);
@@ -34,6 +49,7 @@ pub(super) struct Outcome {
 struct Member {
     point: Point,
     params: Elements,
+    reads: FxHashMap<Value, Value>,
     values: Vec<Value>,
     /// The counters of the loops that it is in.
     counters: Vec<(Var, Var)>,
@@ -49,8 +65,11 @@ struct Inliner<'i, 'a> {
     variance: Option<Variance>,
     /// Only for a kernel with arrays.
     indices: Option<Indices<'a>>,
+    definitions: Definitions<'a>,
+    /// The loops that read through workgroup memory.
+    staged_loops: Vec<UniformLoop>,
     members: Vec<Member>,
-    vars: FxHashMap<(Var, [u8; 2]), Var>,
+    vars: FxHashMap<(Var, [u8; 4]), Var>,
     arrays: Vec<ArrayLocation>,
     on_push: PushHandler<'i>,
 }
@@ -68,7 +87,7 @@ impl Generator<'_> {
             let params = points
                 .iter()
                 .zip(&outcomes)
-                .map(|(point, earlier)| self.params(node, point, earlier))
+                .map(|(point, earlier)| self.params(node, point, earlier).into())
                 .collect();
             let results = self.inline(node, points, params, on_push);
             outcomes.iter_mut().zip(results).for_each(|(earlier, outcome)| earlier.push(outcome));
@@ -100,6 +119,7 @@ impl Generator<'_> {
                         .map(|(leaf, &value)| self.builder.narrow(leaf.format, value))
                         .collect()
                 }
+                Arg::Nothing => Vec::new(),
                 other => unreachable!("an input is bound to {other:?}"),
             };
         }
@@ -107,26 +127,35 @@ impl Generator<'_> {
     }
 
     pub fn constants(&mut self, node: usize) -> Elements {
-        let params = (0..).zip(&self.kernels[node].params);
-        let constants = params.map(|(at, param)| {
-            let leaves = (0..).zip(&param.layout.leaves).filter(|_| param.kind == Kind::Constant);
-            let values = leaves.map(|(leaf, stored)| {
-                let word = |word| Uniform::Constant { node: node as u16, param: at, leaf, word };
-                match stored.format {
-                    Format::F64 => {
-                        let halves = [0, 1].map(|half| self.uniform(word(half)));
-                        self.read(Ty::F64, Read::JoinDouble(halves))
-                    }
-                    format if format.size() == 4 => self.uniform_of(format.ty(), word(0)),
-                    format => {
-                        let bits = self.uniform(word(0));
-                        self.builder.decode(format, bits)
-                    }
+        let params = self.kernels[node].each_param();
+        params
+            .map(
+                |(id, it)| {
+                    if it.kind == Kind::Constant { self.constant(node, id) } else { Vec::new() }
+                },
+            )
+            .collect()
+    }
+
+    /// The leaves of a constant. A node beyond the last is one of a later step.
+    pub fn constant(&mut self, node: usize, param: ParamId) -> Vec<Value> {
+        let leaves = &self.kernels[node % self.kernels.len()][param].layout.leaves;
+        let (node, param) = (node as u16, param.0 as u16);
+        let values = (0..).zip(leaves).map(|(leaf, stored)| {
+            let word = |word| Uniform::Constant { node, param, leaf, word };
+            match stored.format {
+                Format::F64 => {
+                    let halves = [0, 1].map(|half| self.uniform(word(half)));
+                    self.read(Ty::F64, Read::JoinDouble(halves))
                 }
-            });
-            values.collect()
+                format if format.size() == 4 => self.uniform_of(format.ty(), word(0)),
+                format => {
+                    let bits = self.uniform(word(0));
+                    self.builder.decode(format, bits)
+                }
+            }
         });
-        constants.collect()
+        values.collect()
     }
 
     fn ramp(&mut self, operand: u16, lane: u8, axis: u8, point: &Point) -> Value {
@@ -144,26 +173,33 @@ impl Generator<'_> {
         &mut self,
         node: usize,
         points: &[Point],
-        params: Vec<Elements>,
+        given: Vec<Given>,
         on_push: PushHandler,
     ) -> Vec<Outcome> {
         let (kernel, args) = (self.kernels[node], &self.spec.nodes[node].args[..]);
         let function = &kernel.function;
         if points.len() > 1 && function.arrays.iter().any(|array| array.space == Space::Local) {
             // There is one copy of each array, so the points take turns.
-            let alone = |(&point, params)| self.inline(node, &[point], vec![params], on_push);
-            return points.iter().zip(params).flat_map(alone).collect();
+            let alone = |(&point, given)| self.inline(node, &[point], vec![given], on_push);
+            return points.iter().zip(given).flat_map(alone).collect();
         }
-        let member = |(&point, params)| Member {
+        let member = |(&point, Given { params, reads })| Member {
             point,
             params,
+            reads,
             counters: Vec::new(),
             column: None,
             values: vec![Value(u32::MAX); function.values.len()],
             outcome: Outcome { outputs: vec![Vec::new(); kernel.params.len()], is_discarded: None },
         };
-        let members = points.iter().zip(params).map(member).collect();
-        let variance = (points.len() > 1).then(|| Variance::of(kernel, function));
+        let members = points.iter().zip(given).map(member).collect();
+        let is_staged = matches!(self.spec.mapping, Mapping::Staged(_)) && node == self.last();
+        let variance = (points.len() > 1 || is_staged).then(|| Variance::of(kernel, function));
+        let staged_loops = variance
+            .iter()
+            .filter(|_| is_staged)
+            .flat_map(|it| uniform_loops(kernel, it))
+            .collect();
         let indices = (!function.arrays.is_empty()).then(|| Indices::of(function));
         let (arrays, vars) = (self.array_locations(node), FxHashMap::default());
         let mut inliner = Inliner {
@@ -172,6 +208,8 @@ impl Generator<'_> {
             args,
             variance,
             indices,
+            definitions: function.definitions(),
+            staged_loops,
             members,
             vars,
             arrays,
@@ -209,13 +247,17 @@ impl Inliner<'_, '_> {
     }
 
     /// Members with equal keys agree on everything that varies so.
-    fn key(&self, varies: Varies, member: usize) -> [u8; 2] {
-        let [column, row] = self.members[member].point.tile;
-        [column * u8::from(varies.by_column()), row * u8::from(varies.by_row())]
+    fn key(&self, varies: Varies, member: usize) -> [u8; 4] {
+        let tile = self.members[member].point.tile;
+        std::array::from_fn(|axis| tile[axis] * u8::from(varies.includes(axis as u8)))
+    }
+
+    fn variance(&self) -> &Variance {
+        self.variance.as_ref().expect("it is found for staged loops")
     }
 
     /// Members that part ways run one after another, so each needs its own copy of what they assign.
-    fn var_key(&self, var: Var, member: usize) -> (Var, [u8; 2]) {
+    fn var_key(&self, var: Var, member: usize) -> (Var, [u8; 4]) {
         let varies = self.variance.as_ref().map(|it| it.var(var) | it.assignments(var));
         (var, self.key(varies.unwrap_or(Varies::NOT), member))
     }
@@ -264,6 +306,7 @@ impl Inliner<'_, '_> {
     }
 
     fn counted_loop(&mut self, counter: Counter, body: &[Stmt], group: &[usize]) -> Stmt {
+        let after_rounds = self.rounds(counter, body);
         let info = &self.kernel.function[counter.var];
         let var = self.generator.builder.var(&info.name, info.ty);
         group.iter().for_each(|&member| self.members[member].counters.push((counter.var, var)));
@@ -271,10 +314,26 @@ impl Inliner<'_, '_> {
         group.iter().for_each(|&member| _ = self.members[member].counters.pop());
         let [from, to] =
             [counter.from, counter.to].map(|it| self.members[group[0]].values[it.index()]);
-        Stmt::Loop(Turns::Counted(Counter { var, from, to }), body)
+        Stmt::Loop(Turns::Counted(Counter { var, from: after_rounds.unwrap_or(from), to }), body)
+    }
+
+    /// Takes most turns of a loop through workgroup memory, if it is staged, and says where that ends.
+    fn rounds(&mut self, counter: Counter, body: &[Stmt]) -> Option<Value> {
+        let Mapping::Staged(staging) = &self.generator.spec.mapping else { return None };
+        let inside = crate::ir::defined_in(body);
+        let is_this = |it: &&UniformLoop| {
+            it.counter == counter && it.loads.iter().any(|load| inside.contains(&load.value))
+        };
+        let original = self.staged_loops.iter().find(is_this)?.clone();
+        Some(self.stage(staging, &original, body))
     }
 
     fn simple(&mut self, stmt: &Stmt, member: usize) {
+        if let Stmt::Let(old, Expr::Element { .. }) = stmt
+            && let Some(&read) = self.members[member].reads.get(old)
+        {
+            return self.define(*old, read, member);
+        }
         let is_real = self.members[member].point.is_real;
         let is_in_range = self.is_in_range(stmt);
         match stmt.clone().with_operands(|value| self.members[member].values[value.index()]) {

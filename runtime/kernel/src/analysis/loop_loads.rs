@@ -1,0 +1,163 @@
+//! Finds the loads of a loop that one invocation could make on behalf of another.
+//!
+//! The index of such a load follows from positions, the loop's counter, and what is the same for all
+//! elements. So it can be computed for any element and any turn, without running the kernel up to there.
+
+use super::{Variance, Varies};
+use crate::ir::{
+    Counter, Definitions, Expr, Frame, Kernel, Op, Space, Stmt, Turns, Ty, Value, count,
+};
+use crate::ir::{defined_in, size, walk};
+use rustc_hash::FxHashSet;
+
+/// A longer computation of an index is not worth repeating.
+const MOST_INDEX_STEPS: usize = 48;
+const MOST_TERM_DEPTH: usize = 6;
+
+/// An innermost counted loop that all elements enter, and in which they take the same turns.
+#[derive(Clone, Debug)]
+pub struct UniformLoop {
+    /// Its counter.
+    pub counter: Counter,
+    /// The size of its body.
+    pub statements: usize,
+    /// Those of its loads that move with the counter.
+    pub loads: Vec<LoopLoad>,
+}
+
+/// A read of a gather array in a loop.
+#[derive(Clone, Debug)]
+pub struct LoopLoad {
+    /// The value that it defines.
+    pub value: Value,
+    /// Along which axes it differs.
+    pub varies: Varies,
+    /// Whether consecutive turns read along a row of the array, and neighbouring elements do not.
+    pub follows_row: bool,
+    /// What has to be computed for it, in order, ending with itself. All other operands are
+    /// defined before the loop, and are the same for all elements.
+    pub steps: Vec<Value>,
+}
+
+/// The loops of a kernel without calls. There are none if elements differ in the turns of any loop.
+pub fn uniform_loops(kernel: &Kernel, variance: &Variance) -> Vec<UniformLoop> {
+    let function = &kernel.function;
+    let diverges = |it: &Stmt| matches!(it, Stmt::Loop(..)) && variance.control(it) != Varies::NOT;
+    let mut finder =
+        Finder { kernel, variance, definitions: function.definitions(), loops: Vec::new() };
+    if !function.any(diverges)
+        && function.arrays.iter().all(|it| matches!(it.space, Space::Table(_)))
+    {
+        finder.block(&function.body);
+    }
+    finder.loops
+}
+
+struct Finder<'a> {
+    kernel: &'a Kernel,
+    variance: &'a Variance,
+    definitions: Definitions<'a>,
+    loops: Vec<UniformLoop>,
+}
+
+/// The steps towards one load.
+struct Slice<'a> {
+    finder: &'a Finder<'a>,
+    counter: Counter,
+    inside: &'a FxHashSet<Value>,
+    steps: Vec<Value>,
+}
+
+impl Finder<'_> {
+    fn block(&mut self, block: &[Stmt]) {
+        for stmt in block.iter().filter(|it| self.variance.control(it) == Varies::NOT) {
+            match stmt {
+                Stmt::Loop(Turns::Counted(counter), body) if self.is_plain(*counter, body) => {
+                    self.add(*counter, body);
+                }
+                _ => stmt.blocks().for_each(|inner| self.block(inner)),
+            }
+        }
+    }
+
+    fn is_plain(&self, counter: Counter, body: &[Stmt]) -> bool {
+        self.kernel.function[counter.var].ty == Ty::I32
+            && count(body, |stmt| matches!(stmt, Stmt::Loop(..) | Stmt::Break)) == 0
+    }
+
+    fn add(&mut self, counter: Counter, body: &[Stmt]) {
+        let (inside, mut loads) = (defined_in(body), Vec::new());
+        walk(body, &mut |stmt| {
+            if let Stmt::Let(value, Expr::Element { index, .. }) = stmt {
+                loads.extend(self.load(*value, index[0], counter, &inside));
+            }
+        });
+        self.loops.push(UniformLoop { counter, statements: size(body), loads });
+    }
+
+    fn load(
+        &self,
+        value: Value,
+        column: Value,
+        counter: Counter,
+        inside: &FxHashSet<Value>,
+    ) -> Option<LoopLoad> {
+        let mut slice = Slice { finder: self, counter, inside, steps: Vec::new() };
+        let (turn, definitions) = (Expr::Get(counter.var), &self.definitions);
+        slice.add(value, 0)?;
+        let moves = slice.steps.iter().any(|&it| definitions.get(it) == Some(&turn));
+        let follows_row = runs_along_rows(definitions, column, &turn);
+        moves.then(|| LoopLoad {
+            value,
+            varies: self.variance.value(value),
+            follows_row,
+            steps: slice.steps,
+        })
+    }
+}
+
+/// Whether a read with this index along `.x` moves along a row with each step of something, while
+/// neighbouring elements do not.
+pub fn runs_along_rows(definitions: &Definitions, column: Value, mover: &Expr) -> bool {
+    let has = |term| has_term(definitions, column, term, MOST_TERM_DEPTH);
+    has(mover) && !has(&Expr::Position(Frame::Domain, 0))
+}
+
+/// Whether a term goes into an index without being scaled.
+fn has_term(definitions: &Definitions, index: Value, term: &Expr, depth: usize) -> bool {
+    match definitions.get(index) {
+        Some(Expr::Op(Op::Mul | Op::Shl, _)) | None => false,
+        Some(Expr::Op(_, operands)) => {
+            depth > 0 && operands.iter().any(|&it| has_term(definitions, it, term, depth - 1))
+        }
+        Some(leaf) => leaf == term,
+    }
+}
+
+impl Slice<'_> {
+    fn add(&mut self, value: Value, depth: usize) -> Option<()> {
+        let is_given =
+            !self.inside.contains(&value) && self.finder.variance.value(value) == Varies::NOT;
+        if is_given || self.steps.contains(&value) {
+            return Some(());
+        }
+        let expr = self.finder.definitions.get(value).filter(|it| self.can_repeat(it))?;
+        let mut is_possible = depth < MOST_INDEX_STEPS;
+        expr.each_operand(|operand| {
+            is_possible = is_possible && self.add(operand, depth + 1).is_some()
+        });
+        self.steps.push(value);
+        (is_possible && self.steps.len() <= MOST_INDEX_STEPS).then_some(())
+    }
+
+    fn can_repeat(&self, expr: &Expr) -> bool {
+        match expr {
+            Expr::Const(_)
+            | Expr::Op(..)
+            | Expr::Element { .. }
+            | Expr::Position(Frame::Domain, _) => true,
+            Expr::Get(var) => *var == self.counter.var,
+            _ => false,
+        }
+    }
+}

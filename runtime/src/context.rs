@@ -44,7 +44,8 @@ impl Context {
         options: Options,
         counters: Arc<Counters>,
     ) -> Context {
-        let engine = Mutex::new(Engine::new(open.backend, options, counters.clone()));
+        let engine =
+            Mutex::new(Engine::new(open.backend, &open.device_name, options, counters.clone()));
         Context(Arc::new(Shared {
             engine,
             counters,

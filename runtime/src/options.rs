@@ -84,6 +84,8 @@ pub struct Options {
     pub optimise: bool,
     /// Whether calls may be put off and fused. It needs `optimise`.
     pub fuse: bool,
+    /// `BRT_TUNE`. On, each new launch is timed under several schedules, and the fastest is kept.
+    pub tune: bool,
     /// `BRT_CHECK`.
     pub check: Check,
     /// `BRT_PROFILE`.
@@ -120,6 +122,8 @@ pub struct Limits {
     pub as_hardware: bool,
     /// Fuses whatever can be fused, whether or not its shader would pay back.
     pub always_fuses: bool,
+    /// Which of its schedules each map takes, unless they are tuned.
+    pub alternative: usize,
 }
 
 impl Default for Options {
@@ -129,6 +133,7 @@ impl Default for Options {
             adapter: None,
             optimise: true,
             fuse: true,
+            tune: false,
             check: Check::Off,
             profiling: Profiling::Off,
             dump: None,
@@ -141,10 +146,10 @@ impl Options {
     /// The settings that the `BRT_*` environment variables ask for. An empty variable counts as unset.
     pub fn from_env() -> Result<Options> {
         let text = |name| variable(name).map(|value| value.to_string_lossy().into_owned());
-        let optimise = match text("BRT_OPT").as_deref() {
-            None | Some("1") => true,
-            Some("0") => false,
-            Some(other) => fail!(Unavailable, "BRT_OPT is `{other}`: it takes 0 or 1"),
+        let switch = |name, unset| match text(name).as_deref() {
+            None => Ok(unset),
+            Some(digit @ ("0" | "1")) => Ok(digit == "1"),
+            Some(other) => fail!(Unavailable, "{name} is `{other}`: it takes 0 or 1"),
         };
         let check = match text("BRT_CHECK").as_deref() {
             None | Some("0") => Check::Off,
@@ -169,7 +174,8 @@ impl Options {
         Ok(Options {
             runtime: runtime.map_err(|error| error.within("BRT_RUNTIME"))?,
             adapter: text("BRT_ADAPTER"),
-            optimise,
+            optimise: switch("BRT_OPT", true)?,
+            tune: switch("BRT_TUNE", false)?,
             check,
             profiling,
             dump: variable("BRT_DUMP").map(PathBuf::from),

@@ -11,6 +11,7 @@ use std::time::Duration;
 
 /// A trace keeps no more events than this, so that a long run's memory stays bounded.
 const MOST_EVENTS: usize = 1_000_000;
+const MOST_NOTES: usize = 64;
 
 /// What a context has spent its time on. It prints as a table.
 #[derive(Clone, Debug, Default)]
@@ -44,6 +45,8 @@ pub struct KernelProfile {
     pub time: Duration,
     /// The kernels that ran as part of its launches.
     pub fused: Vec<String>,
+    /// A sentence for each schedule that its launches took, and for each thing that stopped a fusion.
+    pub notes: Vec<String>,
 }
 
 struct Event {
@@ -123,6 +126,14 @@ impl Profiler {
         self.record(work.name(), start.0, time);
     }
 
+    /// Adds a note to a kernel, unless it has that one or too many.
+    pub fn explain(&mut self, kernel: &str, note: String) {
+        let notes = &mut self.row(kernel).notes;
+        if notes.len() < MOST_NOTES && !notes.contains(&note) {
+            notes.push(note);
+        }
+    }
+
     pub fn uploaded(&mut self, start: Instant) {
         self.profile.upload_time += start.elapsed();
         self.record("upload", start, start.elapsed());
@@ -189,7 +200,8 @@ impl std::fmt::Display for Profile {
             "{:width$}    calls   passes       elements    time (ms)     GB/s  fused with",
             "kernel"
         )?;
-        for KernelProfile { name, calls, passes, elements, bytes, time, fused } in &self.kernels {
+        for KernelProfile { name, calls, passes, elements, bytes, time, fused, .. } in &self.kernels
+        {
             let rate = *bytes as f64 / time.as_nanos().max(1) as f64;
             let line = format!(
                 "{name:width$} {calls:8} {passes:8} {elements:14} {:12.3} {rate:8.1}  {}",
@@ -197,6 +209,9 @@ impl std::fmt::Display for Profile {
                 fused.join(", ")
             );
             writeln!(f, "{}", line.trim_end())?;
+        }
+        for KernelProfile { name, notes, .. } in &self.kernels {
+            notes.iter().try_for_each(|note| writeln!(f, "`{name}`: {note}"))?;
         }
         writeln!(
             f,

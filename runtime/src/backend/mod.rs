@@ -24,7 +24,7 @@ pub(crate) use device::OpenBackend;
 pub(crate) use pending::{Pending, Reader};
 pub(crate) use pool::{Pool, Pooled};
 pub(crate) use region::{Region, Storage};
-pub(crate) use work::{Arg, Combine, Extent, Launch, Node, Ramp, Role, Work};
+pub(crate) use work::{Arg, Combine, Extent, FirstPass, Fusion, Launch, Node, Ramp, Role, Work};
 
 use crate::platform::Progress;
 use crate::program::Program;
@@ -78,6 +78,27 @@ pub(crate) trait Backend: Any + Send {
     /// The most streams that fusion may bring into one launch.
     fn fusion_budget(&self) -> usize {
         16
+    }
+
+    /// Whether it may run calls together that depend on each other in this way.
+    fn fuses(&self, fusion: Fusion) -> bool {
+        fusion == Fusion::Elementwise
+    }
+
+    /// How to begin a launch that is fused through gathers or reductions. Only the results that are
+    /// needed after all of it have regions. It is `None` if the calls had better all run as usual.
+    fn first_pass(&self, _launch: &Launch) -> Option<FirstPass> {
+        None
+    }
+
+    /// How many [ways](Launch::alternative) it has to run a map. They all give the same bits.
+    fn alternatives(&self, _launch: &Launch) -> usize {
+        1
+    }
+
+    /// How it runs some work, for a profile.
+    fn schedule_in_words(&self, _work: &Work) -> Option<String> {
+        None
     }
 
     /// Whether each new combination of fused kernels costs a compilation.

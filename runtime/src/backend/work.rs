@@ -3,6 +3,7 @@
 use super::Region;
 use crate::program::Program;
 use crate::shape::Axes;
+use brook_kernel::analysis::Footprint;
 use brook_kernel::ir::{Kind, ParamId};
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -13,7 +14,8 @@ pub(crate) enum Work {
     /// Copies between regions of equal extents in different storages.
     Copy { from: Region, to: Region },
     /// Runs the nodes, in order, for each element. Only the last may discard, scatter, push, or
-    /// have groups, and if it has groups it is the only one.
+    /// have groups, and if it has groups it is the only one. A back end that has offered a
+    /// [`FirstPass`] also gets the nodes of that, with their [`Fusion`].
     Map(Launch),
     /// The last node is a reduce function. Its input has the domain's shape, all of which is
     /// covered, and its accumulator's argument is the target, whose extents divide the domain's.
@@ -50,6 +52,33 @@ pub(crate) enum Combine {
 pub(crate) struct Launch {
     pub extent: Extent,
     pub nodes: SmallVec<[Node; 1]>,
+    /// Which of the back end's ways to run it to take. They are counted round and round.
+    pub alternative: usize,
+}
+
+/// How the kernels of a launch depend on each other.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Fusion {
+    /// Each element reads only what earlier kernels made of the same element.
+    Elementwise,
+    /// A gather array may be [fused](Arg::Fused) too. The node's footprint then has its neighbourhood.
+    Stencil,
+    /// Some kernels reduce each row of this domain to one element, and later ones read that for every
+    /// element of the row. An output with one element for each row gets what all of them agree on.
+    Rows(Axes),
+}
+
+/// The leading nodes of a launch that is fused through gathers or reductions.
+#[derive(Clone, Copy)]
+pub(crate) struct FirstPass {
+    /// How many they are.
+    pub calls: usize,
+    /// How many of them make one step. The rest repeat those.
+    pub period: usize,
+    /// How many such passes follow each other.
+    pub repeats: usize,
+    /// Whether they should be one launch. If not, later nodes may still gain from that.
+    pub is_fused: bool,
 }
 
 /// The positions that a launch covers.
@@ -78,6 +107,14 @@ impl Extent {
 pub(crate) struct Node {
     pub program: Arc<Program>,
     pub args: Vec<Arg>,
+    /// Under [`Fusion::Stencil`], which neighbours it reads, if it has gather arrays.
+    pub footprint: Option<Arc<Footprint>>,
+}
+
+impl Node {
+    pub fn new(program: &Arc<Program>, args: Vec<Arg>) -> Node {
+        Node { program: program.clone(), args, footprint: None }
+    }
 }
 
 /// What a parameter is bound to.
@@ -90,8 +127,7 @@ pub(crate) enum Arg {
     Region(Region),
     /// An iterator, as an input.
     Ramp(Box<Ramp>),
-    /// An input that is an output of an earlier node, at the same position. Its value is what
-    /// storing and loading it would give.
+    /// An output of an earlier node, as storing and loading it would give it.
     Fused { node: usize, param: ParamId },
     /// An output that goes nowhere but to later nodes, or a scatter array with no elements, which
     /// reads as zero.
@@ -135,6 +171,10 @@ impl Role {
 }
 
 impl Launch {
+    pub fn new(extent: Extent, nodes: impl IntoIterator<Item = Node>) -> Launch {
+        Launch { extent, nodes: nodes.into_iter().collect(), alternative: 0 }
+    }
+
     /// The node that the others were fused into.
     pub fn last(&self) -> &Node {
         self.nodes.last().expect("a launch has a kernel")

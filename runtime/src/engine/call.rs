@@ -6,10 +6,14 @@ use super::version::Operand;
 use super::{Engine, Handle, Snapshot, State, Version, messages};
 use crate::backend::{Arg, Extent, Fill, Node, Region, Storage, Work};
 use crate::program::Program;
+use crate::shape::count;
 use crate::{Domain, Result, Shape};
 use brook_kernel::ir::{Format, Kind, Layout};
 use smallvec::SmallVec;
 use std::sync::Arc;
+
+/// For fewer elements, optimising a kernel again takes longer than its loops do.
+const FEWEST_SPECIALISED: u32 = 1 << 16;
 
 impl Engine {
     /// Reduces a stream to one element. [`Argument::Result`] stands for the accumulator.
@@ -51,27 +55,51 @@ impl Engine {
             return self.keep_pushed(program, &bound.targets, extent, Vec::new());
         }
         self.prepare_gathers(&mut bound)?;
-        self.limit_fusion(program, &bound.operands, &extent)?;
-
-        let writes_whole = extent.is_whole() && bound.targets.iter().all(|target| target.is_whole);
-        if self.options.fuse
-            && program.is_deferrable
-            && writes_whole
-            && self.backend.refuses_kernel(program).is_none()
-        {
-            let version = |target: &Target| {
-                Version::new(&program.layouts[target.param], target.shape, State::Zeros)
-            };
-            let versions: SmallVec<[_; 2]> = bound.targets.iter().map(version).collect();
-            self.defer(program, extent.domain, bound.operands, &versions);
-            bound
-                .targets
-                .iter()
-                .zip(versions)
-                .for_each(|(target, version)| target.stream.replace(version));
-            return Ok(());
+        let specialised = self.specialised(program, &bound, extent);
+        let program = specialised.as_ref().unwrap_or(program);
+        if self.may_defer(program, &bound, extent) {
+            return self.defer_bound(program, bound, extent);
         }
+        self.limit_fusion(program, &bound.operands, &extent)?;
+        self.note_immediate(program);
         self.launch(program, bound, extent)
+    }
+
+    /// The kernel with its loops unrolled for this call's constants, where that is worth a variant.
+    fn specialised(
+        &self,
+        program: &Program,
+        bound: &Bound,
+        extent: Extent,
+    ) -> Option<Arc<Program>> {
+        let is_large = count(extent.size) >= FEWEST_SPECIALISED || self.options.limits.always_fuses;
+        let may_gain = self.options.fuse && program.effects.has_loop && !program.ir.is_reduction();
+        (may_gain && is_large)
+            .then(|| program.specialised(|it| bound.operands[it.index()].constant()))?
+    }
+
+    fn may_defer(&self, program: &Program, bound: &Bound, extent: Extent) -> bool {
+        let is_row_by_row = || self.may_defer_reduction(extent.domain, bound.targets[0].shape.axes);
+        self.options.fuse
+            && program.is_deferrable
+            && extent.is_whole()
+            && bound.targets.iter().all(|target| target.is_whole)
+            && (!program.ir.is_reduction() || is_row_by_row())
+            && self.backend.refuses_kernel(program).is_none()
+    }
+
+    fn defer_bound(&mut self, program: &Arc<Program>, bound: Bound, extent: Extent) -> Result<()> {
+        let version = |target: &Target| {
+            Version::new(&program.layouts[target.param], target.shape, State::Zeros)
+        };
+        let versions: SmallVec<[_; 2]> = bound.targets.iter().map(version).collect();
+        self.defer(program, extent.domain, bound.operands, &versions)?;
+        bound
+            .targets
+            .iter()
+            .zip(versions)
+            .for_each(|(target, version)| target.stream.replace(version));
+        Ok(())
     }
 
     /// Replaces the gather arrays that a back end could not address as they are.
@@ -146,7 +174,7 @@ impl Engine {
             args[params.len() - 1] = Arg::Pushed { limit: messages::words_to_keep(&program.ir) };
         }
 
-        plan.end_with(Node { program: program.clone(), args });
+        plan.end_with(Node::new(program, args));
         let mut pushed = self.run_plan(
             plan,
             extent,

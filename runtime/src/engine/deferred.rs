@@ -1,5 +1,6 @@
 //! Defers calls, and keeps a list of those that are still waiting.
 
+use super::chain::NewCall;
 use super::version::{DeferredCall, Operand};
 use super::{Engine, State, Version};
 use crate::Result;
@@ -18,6 +19,8 @@ const SPARE_ENTRIES: usize = 32;
 pub(super) struct DeferredCalls {
     calls: Vec<Weak<DeferredCall>>,
     live_when_pruned: usize,
+    /// How many there have ever been.
+    count: u64,
 }
 
 impl DeferredCalls {
@@ -26,7 +29,17 @@ impl DeferredCalls {
         self.calls.len()
     }
 
+    pub fn next_number(&self) -> u64 {
+        self.count
+    }
+
+    /// The live ones among the last few.
+    pub fn newest(&self, few: usize) -> impl Iterator<Item = Arc<DeferredCall>> {
+        self.calls.iter().rev().take(few).filter_map(Weak::upgrade)
+    }
+
     fn push(&mut self, call: &Arc<DeferredCall>) {
+        self.count += 1;
         if self.calls.len() >= 2 * self.live_when_pruned + SPARE_ENTRIES {
             self.prune();
         }
@@ -54,15 +67,25 @@ impl Engine {
         domain: Axes,
         mut operands: Vec<Operand>,
         outputs: &[Arc<Version>],
-    ) {
-        let params = || program.ir.each_param().filter(|(_, param)| param.kind == Kind::Output);
+    ) -> Result<()> {
+        let chain = self.join_chain(&NewCall { program, operands: &operands, domain })?;
+        let params = || {
+            program
+                .ir
+                .each_param()
+                .filter(|(_, it)| matches!(it.kind, Kind::Output | Kind::Accumulator))
+        };
         for ((id, _), version) in params().zip(outputs) {
             operands[id.index()] = Operand::Written(Arc::downgrade(version));
         }
         let call = Arc::new(DeferredCall {
             program: program.clone(),
+            number: self.deferred.next_number(),
             domain,
             operands,
+            chain,
+            is_unchained: false.into(),
+            footprint: Default::default(),
             was_fused: false.into(),
             _count: DeferredCount::new(&self.counters),
         });
@@ -72,6 +95,7 @@ impl Engine {
         }
         call.inputs().for_each(|input| input.report_to(&self.superseded_bytes));
         self.deferred.push(&call);
+        Ok(())
     }
 
     /// Runs every deferred call that has not yet run in any form.

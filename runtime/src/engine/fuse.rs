@@ -1,9 +1,11 @@
 //! Gathers deferred calls into the launch that finally needs their results.
 
+use super::chain::NewCall;
+use super::obstacle::Obstacle;
 use super::version::{DeferredCall, Operand};
 use super::{Engine, Snapshot, State, Version};
 use crate::Result;
-use crate::backend::{Arg, Extent, Fill, Launch, Node, Region, Storage, Work};
+use crate::backend::{Arg, Extent, Fill, Fusion, Launch, Node, Region, Storage, Work};
 use crate::program::Program;
 use crate::shape::Axes;
 use brook_kernel::ir::Kind;
@@ -18,7 +20,7 @@ const MOST_KERNELS: usize = 16;
 /// A launch being put together.
 #[derive(Default)]
 pub(super) struct Plan {
-    nodes: SmallVec<[Node; 1]>,
+    pub nodes: SmallVec<[Node; 1]>,
     /// The call behind each node.
     calls: Vec<Arc<DeferredCall>>,
     /// Versions that the launch stores.
@@ -75,23 +77,27 @@ impl Engine {
             || !extent.is_whole()
             || self.backend.refuses_kernel(program).is_some();
         let reads = || {
-            operands.iter().zip(&program.ir.params).filter_map(|(operand, param)| match operand {
-                Operand::Read(snapshot) if snapshot.version.producer().is_some() => {
-                    Some((snapshot, param.kind))
-                }
+            program.ir.each_param().zip(operands).filter_map(|((id, _), operand)| match operand {
+                Operand::Read(snapshot) => Some((id, snapshot, snapshot.version.producer()?.0)),
                 _ => None,
             })
         };
-        for (snapshot, kind) in reads() {
+        for (param, snapshot, producer) in reads() {
             if stands_alone
-                || kind != Kind::Input
+                || program.ir[param].kind != Kind::Input
                 || !snapshot.is_whole()
                 || snapshot.shape.axes != extent.domain
+                || producer.fusion() != Fusion::Elementwise
             {
+                if self.profiler.is_some() {
+                    let obstacle = self
+                        .obstacle_to(&NewCall { program, operands, domain: extent.domain }, param);
+                    self.note_obstacle(&producer.program, program, obstacle);
+                }
                 self.storage(&snapshot.version)?;
             }
         }
-        while let Some((snapshot, _)) = reads().next() {
+        while let Some((_, snapshot, producer)) = reads().next() {
             let mut subgraph = Subgraph::default();
             subgraph.add(operands);
             if subgraph.calls.len() < MOST_KERNELS
@@ -99,6 +105,7 @@ impl Engine {
             {
                 break;
             }
+            self.note_obstacle(&producer.program, program, Obstacle::TooLong);
             self.storage(&snapshot.version)?;
         }
         Ok(())
@@ -106,13 +113,31 @@ impl Engine {
 
     /// Runs a deferred call, and stores each of its outputs that anyone can still ask for.
     pub(super) fn evaluate(&mut self, call: &Arc<DeferredCall>) -> Result<()> {
-        let mut plan = Plan::default();
-        self.add_call(&mut plan, call, |_| true)
-            .and_then(|_| self.run_plan(plan, Extent::whole(call.domain), Work::Map).map(drop))
-            .map_err(|error| error.within(&call.program.ir.name))
+        let outcome =
+            match call.chain.fusion == Fusion::Elementwise || call.is_unchained.load(Relaxed) {
+                true => self.evaluate_ordinary(call),
+                false => self.evaluate_chain(std::slice::from_ref(call)),
+            };
+        outcome.map_err(|error| error.within(&call.program.ir.name))
     }
 
-    fn add_call(
+    fn evaluate_ordinary(&mut self, call: &Arc<DeferredCall>) -> Result<()> {
+        let mut plan = Plan::default();
+        self.note_reuse(call);
+        self.add_call(&mut plan, call, |_| true)?;
+        let work = if call.program.ir.is_reduction() { Work::Reduce } else { Work::Map };
+        self.run_plan(plan, Extent::whole(call.domain), work).map(drop)
+    }
+
+    /// Notes a costly call that is about to run a second time, so that its like are stored the first.
+    pub(super) fn note_reuse(&mut self, call: &DeferredCall) {
+        let is_costly = call.program.effects.gathers || call.chain.fusion != Fusion::Elementwise;
+        if is_costly && call.was_fused.load(Relaxed) {
+            self.reused.put(call.program.id, ());
+        }
+    }
+
+    pub(super) fn add_call(
         &mut self,
         plan: &mut Plan,
         call: &Arc<DeferredCall>,
@@ -134,7 +159,7 @@ impl Engine {
             });
         }
         plan.calls.push(call.clone());
-        plan.nodes.push(Node { program: call.program.clone(), args });
+        plan.nodes.push(Node::new(&call.program, args));
         Ok(plan.nodes.len() - 1)
     }
 
@@ -152,8 +177,8 @@ impl Engine {
         };
         if let Some((call, param)) = snapshot.version.producer() {
             // A result that is wanted a second time is likely to be wanted a third.
-            let is_reused = call.was_fused.load(Relaxed);
-            let node = match plan.calls.iter().position(|known| Arc::ptr_eq(known, &call)) {
+            let is_reused = call.was_fused.load(Relaxed) || self.reused.contains(&call.program.id);
+            let node = match plan.calls.iter().rposition(|known| Arc::ptr_eq(known, &call)) {
                 Some(node) => node,
                 None => self.add_call(plan, &call, |version| is_reused && version.is_current())?,
             };
@@ -174,21 +199,33 @@ impl Engine {
 
     pub(super) fn run_plan(
         &mut self,
-        plan: Plan,
+        mut plan: Plan,
         extent: Extent,
         work: fn(Launch) -> Work,
     ) -> Result<Vec<Option<Storage>>> {
-        let launch = self.fuse_or_split(Launch { extent, nodes: plan.nodes })?;
-        let pushed = self.execute(&work(launch))?;
-        plan.calls.iter().for_each(|call| call.was_fused.store(true, Relaxed));
-        for (version, storage) in plan.results {
-            version.store(storage);
+        let mut work = work(self.fuse_or_split(plan.take_launch(extent))?);
+        if let Work::Map(launch) = &mut work {
+            launch.alternative = self.tuned(launch)?;
         }
+        let pushed = self.execute(&work)?;
+        plan.finish();
         Ok(pushed)
     }
 }
 
 impl Plan {
+    pub fn take_launch(&mut self, extent: Extent) -> Launch {
+        Launch { extent, nodes: std::mem::take(&mut self.nodes), alternative: 0 }
+    }
+
+    /// Notes that the launch has run.
+    pub fn finish(self) {
+        self.calls.iter().for_each(|call| call.was_fused.store(true, Relaxed));
+        for (version, storage) in self.results {
+            version.store(storage);
+        }
+    }
+
     /// Ends the plan with the call that it was made for.
     pub fn end_with(&mut self, node: Node) {
         self.nodes.push(node);

@@ -6,6 +6,7 @@
 
 mod bind;
 mod call;
+mod chain;
 mod check;
 mod deferred;
 mod fallback;
@@ -13,9 +14,12 @@ mod fuse;
 mod handle;
 mod library;
 mod messages;
+mod obstacle;
 mod payback;
+mod queue;
 mod retention;
 mod storage;
+mod tune;
 mod unfused;
 mod version;
 
@@ -34,8 +38,10 @@ use deferred::DeferredCalls;
 use payback::Payback;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
+use tune::Winners;
 
 const MOST_WARNINGS: usize = 256;
+const MOST_REUSED: usize = 256;
 
 /// The state of one context. It is behind the context's lock, so operations happen one at a time.
 pub(crate) struct Engine {
@@ -45,6 +51,10 @@ pub(crate) struct Engine {
     counters: Arc<Counters>,
     options: Options,
     payback: Payback,
+    /// Only where schedules are tuned.
+    winners: Option<Winners>,
+    /// The kernels with gathers whose results have had to be computed a second time.
+    reused: Cache<u64, ()>,
     /// For the calls that a GPU back end refuses.
     cpu: Option<cpu::Cpu>,
     deferred: DeferredCalls,
@@ -54,7 +64,12 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
-    pub fn new(backend: Box<dyn Backend>, mut options: Options, counters: Arc<Counters>) -> Engine {
+    pub fn new(
+        backend: Box<dyn Backend>,
+        device: &str,
+        mut options: Options,
+        counters: Arc<Counters>,
+    ) -> Engine {
         // A checked run looks at each call on its own.
         options.fuse &= options.optimise && options.check == Check::Off;
         let profiler = (options.profiling != Profiling::Off)
@@ -64,8 +79,10 @@ impl Engine {
             profiler,
             reported: Reported::new(),
             counters,
+            winners: (options.tune && options.fuse).then(|| Winners::load(device)),
             options,
             payback: Payback::new(),
+            reused: cache::holding(MOST_REUSED),
             cpu: None,
             deferred: DeferredCalls::default(),
             superseded_bytes: Arc::default(),
@@ -92,9 +109,14 @@ impl Engine {
         };
         self.backend.start_clock();
         let pushed = run(self).map_err(|error| error.within(work.name()))?;
-        let time = self.backend.stop_clock()?.wait()?.filter(|_| self.refusal(work).is_none());
+        let is_on_device = self.refusal(work).is_none();
+        let time = self.backend.stop_clock()?.wait()?.filter(|_| is_on_device);
         if let Some(profiler) = &mut self.profiler {
             profiler.launched(work, &pushed, start, time);
+            let schedule = self.backend.schedule_in_words(work).filter(|_| is_on_device);
+            schedule
+                .into_iter()
+                .for_each(|it| profiler.explain(work.name(), format!("ran as {it}")));
         }
         Ok(pushed)
     }

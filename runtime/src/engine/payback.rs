@@ -5,7 +5,7 @@
 //! threshold starts at nothing, since most programs have few combinations and repeat them. It doubles
 //! with each shader that has not yet saved what it cost, up to the whole cost of a compilation.
 
-use crate::backend::{Arg, Launch, Region};
+use crate::backend::{Arg, FirstPass, Launch, Node, Region};
 use crate::cache::{self, Cache};
 use crate::shape::{Axes, count};
 use rustc_hash::FxHasher;
@@ -17,6 +17,7 @@ use std::sync::Arc;
 /// and some ten milliseconds for a compilation.
 const LAUNCH_COST: u64 = 2 << 20;
 const COMPILATION_COST: u64 = 4_096 * LAUNCH_COST;
+const CHAIN_THRESHOLD: u64 = COMPILATION_COST / 4;
 /// With so many shaders that have not paid back, the threshold is the whole cost.
 const MOST_UNPAID: u32 = 16;
 const MOST_COMBINATIONS: usize = 1_024;
@@ -56,14 +57,26 @@ impl Payback {
 
     /// Enters a launch of several kernels in its account, and says whether to run it as one.
     pub fn should_fuse(&mut self, launch: &Launch) -> bool {
-        let key = combination(launch);
+        let key = combination(&launch.nodes, launch.extent.domain);
         let Account { saved, state } = self.accounts.get(&key).copied().unwrap_or_default();
-        let saved = saved.saturating_add(saving(launch));
+        let saved = saved.saturating_add(saving(&launch.nodes, launch.extent.domain));
         let next = self.next_state(launch, state, saved);
         self.unpaid += u32::from(next == State::Unpaid);
         self.unpaid -= u32::from(state == State::Unpaid);
         self.accounts.put(key, Account { saved, state: next });
         next != State::NotCompiled
+    }
+
+    /// The same for passes that are fused through gathers or reductions. Their shaders are large, so
+    /// none is compiled before it would have saved a good part of a compilation.
+    pub fn should_fuse_chain(&mut self, launch: &Launch, pass: FirstPass) -> bool {
+        let (domain, repeats) = (launch.extent.domain, u64::from(pass.calls > pass.period));
+        let key = combination(&launch.nodes[..pass.period], domain).wrapping_add(1 + repeats);
+        let account = self.accounts.get_or_insert_mut(key, Account::default);
+        let saving =
+            saving(&launch.nodes[..pass.calls], domain).saturating_mul(pass.repeats as u64);
+        account.saved = account.saved.saturating_add(saving);
+        account.saved >= CHAIN_THRESHOLD
     }
 
     fn next_state(&mut self, launch: &Launch, state: State, saved: u64) -> State {
@@ -88,21 +101,21 @@ impl Payback {
 }
 
 /// What fusing saves once: all launches but one, and writing and reading each temporary.
-fn saving(launch: &Launch) -> u64 {
-    let args = launch.nodes.iter().flat_map(|node| node.args.iter().zip(&node.program.layouts));
+fn saving(nodes: &[Node], domain: Axes) -> u64 {
+    let args = nodes.iter().flat_map(|node| node.args.iter().zip(&node.program.layouts));
     let temporaries = args.filter(|(arg, _)| matches!(arg, Arg::Fused { .. }));
     let element_bytes: u64 = temporaries.map(|(_, layout)| u64::from(layout.size)).sum();
-    let traffic = 2 * element_bytes * u64::from(count(launch.extent.domain));
-    (launch.nodes.len() as u64 - 1) * LAUNCH_COST + traffic
+    let traffic = 2 * element_bytes * u64::from(count(domain));
+    (nodes.len() as u64 - 1) * LAUNCH_COST + traffic
 }
 
 /// A hash of what makes one launch need another shader than the next. Were two to collide, they
 /// would only share an account.
-fn combination(launch: &Launch) -> u64 {
-    let (mut hasher, domain) = (FxHasher::default(), launch.extent.domain);
+fn combination(nodes: &[Node], domain: Axes) -> u64 {
+    let mut hasher = FxHasher::default();
     let mut regions = SmallVec::new();
     (domain.map(|extent| extent == 1), domain[0].is_multiple_of(4)).hash(&mut hasher);
-    for node in &launch.nodes {
+    for node in nodes {
         node.program.id.hash(&mut hasher);
         for arg in &node.args {
             std::mem::discriminant(arg).hash(&mut hasher);

@@ -1,6 +1,7 @@
 //! Runs the kernels of a planned launch one at a time, where fusing them would not pay back.
 
 use super::Engine;
+use super::obstacle::Obstacle;
 use crate::backend::{Arg, Fill, Launch, Node, Region, Work};
 use crate::{ErrorKind, Result, Shape};
 use brook_kernel::ir::ParamId;
@@ -8,10 +9,10 @@ use brook_kernel::ir::ParamId;
 impl Engine {
     /// What is left to run of a launch: all of it, or else its last kernel, once the others have run.
     pub(super) fn fuse_or_split(&mut self, launch: Launch) -> Result<Launch> {
-        let is_free = !self.backend.compiles_shaders() || self.options.limits.always_fuses;
-        if launch.nodes.len() == 1 || is_free || self.payback.should_fuse(&launch) {
+        if launch.nodes.len() == 1 || self.fusion_is_free() || self.payback.should_fuse(&launch) {
             return Ok(launch);
         }
+        self.note_obstacle(&launch.nodes[0].program, &launch.last().program, Obstacle::NotPaidBack);
         match self.run_all_but_last(launch.clone()) {
             // Fused, the temporaries need no memory.
             Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(launch),
@@ -19,11 +20,15 @@ impl Engine {
         }
     }
 
+    pub(super) fn fusion_is_free(&self) -> bool {
+        !self.backend.compiles_shaders() || self.options.limits.always_fuses
+    }
+
     fn run_all_but_last(&mut self, mut launch: Launch) -> Result<Launch> {
         for index in 0..launch.nodes.len() - 1 {
             let mut node = launch.nodes.remove(0);
             self.connect_through_memory(&mut node, index, &mut launch)?;
-            self.execute(&Work::Map(Launch { extent: launch.extent, nodes: [node].into() }))?;
+            self.execute(&Work::Map(Launch::new(launch.extent, [node])))?;
         }
         Ok(launch)
     }

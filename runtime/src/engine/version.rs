@@ -4,12 +4,14 @@
 //! still reads it. That one rule gives in-place calls their meaning, and lets a call wait as
 //! a [`DeferredCall`] over the versions that it saw.
 
+use super::chain::Chain;
 use crate::Shape;
-use crate::backend::{Ramp, Storage};
+use crate::backend::{Fusion, Ramp, Storage};
 use crate::program::Program;
 use crate::shape::Axes;
 use crate::stats::DeferredCount;
-use brook_kernel::ir::{Layout, ParamId};
+use brook_kernel::analysis::Footprint;
+use brook_kernel::ir::{Kind, Layout, ParamId};
 use parking_lot::Mutex;
 use smallvec::SmallVec;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -41,10 +43,16 @@ pub(crate) enum State {
 /// A call that has been put off.
 pub(crate) struct DeferredCall {
     pub program: Arc<Program>,
+    /// Later calls have greater numbers.
+    pub number: u64,
     pub domain: Axes,
     pub operands: Vec<Operand>,
     /// Whether it has already run as part of another launch, without being stored.
     pub was_fused: AtomicBool,
+    pub(super) chain: Chain,
+    /// Whether all that it gathers from or repeats has been stored, so that it is an ordinary call again.
+    pub is_unchained: AtomicBool,
+    pub footprint: OnceLock<Arc<Footprint>>,
     pub _count: DeferredCount,
 }
 
@@ -139,15 +147,43 @@ impl DeferredCall {
         })
     }
 
-    /// The size of its outputs that a stream still has, and that are not stored yet.
-    pub fn result_bytes(&self) -> u64 {
+    /// Its outputs that somebody still has, and that are not stored yet.
+    pub fn results(&self) -> impl Iterator<Item = Arc<Version>> {
         let outputs = self.operands.iter().filter_map(|operand| match operand {
             Operand::Written(version) => version.upgrade(),
             _ => None,
         });
-        let awaited =
-            outputs.filter(|version| version.is_current() && version.producer().is_some());
-        awaited.map(|version| version.bytes()).sum()
+        outputs.filter(|version| version.producer().is_some())
+    }
+
+    /// The size of those that a stream has.
+    pub fn result_bytes(&self) -> u64 {
+        self.results().filter(|version| version.is_current()).map(|version| version.bytes()).sum()
+    }
+
+    /// The kind of launch that it takes, to compute its results as part of another call's.
+    pub fn fusion(&self) -> Fusion {
+        let is_ordinary = self.is_unchained.load(Relaxed) && !self.program.ir.is_reduction();
+        if is_ordinary { Fusion::Elementwise } else { self.chain.fusion }
+    }
+
+    pub fn footprint(&self) -> &Arc<Footprint> {
+        self.footprint.get_or_init(|| footprint(&self.program, &self.operands, self.domain))
+    }
+}
+
+/// Which neighbours a call reads.
+pub(super) fn footprint(program: &Program, operands: &[Operand], domain: Axes) -> Arc<Footprint> {
+    let resizes_inputs = operands.iter().zip(&program.ir.params).any(|(operand, param)| {
+        matches!(operand, Operand::Read(it) if param.kind == Kind::Input && it.shape.axes != domain)
+    });
+    program.footprint(domain, resizes_inputs, |param| operands[param.index()].constant())
+}
+
+impl Operand {
+    /// Its bytes, if it is a constant.
+    pub fn constant(&self) -> &[u8] {
+        if let Operand::Constant(bytes) = self { bytes } else { &[] }
     }
 }
 

@@ -3,9 +3,9 @@
 use super::pass::Pass;
 use crate::backend::{Arg, Node, Ramp, Region, Storage};
 use crate::shape::count;
-use brook_kernel::ir::Kind;
+use brook_kernel::ir::{Kind, ParamId};
 use brook_kernel::schedule::{
-    Call, Calls, Data, Memory, Operand, Role, Schedule, Shapes, Stream, Tiling, binding,
+    Call, Calls, Data, Memory, Operand, Role, Schedule, Shapes, Stream, binding,
 };
 use brook_kernel::shader::{self, Target, Task, Uniform};
 use smallvec::SmallVec;
@@ -25,6 +25,8 @@ pub(super) struct Description<'a> {
     pub shapes: Shapes,
     pub is_packed: bool,
     args: SmallVec<[shader::Arg; 64]>,
+    /// Only for stencils.
+    constants: Vec<&'a [u8]>,
     operands: SmallVec<[Operand<'a>; 8]>,
     /// One for each operand.
     origins: SmallVec<[Origin<'a>; 8]>,
@@ -38,7 +40,7 @@ pub(super) struct GroupNumbering {
     pub first_group: u32,
 }
 
-/// A node's kernel and the facts about it, other than its tiling.
+/// A node's kernel and the facts about it.
 pub(super) fn call(node: &Node, optimise: bool) -> Call<'_> {
     let program = &node.program;
     Call {
@@ -49,7 +51,8 @@ pub(super) fn call(node: &Node, optimise: bool) -> Call<'_> {
         has_arrays: !program.ir.function.arrays.is_empty(),
         is_commutative: program.is_commutative,
         shared_bytes: program.needs.shared_bytes,
-        tiling: Tiling::default(),
+        tiling: program.tiling(),
+        footprint: node.footprint.as_ref(),
     }
 }
 
@@ -75,9 +78,17 @@ fn is_same(one: &Region, other: &Region) -> bool {
 impl<'a> Description<'a> {
     pub fn new(pass: &'a Pass<'a>, target: Target) -> Description<'a> {
         let calls = pass.nodes.iter().map(|node| call(node, target.optimise)).collect();
-        let (shapes, (args, operands, origins)) = (pass.shapes(), Default::default());
-        let mut this =
-            Description { pass, calls, shapes, is_packed: false, args, operands, origins };
+        let (shapes, (args, constants, operands, origins)) = (pass.shapes(), Default::default());
+        let mut this = Description {
+            pass,
+            calls,
+            shapes,
+            is_packed: false,
+            args,
+            constants,
+            operands,
+            origins,
+        };
         this.add_args();
         this
     }
@@ -94,13 +105,30 @@ impl<'a> Description<'a> {
 
     fn add_args(&mut self) {
         let (nodes, mut pushed) = (self.pass.nodes, self.pass.pushed.iter());
-        for (arg, param) in nodes.iter().flat_map(|it| it.args.iter().zip(&it.program.ir.params)) {
-            let arg = match arg {
-                Arg::Pushed { .. } => self.pushed_arg(pushed.next().and_then(Option::as_ref)),
-                _ => self.arg(arg, param.kind),
-            };
-            self.args.push(arg);
+        for node in nodes {
+            for ((id, param), arg) in node.program.ir.each_param().zip(&node.args) {
+                let arg = match arg {
+                    Arg::Pushed { .. } => self.pushed_arg(pushed.next().and_then(Option::as_ref)),
+                    Arg::Region(region) if self.is_field(node, id, region) => {
+                        self.arg(arg, Kind::Input)
+                    }
+                    _ => self.arg(arg, param.kind),
+                };
+                self.args.push(arg);
+            }
         }
+        if nodes.iter().any(|node| node.footprint.is_some()) {
+            let bytes =
+                |arg: &'a Arg| if let Arg::Constant(bytes) = arg { &bytes[..] } else { &[] };
+            self.constants.extend(nodes.iter().flat_map(|node| &node.args).map(bytes));
+        }
+    }
+
+    /// Whether a stencil holds a tile of a gather array, which it then loads as it would an input.
+    fn is_field(&self, node: &Node, param: ParamId, region: &Region) -> bool {
+        matches!(node.program.ir[param].kind, Kind::Gather(_))
+            && region.extents == self.shapes.domain
+            && node.footprint.as_ref().is_some_and(|it| it.neighbourhood(param).is_ok())
     }
 
     fn arg(&mut self, arg: &'a Arg, kind: Kind) -> shader::Arg {
@@ -153,8 +181,9 @@ impl<'a> Description<'a> {
     }
 
     pub fn calls(&self) -> Calls<'_> {
-        let Description { calls, args, operands, is_packed, .. } = self;
-        Calls { task: self.pass.task.clone(), calls, args, operands, is_packed: *is_packed }
+        let Description { pass, calls, args, constants, operands, is_packed, .. } = self;
+        let (task, is_packed, alternative) = (pass.task.clone(), *is_packed, pass.alternative);
+        Calls { task, calls, args, operands, is_packed, constants, alternative }
     }
 
     /// The storage of an operand that is a stream.
@@ -189,6 +218,7 @@ impl<'a> Description<'a> {
 
     fn word(&self, uniform: Uniform, schedule: &Schedule, numbering: GroupNumbering) -> u32 {
         let (block, chunk) = schedule.step.as_ref().map_or((1, 1), |step| (step.block, step.chunk));
+        let overlap = || schedule.overlap.as_ref().expect("only a stencil asks");
         match uniform {
             Uniform::Constant { node, param, leaf, word } => self.constant(node, param, leaf, word),
             Uniform::Count => self.elements_made(schedule),
@@ -199,6 +229,10 @@ impl<'a> Description<'a> {
             Uniform::FirstGroup => numbering.first_group,
             Uniform::WidthShift => schedule.width_shift,
             Uniform::TileRows => schedule.tile_rows(),
+            Uniform::Tiles(along) => schedule.tiles(along.into()),
+            Uniform::Advance(axis) => overlap().advance[usize::from(axis)],
+            Uniform::Halo(axis) => overlap().halo[usize::from(axis)],
+            Uniform::Steps => overlap().steps,
             Uniform::Block => block,
             Uniform::Chunk => chunk,
             Uniform::Chunks => block.div_ceil(chunk),
@@ -219,7 +253,8 @@ impl<'a> Description<'a> {
     }
 
     fn constant(&self, node: u16, param: u16, leaf: u32, word: u8) -> u32 {
-        let node = &self.pass.nodes[usize::from(node)];
+        // A stencil has room for more steps than it may take.
+        let Some(node) = self.pass.nodes.get(usize::from(node)) else { return 0 };
         let Arg::Constant(bytes) = &node.args[usize::from(param)] else { return 0 };
         let leaf = node.program.ir.params[usize::from(param)].layout.leaves[leaf as usize];
         let start = leaf.offset as usize + 4 * usize::from(word);

@@ -25,6 +25,7 @@ pub(super) struct Pass<'a> {
     pub schedule: Option<&'a Schedule>,
     /// The elements that it covers, by row-major number, if not all.
     pub window: Option<Range<u32>>,
+    pub alternative: usize,
 }
 
 /// All the positions of an extent.
@@ -42,6 +43,7 @@ impl<'a> Pass<'a> {
             pushed: &[],
             schedule: None,
             window: None,
+            alternative: launch.alternative,
         }
     }
 

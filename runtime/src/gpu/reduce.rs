@@ -58,5 +58,5 @@ fn fold_partly(backend: &mut impl Folds, mut launch: Launch, step: Step) -> Resu
     launch.nodes.last_mut().expect("a launch has a kernel").args[accumulator] = partial.clone();
     take_step(backend, &launch, step)?;
     rest.args[input] = partial;
-    Ok(Launch { extent, nodes: smallvec::smallvec![rest] })
+    Ok(Launch::new(extent, [rest]))
 }

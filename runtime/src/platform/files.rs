@@ -1,4 +1,4 @@
-//! The files that the runtime reads and writes: traces, dumped shaders and cached pipelines.
+//! The files that the runtime reads and writes: traces, dumped shaders and cached pipelines and schedules.
 
 use std::io::{Result, Write};
 use std::path::Path;
@@ -6,10 +6,11 @@ use std::path::Path;
 pub(crate) use std::fs::{create_dir_all, read, remove_file, write};
 
 /// The folder of the project's caches: `BRCC_CACHE`, or else one in the user's cache folder.
-#[cfg(feature = "gpu")]
 pub(crate) fn cache_folder() -> Option<std::path::PathBuf> {
     let chosen = super::variable("BRCC_CACHE").map(Into::into);
-    chosen.or_else(|| Some(dirs::cache_dir()?.join("brcc-rs")))
+    #[cfg(feature = "gpu")]
+    let chosen = chosen.or_else(|| Some(dirs::cache_dir()?.join("brcc-rs")));
+    chosen
 }
 
 /// Replaces a file by renaming a draft, in a folder that is made for this user alone if it is missing.

@@ -3,6 +3,7 @@
 
 mod compiled;
 mod cpu_traits;
+mod variants;
 
 pub use compiled::Kernel;
 
@@ -10,8 +11,10 @@ use crate::native::Code;
 use brook_kernel::analysis::Effects;
 use brook_kernel::{ir, passes};
 use cpu_traits::CpuTraits;
-use std::sync::Arc;
+use std::hash::{DefaultHasher, Hasher};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
+use variants::Variants;
 
 /// A kernel with more items in local arrays is not deferred, since those of a fused launch add up.
 const MOST_FUSED_ITEMS: u64 = 64;
@@ -35,9 +38,13 @@ pub(crate) struct Program {
     /// For `ir` and for `optimised`.
     #[cfg(feature = "gpu")]
     placements: [brook_kernel::shader::Placement; 2],
+    #[cfg(feature = "gpu")]
+    tiling: OnceLock<brook_kernel::schedule::Tiling>,
+    variants: Variants,
+    fingerprint: OnceLock<u64>,
     /// Whether it is a reduce function that may take its elements in any order.
     pub is_commutative: bool,
-    /// Whether a call only defines its output streams, so cheaply that it may be deferred and fused.
+    /// Whether a call only defines its outputs or its target, so cheaply that it may be deferred and fused.
     pub is_deferrable: bool,
 }
 
@@ -48,7 +55,6 @@ impl Program {
         let optimised = passes::optimise(&ir);
         let effects = Effects::of(&optimised);
         let is_deferrable = effects.is_elementwise()
-            && !ir.is_reduction()
             && !effects.discards
             && effects.local_items <= MOST_FUSED_ITEMS
             && !effects.has_loop;
@@ -63,6 +69,10 @@ impl Program {
             needs: brook_kernel::shader::needs(&ir),
             #[cfg(feature = "gpu")]
             placements: [&ir, &optimised].map(brook_kernel::shader::Placement::of),
+            #[cfg(feature = "gpu")]
+            tiling: OnceLock::new(),
+            variants: Variants::of(&optimised),
+            fingerprint: OnceLock::new(),
             cpu_traits,
             ir,
             optimised,
@@ -72,6 +82,15 @@ impl Program {
             is_deferrable,
         })
     }
+
+    /// Unlike its id, this is the same in every run of one build.
+    pub fn fingerprint(&self) -> u64 {
+        *self.fingerprint.get_or_init(|| {
+            let mut hasher = DefaultHasher::new();
+            hasher.write(&self.ir.encode());
+            hasher.finish()
+        })
+    }
 }
 
 #[cfg(feature = "gpu")]
@@ -79,6 +98,11 @@ impl Program {
     /// The form that shaders are made from.
     pub fn kernel(&self, optimise: bool) -> &ir::Kernel {
         if optimise { &self.optimised } else { &self.ir }
+    }
+
+    /// What it gains from tiles.
+    pub fn tiling(&self) -> &brook_kernel::schedule::Tiling {
+        self.tiling.get_or_init(|| brook_kernel::schedule::Tiling::of(&self.optimised))
     }
 
     /// Where shaders keep the arrays of that form.

@@ -30,15 +30,13 @@ impl Compute {
         Ok(aligned)
     }
 
-    fn wants_aligned_rows(&mut self, launch: &Launch, shapes: &Shapes) -> bool {
+    fn wants_aligned_rows(&self, launch: &Launch, shapes: &Shapes) -> bool {
         // Most launches have no loop, and are spared the rest.
         if !launch.last().program.effects.has_loop {
             return false;
         }
         let optimise = self.gpu.profile.optimise;
-        let mut calls: SmallVec<[Call; 8]> =
-            launch.nodes.iter().map(|it| call(it, optimise)).collect();
-        self.find_tilings(&mut calls, &launch.nodes, shapes);
+        let calls: SmallVec<[Call; 8]> = launch.nodes.iter().map(|it| call(it, optimise)).collect();
         schedule::wants_aligned_rows(&calls, shapes, &self.gpu.profile)
     }
 

@@ -41,15 +41,15 @@ fn bound_buffer<'a>(
 impl Compute {
     /// Runs a pass, a window at a time if its streams are in pieces.
     pub(super) fn dispatch_in_windows(&mut self, pass: &Pass) -> Result<()> {
-        let mut description = self.describe(pass);
+        let description = self.describe(pass);
         let Some(length) = schedule::window_length(&description.calls(), &description.shapes)
         else {
-            return self.schedule_and_dispatch(&mut description);
+            return self.schedule_and_dispatch(&description);
         };
         let elements = count(pass.extent.size);
         (0..elements).step_by(length as usize).try_for_each(|start| {
             let window = Some(start..elements.min(start.saturating_add(length)));
-            self.schedule_and_dispatch(&mut self.describe(&Pass { window, ..pass.clone() }))
+            self.schedule_and_dispatch(&self.describe(&Pass { window, ..pass.clone() }))
         })
     }
 
@@ -57,10 +57,10 @@ impl Compute {
     pub(super) fn dispatch(&mut self, mut description: Description, is_packed: bool) -> Result<()> {
         description.is_packed = is_packed;
         description.locate(memory_of);
-        self.schedule_and_dispatch(&mut description)
+        self.schedule_and_dispatch(&description)
     }
 
-    pub(super) fn schedule_and_dispatch(&mut self, description: &mut Description) -> Result<()> {
+    pub(super) fn schedule_and_dispatch(&mut self, description: &Description) -> Result<()> {
         let (pass, schedule) = (description.pass, self.schedule(description)?);
         let tables = tables::resident(self, pass.nodes)?;
         let scratch = self.scratch_for(pass, schedule.workgroups[0])?;

@@ -102,11 +102,11 @@ impl Folds for Compute {
     }
 
     fn fold(&mut self, pass: &Pass) -> Result<()> {
-        let mut description = self.describe(pass);
+        let description = self.describe(pass);
         let cut = |step| schedule::slices(&description.calls(), &description.shapes, step);
         match pass.step.as_ref().and_then(cut) {
             Some(mut slices) => slices.try_for_each(|slice| self.fold_slice(pass, slice)),
-            None => self.schedule_and_dispatch(&mut description),
+            None => self.schedule_and_dispatch(&description),
         }
     }
 }

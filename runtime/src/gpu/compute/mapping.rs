@@ -1,11 +1,11 @@
 //! Asks for the schedule of a pass, with the facts that only this back end has.
 
 use super::{Compute, Pieces};
-use crate::backend::{Node, Storage};
+use crate::backend::{Launch, Storage};
 use crate::gpu::describe::Description;
 use crate::gpu::pass::Pass;
 use crate::{Error, ErrorKind, Result};
-use brook_kernel::schedule::{self, Call, Memory, OverLimit, Schedule, Shapes, Tiling};
+use brook_kernel::schedule::{self, Calls, Memory, OverLimit, Profile, Schedule, Shapes};
 use brook_kernel::shader::Task;
 
 pub(super) fn memory_of(storage: &Storage) -> Memory {
@@ -25,25 +25,24 @@ impl Compute {
     }
 
     /// The schedule that a pass has been given, or else the one that suits it.
-    pub(super) fn schedule(&mut self, description: &mut Description) -> Result<Schedule> {
-        let Description { pass, calls, shapes, .. } = description;
+    pub(super) fn schedule(&self, description: &Description) -> Result<Schedule> {
+        let (Description { pass, shapes, .. }, profile) = (description, &self.gpu.profile);
         match (pass.schedule, &pass.step) {
-            (Some(schedule), _) => return Ok(schedule.clone()),
-            (_, Some(step)) => return Ok(Schedule::fold(step.clone(), shapes, &self.gpu.profile)),
-            _ if pass.task == Task::Map => self.find_tilings(calls, pass.nodes, shapes),
-            _ => {}
+            (Some(schedule), _) => Ok(schedule.clone()),
+            (_, Some(step)) => Ok(Schedule::fold(step.clone(), shapes, profile)),
+            _ => schedule::schedule(&description.calls(), shapes, profile).map_err(limit_error),
         }
-        schedule::schedule(&description.calls(), &description.shapes, &self.gpu.profile)
-            .map_err(limit_error)
     }
 
-    /// Tells the calls of a map what they gain from tiles. Each kernel is looked through once.
-    pub(super) fn find_tilings(&mut self, calls: &mut [Call], nodes: &[Node], shapes: &Shapes) {
-        if schedule::may_tile(shapes, &self.gpu.profile) {
-            for (call, node) in calls.iter_mut().zip(nodes) {
-                call.tiling =
-                    *self.tilings.get_or_insert(call.id, || Tiling::of(&node.program.optimised));
-            }
-        }
+    /// Asks one of the pure functions of schedules about a launch.
+    pub(super) fn ask<T>(
+        &self,
+        launch: &Launch,
+        task: Task,
+        question: fn(&Calls, &Shapes, &Profile) -> T,
+    ) -> T {
+        let pass = Pass::of(launch, task);
+        let description = self.describe(&pass);
+        question(&description.calls(), &description.shapes, &self.gpu.profile)
     }
 }

@@ -21,19 +21,17 @@ use super::library::{self, Kernels, Sums};
 use super::pass::{Pass, Passes, variable_outputs};
 use super::reduce::reduce;
 use crate::backend::{
-    Backend, Combine, Fill, Memory, Pending, Pool, Reader, Region, Storage, Work,
+    Backend, Combine, Fill, FirstPass, Fusion, Launch, Memory, Pending, Pool, Reader, Region,
+    Storage, Work,
 };
-use crate::cache::{self, Cache};
 use crate::program::Program;
 use crate::{Result, Shape};
 use brook_kernel::ir::Layout;
-use brook_kernel::schedule::Tiling;
+use brook_kernel::schedule;
 use brook_kernel::shader::Task;
 use buffers::Buffer;
 use std::sync::Arc;
 use std::time::Duration;
-
-const MOST_TILINGS: usize = 1_024;
 
 pub(super) struct Compute {
     pub gpu: Gpu,
@@ -42,8 +40,6 @@ pub(super) struct Compute {
     /// The word that a shader sets when one of its loops is cut short.
     fault: Arc<Buffer>,
     staging: transfer::Staging,
-    /// What each recent kernel gains from tiles.
-    tilings: Cache<u64, Tiling>,
     most_bindings: u32,
     most_bytes: u64,
     most_groups: u32,
@@ -56,7 +52,6 @@ impl Compute {
             kernels: Kernels::default(),
             fault: Arc::new(Buffer::new(&gpu.connection.device, &gpu.pipelines, 16)),
             staging: transfer::Staging::default(),
-            tilings: cache::holding(MOST_TILINGS),
             most_bindings: gpu.profile.limits.storage_buffers,
             most_bytes: gpu.profile.memory.buffer_bytes,
             most_groups: gpu.profile.limits.workgroups,
@@ -162,6 +157,29 @@ impl Backend for Compute {
 
     fn fusion_budget(&self) -> usize {
         (self.most_bindings as usize).saturating_sub(2).min(16)
+    }
+
+    fn fuses(&self, _: Fusion) -> bool {
+        true
+    }
+
+    fn first_pass(&self, launch: &Launch) -> Option<FirstPass> {
+        let schedule::FirstPass { calls, period, repeats, is_fused } =
+            self.ask(launch, Task::Map, schedule::first_pass)?;
+        Some(FirstPass { calls, period, repeats, is_fused })
+    }
+
+    fn alternatives(&self, launch: &Launch) -> usize {
+        self.ask(launch, Task::Map, schedule::alternatives)
+    }
+
+    fn schedule_in_words(&self, work: &Work) -> Option<String> {
+        let task = match work {
+            Work::Reduce(_) => Task::Fold { axis: 0 },
+            _ if variable_outputs(work.launch()?.last()).is_empty() => Task::Map,
+            _ => Task::Count,
+        };
+        self.ask(work.launch()?, task, schedule::schedule).ok().map(|it| it.mapping_in_words())
     }
 
     fn reads_concurrently(&self) -> bool {

@@ -25,6 +25,7 @@ pub(super) fn of(
         features: features(info, offered, bounds),
         memory: memory(bounds, options, local_words),
         arithmetic: arithmetic(info, as_hardware),
+        speed: usual.speed,
         saturating_invocations: if as_hardware { 1 } else { usual.saturating_invocations },
         cuts_loops: is_software(info),
         loop_turns: options.limits.loop_turns.unwrap_or(usual.loop_turns),

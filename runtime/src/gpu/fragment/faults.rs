@@ -25,10 +25,11 @@ impl Fragment {
         let (fault_byte, extent) =
             (self.scratch(&flags.storage.layout, [1; 4])?, Extent::whole(flags.extents));
         let node = Node {
+            footprint: None,
             program: greatest_byte(&mut self.kernels),
             args: vec![Arg::Region(flags), Arg::Region(fault_byte.clone())],
         };
-        reduce(self, Launch { extent, nodes: smallvec::smallvec![node] })?;
+        reduce(self, Launch::new(extent, [node]))?;
         self.fault_bytes.push(fault_byte.storage);
         if self.fault_bytes.len() < MOST_FAULT_BYTES { Ok(()) } else { self.check_faults() }
     }

@@ -29,7 +29,7 @@ impl Fragment {
         let counts = outputs.iter().map(|_| new_counts()).collect::<Result<Vec<_>>>()?;
         self.run(&Pass { pushed: &counts, ..Pass::of(launch, Task::Count) })?;
 
-        let mut search = Launch { extent: Extent::whole(domain), nodes: launch.nodes.clone() };
+        let mut search = Launch::new(Extent::whole(domain), launch.nodes.clone());
         drop_outputs(&mut search);
         let mut results = Vec::new();
         for (nth, ((counts, _), &(param, limit))) in

@@ -198,10 +198,7 @@ pub(super) fn launch(
     domain: Axes,
     args: Vec<Arg>,
 ) -> Result<()> {
-    let launch = Launch {
-        extent: Extent::whole(domain),
-        nodes: smallvec::smallvec![Node { program: program.clone(), args }],
-    };
+    let launch = Launch::new(Extent::whole(domain), [Node::new(program, args)]);
     backend.run(&Pass::of(&launch, Task::Map))
 }
 

@@ -10,6 +10,7 @@ mod memory;
 mod optimisation;
 mod payback;
 mod profile;
+mod schedules;
 mod sequences;
 mod threads;
 

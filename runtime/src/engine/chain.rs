@@ -1,0 +1,174 @@
+//! Decides which deferred results a new call may wait for too, through gathers and reductions.
+//!
+//! A *chain* is a deferred call with all those behind it. It has one kind of [`Fusion`], and a
+//! result that does not fit that kind is stored before the call is deferred.
+
+use super::obstacle::Obstacle;
+use super::version::{DeferredCall, Operand, footprint};
+use super::{Engine, Snapshot};
+use crate::Result;
+use crate::backend::{Extent, Fusion};
+use crate::program::Program;
+use crate::shape::Axes;
+use brook_kernel::ir::{Kind, ParamId};
+use smallvec::SmallVec;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// A chain of stencils is run once it spans so many calls, and its first kernel comes round again.
+const STENCIL_CALLS: u64 = 96;
+/// Or else at so many. It bounds the depth of the graph, which is dropped by recursion.
+const MOST_STENCIL_CALLS: u64 = 192;
+pub(super) const MOST_ROW_CALLS: u64 = 16;
+/// A longer row does not fit the registers of a workgroup.
+const LONGEST_ROW: u32 = 8_192;
+
+/// What a deferred call knows of those behind it.
+#[derive(Clone, Copy)]
+pub(super) struct Chain {
+    pub fusion: Fusion,
+    /// The number of the oldest call, and the id of its program.
+    first: (u64, u64),
+}
+
+/// A call that is about to be deferred.
+pub(super) struct NewCall<'a> {
+    pub program: &'a Program,
+    pub operands: &'a [Operand],
+    pub domain: Axes,
+}
+
+/// An argument that is the result of a deferred call.
+struct Link<'a> {
+    param: ParamId,
+    snapshot: &'a Snapshot,
+    producer: Arc<DeferredCall>,
+}
+
+fn one_a_row([_, height, depth, volumes]: Axes) -> Axes {
+    [1, height, depth, volumes]
+}
+
+impl<'a> NewCall<'a> {
+    fn links(&self) -> impl Iterator<Item = Link<'a>> + use<'a> {
+        (0..).map(ParamId).zip(self.operands).filter_map(|(param, operand)| match operand {
+            Operand::Read(snapshot) => {
+                Some(Link { param, snapshot, producer: snapshot.version.producer()?.0 })
+            }
+            _ => None,
+        })
+    }
+
+    /// What the call needs by itself.
+    fn fusion(&self) -> Fusion {
+        if self.program.ir.is_reduction() { Fusion::Rows(self.domain) } else { Fusion::Elementwise }
+    }
+
+    /// Whether a call with one element for each row could as well run at any element of that row.
+    fn is_same_along_rows(&self) -> bool {
+        let mut params = self.operands.iter().zip(&self.program.ir.params);
+        !self.program.effects.uses_positions
+            && params.all(|(operand, param)| match operand {
+                Operand::Read(snapshot) if param.kind == Kind::Input => snapshot.shape.axes[0] == 1,
+                _ => true,
+            })
+    }
+}
+
+impl Engine {
+    /// Whether a reduction of a domain to a target may wait for the calls that repeat its result.
+    pub(super) fn may_defer_reduction(&self, domain: Axes, target: Axes) -> bool {
+        target == one_a_row(domain)
+            && (2..=LONGEST_ROW).contains(&domain[0])
+            && self.backend.fuses(Fusion::Rows(domain))
+    }
+
+    /// Stores the results that a call cannot be fused with, and gives the chain that it then ends.
+    pub(super) fn join_chain(&mut self, call: &NewCall) -> Result<Chain> {
+        let offers = call.links().filter_map(|link| self.fusion_through(&link, call).ok());
+        let mut fusions = [call.fusion()].into_iter().chain(offers);
+        match fusions.find(|&it| it != Fusion::Elementwise) {
+            Some(fusion) => {
+                self.store_misfits(call, fusion).and_then(|()| self.shorten(call, fusion))
+            }
+            None => {
+                self.limit_fusion(call.program, call.operands, &Extent::whole(call.domain))?;
+                Ok(self.chain_of(call, Fusion::Elementwise))
+            }
+        }
+    }
+
+    fn store_misfits(&mut self, call: &NewCall, fusion: Fusion) -> Result<()> {
+        let is_one_a_row = matches!(fusion, Fusion::Rows(domain) if domain != call.domain);
+        for link in call.links() {
+            let obstacle = match self.fusion_through(&link, call) {
+                Ok(own) if own == fusion || (own == Fusion::Elementwise && !is_one_a_row) => {
+                    continue;
+                }
+                other => other.err().unwrap_or(Obstacle::OtherFusion),
+            };
+            self.note_obstacle(&link.producer.program, call.program, obstacle);
+            self.storage(&link.snapshot.version)?;
+        }
+        Ok(())
+    }
+
+    /// Runs what is behind a call, if its chain has grown long enough.
+    fn shorten(&mut self, call: &NewCall, fusion: Fusion) -> Result<Chain> {
+        let Chain { first: (number, program), .. } = self.chain_of(call, fusion);
+        let most = match fusion {
+            Fusion::Stencil if program == call.program.id => STENCIL_CALLS,
+            Fusion::Stencil => MOST_STENCIL_CALLS,
+            _ => MOST_ROW_CALLS,
+        };
+        if self.deferred.next_number() - number >= most {
+            let producers: SmallVec<[_; 4]> = call.links().map(|link| link.producer).collect();
+            self.evaluate_chain(&producers)?;
+        }
+        Ok(self.chain_of(call, fusion))
+    }
+
+    fn chain_of(&self, call: &NewCall, fusion: Fusion) -> Chain {
+        let own = (self.deferred.next_number(), call.program.id);
+        match call.links().map(|link| link.producer.chain.first).min() {
+            Some(first) => Chain { fusion, first },
+            None => Chain { fusion: call.fusion(), first: own },
+        }
+    }
+
+    /// The kind of launch in which a call could take a result without its being stored.
+    fn fusion_through(&self, link: &Link, call: &NewCall) -> Result<Fusion, Obstacle> {
+        let (behind, shape) = (link.producer.fusion(), link.snapshot.shape.axes);
+        let is_gather = call.program.ir[link.param].kind != Kind::Input;
+        if link.producer.was_fused.load(Relaxed) && (is_gather || behind != Fusion::Elementwise) {
+            return Err(Obstacle::Reused);
+        }
+        match behind {
+            _ if !link.snapshot.is_whole() => Err(Obstacle::View),
+            Fusion::Rows(_) if is_gather => Err(Obstacle::OtherFusion),
+            _ if is_gather => self.stencil_through(link, call),
+            Fusion::Rows(domain) if domain == call.domain => Ok(behind),
+            Fusion::Rows(_) if !call.is_same_along_rows() => Err(Obstacle::OtherFusion),
+            _ if shape == call.domain => Ok(behind),
+            _ => Err(Obstacle::Resized),
+        }
+    }
+
+    fn stencil_through(&self, link: &Link, call: &NewCall) -> Result<Fusion, Obstacle> {
+        if !self.backend.fuses(Fusion::Stencil) || call.program.ir.is_reduction() {
+            return Err(Obstacle::Gather);
+        }
+        if link.snapshot.shape.axes != call.domain {
+            return Err(Obstacle::Resized);
+        }
+        let footprint = footprint(call.program, call.operands, call.domain);
+        footprint.neighbourhood(link.param).map(|_| Fusion::Stencil).map_err(Obstacle::FarRead)
+    }
+
+    /// Why a result has to be stored before a call that is not deferred with it.
+    pub(super) fn obstacle_to(&self, call: &NewCall, param: ParamId) -> Obstacle {
+        let link = call.links().find(|link| link.param == param);
+        let own = link.and_then(|link| self.fusion_through(&link, call).err());
+        own.or_else(|| Obstacle::to_deferring(call.program)).unwrap_or(Obstacle::NoGain)
+    }
+}

@@ -1,0 +1,96 @@
+//! What follows from a kernel together with the constants of a call.
+
+use super::Program;
+use crate::shape::Axes;
+use brook_kernel::analysis::{self, ConstantLeaf, Footprint, Setting};
+use brook_kernel::ir::{self, Const, ParamId, Stmt};
+use brook_kernel::passes;
+use parking_lot::Mutex;
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+/// A loop with a larger bound would not be unrolled anyway.
+const LARGEST_SPECIALISED: i128 = 32;
+/// Each one costs a shader. Calls with further values run the general kernel.
+const MOST_SPECIALISED: usize = 8;
+const MOST_FOOTPRINTS: usize = 4;
+
+type Values = Vec<(ConstantLeaf, Const)>;
+
+/// Gives the bytes of a call's constants.
+pub(crate) trait Constants<'a>: Fn(ParamId) -> &'a [u8] {}
+
+impl<'a, F: Fn(ParamId) -> &'a [u8]> Constants<'a> for F {}
+
+pub(super) struct Variants {
+    loop_constants: Vec<ConstantLeaf>,
+    index_constants: Vec<ConstantLeaf>,
+    /// `None` where the values let no loop be unrolled.
+    specialised: Mutex<Vec<(Values, Option<Arc<Program>>)>>,
+    /// The newest first.
+    footprints: Mutex<VecDeque<(Setting, Arc<Footprint>)>>,
+}
+
+impl Variants {
+    pub fn of(optimised: &ir::Kernel) -> Variants {
+        Variants {
+            loop_constants: analysis::loop_constants(optimised),
+            index_constants: analysis::index_constants(optimised),
+            specialised: Mutex::default(),
+            footprints: Mutex::default(),
+        }
+    }
+}
+
+fn loops(program: &Program) -> usize {
+    ir::count(&program.optimised.function.body, |stmt| matches!(stmt, Stmt::Loop(..)))
+}
+
+impl Program {
+    /// The same kernel with fewer loops, if a call's small bounds allow that.
+    pub fn specialised<'a>(&self, constants: impl Constants<'a>) -> Option<Arc<Program>> {
+        let mut values = self.values(&self.variants.loop_constants, constants);
+        values.retain(|(_, value)| value.integer().abs() <= LARGEST_SPECIALISED);
+        let mut known = Some(&self.variants.specialised).filter(|_| !values.is_empty())?.lock();
+        if let Some((_, program)) = known.iter().find(|(own, _)| *own == values) {
+            return program.clone();
+        }
+        let program = (known.len() < MOST_SPECIALISED).then(|| self.with_fewer_loops(&values))?;
+        known.push((values, program.clone()));
+        program
+    }
+
+    fn with_fewer_loops(&self, values: &Values) -> Option<Arc<Program>> {
+        let program = Program::new(passes::specialise(&self.ir, values), self.cpu);
+        (loops(&program) < loops(self)).then_some(program)
+    }
+
+    /// Which neighbours a call reads.
+    pub fn footprint<'a>(
+        &self,
+        domain: Axes,
+        resizes_inputs: bool,
+        constants: impl Constants<'a>,
+    ) -> Arc<Footprint> {
+        let constants = self.values(&self.variants.index_constants, constants);
+        let (setting, mut known) =
+            (Setting { domain, resizes_inputs, constants }, self.variants.footprints.lock());
+        if let Some((_, footprint)) = known.iter().find(|(own, _)| *own == setting) {
+            return footprint.clone();
+        }
+        let footprint = Arc::new(Footprint::of(&self.optimised, &setting));
+        known.truncate(MOST_FOOTPRINTS - 1);
+        known.push_front((setting, footprint.clone()));
+        footprint
+    }
+
+    fn values<'a>(&self, leaves: &[ConstantLeaf], constants: impl Constants<'a>) -> Values {
+        let value = |&(param, leaf): &ConstantLeaf| {
+            let ir::Leaf { offset, format } = self.ir[param].layout.leaves[leaf as usize];
+            let bytes = &constants(param)[offset as usize..][..format.size() as usize];
+            let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+            ((param, leaf), Const::load(format, bits))
+        };
+        leaves.iter().map(value).collect()
+    }
+}

@@ -1,0 +1,80 @@
+//! Loops that read through workgroup memory, and the choice among schedules by timing them.
+
+use super::{Seen, agrees_in, eager, kernels, noisy, seen, start};
+use brook::{Context, Options, Profiling, Result, Runtime};
+
+fn product(cx: &Context, [rows, depth, columns]: [usize; 3]) -> Result<Seen> {
+    let (a, b) = (noisy(cx, 1, [rows, depth])?, noisy(cx, 2, [depth, columns])?);
+    let c = cx.stream([rows, columns])?;
+    kernels::product(depth as i32, &a, &b, &c)?;
+    Ok(vec![seen(&c)?])
+}
+
+#[test]
+fn a_product_of_odd_sizes_needs_no_copy_of_its_arrays() -> Result<()> {
+    agrees_in(1, &[1], |cx| product(cx, [67, 45, 131]))?;
+    let Some(cx) = start(Runtime::Compute, eager) else { return Ok(()) };
+    product(&cx, [67, 45, 131])?;
+    assert_eq!((cx.stats().compute_passes, cx.stats().allocations), (1, 3));
+    Ok(())
+}
+
+#[test]
+fn a_batch_may_have_other_layouts_operators_and_bounds() -> Result<()> {
+    agrees_in(1, &[2], |cx| {
+        let (a, b) = (noisy(cx, 1, [3, 40, 35])?, noisy(cx, 2, [3, 41, 38])?);
+        let c = noisy(cx, 3, [3, 35, 41])?;
+        kernels::batch_of_shortest(-35, 42, &a, &b, &c, &c)?;
+        Ok(vec![seen(&c)?])
+    })
+}
+
+#[test]
+fn a_convolution_is_a_product_over_four_axes() -> Result<()> {
+    agrees_in(1, &[], |cx| {
+        let (image, weights) = (noisy(cx, 1, [2, 35, 8, 10])?, noisy(cx, 2, [19, 35, 2, 2])?);
+        let result = cx.stream([2, 19, 7, 9])?;
+        kernels::convolve(35, &image, &weights, &result)?;
+        Ok(vec![seen(&result)?])
+    })
+}
+
+#[test]
+fn loops_along_rows_keep_the_order_of_their_sums() -> Result<()> {
+    agrees_in(1, &[2, 4], |cx| {
+        let (a, weights, moments) =
+            (noisy(cx, 1, [45, 601])?, noisy(cx, 2, [601])?, cx.stream(45)?);
+        kernels::row_moments(601, &a, &weights, &moments)?;
+        Ok(vec![seen(&moments)?])
+    })
+}
+
+fn transpose(cx: &Context) -> Result<Seen> {
+    let (a, result) = (noisy(cx, 1, [37, 53])?, cx.stream([53, 37])?);
+    kernels::transposed(&a, &result)?;
+    Ok(vec![seen(&result)?])
+}
+
+#[test]
+fn a_transpose_may_have_any_tile() -> Result<()> {
+    agrees_in(1, &[1, 9, 20], transpose)
+}
+
+#[test]
+fn tuning_tries_each_schedule_once_and_keeps_the_winner_for_the_next_run() -> Result<()> {
+    let tuned =
+        |options: &mut Options| (options.tune, options.profiling) = (true, Profiling::Collect);
+    // The cache outlives the test, so the shape must be one that it has not seen.
+    let nanoseconds = std::time::UNIX_EPOCH.elapsed().unwrap().subsec_nanos() as usize;
+    let shape = [2 + nanoseconds % 251, 2 + nanoseconds / 251 % 251];
+    let tries = || {
+        let cx = start(Runtime::Compute, tuned)?;
+        let (a, result) =
+            (noisy(&cx, 1, [3, 2 + nanoseconds / 63_001]).unwrap(), cx.stream(shape).unwrap());
+        kernels::transposed(&a, &result).and_then(|()| cx.finish()).unwrap();
+        Some(cx.profile()?.kernels[0].notes.iter().filter(|it| it.starts_with("tried")).count())
+    };
+    assert!(tries().is_none_or(|first| first > 1));
+    assert!(tries().is_none_or(|second| second == 0));
+    Ok(())
+}

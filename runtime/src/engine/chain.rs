@@ -165,10 +165,10 @@ impl Engine {
         footprint.neighbourhood(link.param).map(|_| Fusion::Stencil).map_err(Obstacle::FarRead)
     }
 
-    /// Why a result has to be stored before a call that is not deferred with it.
-    pub(super) fn obstacle_to(&self, call: &NewCall, param: ParamId) -> Obstacle {
+    /// Why a result has to be stored before a call that is not deferred with it, unless it need not be.
+    pub(super) fn obstacle_to(&self, call: &NewCall, param: ParamId) -> Option<Obstacle> {
         let link = call.links().find(|link| link.param == param);
         let own = link.and_then(|link| self.fusion_through(&link, call).err());
-        own.or_else(|| Obstacle::to_deferring(call.program)).unwrap_or(Obstacle::NoGain)
+        own.or_else(|| Obstacle::to_deferring(call.program))
     }
 }

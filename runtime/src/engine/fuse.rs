@@ -89,9 +89,10 @@ impl Engine {
                 || snapshot.shape.axes != extent.domain
                 || producer.fusion() != Fusion::Elementwise
             {
-                if self.profiler.is_some() {
-                    let obstacle = self
-                        .obstacle_to(&NewCall { program, operands, domain: extent.domain }, param);
+                let call = NewCall { program, operands, domain: extent.domain };
+                if let Some(obstacle) =
+                    self.profiler.as_ref().and_then(|_| self.obstacle_to(&call, param))
+                {
                     self.note_obstacle(&producer.program, program, obstacle);
                 }
                 self.storage(&snapshot.version)?;

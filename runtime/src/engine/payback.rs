@@ -18,6 +18,7 @@ use std::sync::Arc;
 const LAUNCH_COST: u64 = 2 << 20;
 const COMPILATION_COST: u64 = 4_096 * LAUNCH_COST;
 const CHAIN_THRESHOLD: u64 = COMPILATION_COST / 4;
+const LARGE_TRAFFIC: u64 = 64 << 20;
 /// With so many shaders that have not paid back, the threshold is the whole cost.
 const MOST_UNPAID: u32 = 16;
 const MOST_COMBINATIONS: usize = 1_024;
@@ -68,15 +69,15 @@ impl Payback {
     }
 
     /// The same for passes that are fused through gathers or reductions. Their shaders are large, so
-    /// none is compiled before it would have saved a good part of a compilation.
+    /// none is compiled before it would have saved a good part of a compilation, unless its streams are large too.
     pub fn should_fuse_chain(&mut self, launch: &Launch, pass: FirstPass) -> bool {
         let (domain, repeats) = (launch.extent.domain, u64::from(pass.calls > pass.period));
         let key = combination(&launch.nodes[..pass.period], domain).wrapping_add(1 + repeats);
-        let account = self.accounts.get_or_insert_mut(key, Account::default);
-        let saving =
-            saving(&launch.nodes[..pass.calls], domain).saturating_mul(pass.repeats as u64);
-        account.saved = account.saved.saturating_add(saving);
-        account.saved >= CHAIN_THRESHOLD
+        let (account, nodes) =
+            (self.accounts.get_or_insert_mut(key, Account::default), &launch.nodes[..pass.calls]);
+        account.saved =
+            account.saved.saturating_add(saving(nodes, domain).saturating_mul(pass.repeats as u64));
+        account.saved >= CHAIN_THRESHOLD || traffic(nodes, domain) >= LARGE_TRAFFIC
     }
 
     fn next_state(&mut self, launch: &Launch, state: State, saved: u64) -> State {
@@ -102,11 +103,14 @@ impl Payback {
 
 /// What fusing saves once: all launches but one, and writing and reading each temporary.
 fn saving(nodes: &[Node], domain: Axes) -> u64 {
+    (nodes.len() as u64 - 1) * LAUNCH_COST + traffic(nodes, domain)
+}
+
+fn traffic(nodes: &[Node], domain: Axes) -> u64 {
     let args = nodes.iter().flat_map(|node| node.args.iter().zip(&node.program.layouts));
     let temporaries = args.filter(|(arg, _)| matches!(arg, Arg::Fused { .. }));
-    let element_bytes: u64 = temporaries.map(|(_, layout)| u64::from(layout.size)).sum();
-    let traffic = 2 * element_bytes * u64::from(count(domain));
-    (nodes.len() as u64 - 1) * LAUNCH_COST + traffic
+    let element_bytes: u64 = temporaries.map(|(_, layout)| u64::from(layout.size.max(4))).sum();
+    2 * element_bytes * u64::from(count(domain))
 }
 
 /// A hash of what makes one launch need another shader than the next. Were two to collide, they

@@ -163,7 +163,10 @@ impl Engine {
         }
         let Ok(mut plan) = self.plan_leading(queue, queue.calls.len()) else { return Ok(None) };
         let mut launch = plan.take_launch(queue.extent());
-        let Some(usual) = self.backend.first_pass(&launch) else { return Ok(None) };
+        let Some(usual) = self.backend.first_pass(&launch) else {
+            self.note_obstacle(&queue.calls[0].program, &launch.last().program, Obstacle::NoGain);
+            return Ok(None);
+        };
         if usual.is_fused && !self.pays_back(&launch, usual) {
             let last = &queue.calls[usual.calls - 1].program;
             self.note_obstacle(&queue.calls[0].program, last, Obstacle::NotPaidBack);

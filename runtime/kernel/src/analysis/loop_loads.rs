@@ -39,12 +39,36 @@ pub struct LoopLoad {
     pub steps: Vec<Value>,
 }
 
+/// A loop from `starts[i]` to `starts[i + 1]`, where `i` is the element's position. The turns of
+/// neighbouring elements follow each other, as the rows of a sparse matrix do.
+#[derive(Clone, Debug)]
+pub struct Segments {
+    /// Its counter.
+    pub counter: Counter,
+    /// The [steps](LoopLoad::steps) towards its first value.
+    pub from: Vec<Value>,
+    /// Those towards its bound.
+    pub to: Vec<Value>,
+    /// Its loads that follow from the counter alone, other than those that only lead to others.
+    pub loads: Vec<LoopLoad>,
+}
+
+/// The first such loop in the outermost block of a kernel without calls.
+pub fn segments(kernel: &Kernel, variance: &Variance) -> Option<Segments> {
+    let finder = Finder::new(kernel, variance);
+    kernel.function.body.iter().find_map(|stmt| match stmt {
+        Stmt::Loop(Turns::Counted(counter), body) if finder.is_plain(*counter, body) => {
+            finder.segments(*counter, body)
+        }
+        _ => None,
+    })
+}
+
 /// The loops of a kernel without calls. There are none if elements differ in the turns of any loop.
 pub fn uniform_loops(kernel: &Kernel, variance: &Variance) -> Vec<UniformLoop> {
     let function = &kernel.function;
     let diverges = |it: &Stmt| matches!(it, Stmt::Loop(..)) && variance.control(it) != Varies::NOT;
-    let mut finder =
-        Finder { kernel, variance, definitions: function.definitions(), loops: Vec::new() };
+    let mut finder = Finder::new(kernel, variance);
     if !function.any(diverges)
         && function.arrays.iter().all(|it| matches!(it.space, Space::Table(_)))
     {
@@ -64,16 +88,26 @@ struct Finder<'a> {
 struct Slice<'a> {
     finder: &'a Finder<'a>,
     counter: Counter,
+    body: &'a [Stmt],
     inside: &'a FxHashSet<Value>,
     steps: Vec<Value>,
 }
 
-impl Finder<'_> {
+impl<'a> Finder<'a> {
+    fn new(kernel: &'a Kernel, variance: &'a Variance) -> Self {
+        Finder { kernel, variance, definitions: kernel.function.definitions(), loops: Vec::new() }
+    }
+
     fn block(&mut self, block: &[Stmt]) {
         for stmt in block.iter().filter(|it| self.variance.control(it) == Varies::NOT) {
             match stmt {
                 Stmt::Loop(Turns::Counted(counter), body) if self.is_plain(*counter, body) => {
-                    self.add(*counter, body);
+                    let loads = self.loads(*counter, body);
+                    self.loops.push(UniformLoop {
+                        counter: *counter,
+                        statements: size(body),
+                        loads,
+                    });
                 }
                 _ => stmt.blocks().for_each(|inner| self.block(inner)),
             }
@@ -85,34 +119,69 @@ impl Finder<'_> {
             && count(body, |stmt| matches!(stmt, Stmt::Loop(..) | Stmt::Break)) == 0
     }
 
-    fn add(&mut self, counter: Counter, body: &[Stmt]) {
-        let (inside, mut loads) = (defined_in(body), Vec::new());
-        walk(body, &mut |stmt| {
-            if let Stmt::Let(value, Expr::Element { index, .. }) = stmt {
-                loads.extend(self.load(*value, index[0], counter, &inside));
-            }
-        });
-        self.loops.push(UniformLoop { counter, statements: size(body), loads });
+    fn segments(&self, counter: Counter, body: &[Stmt]) -> Option<Segments> {
+        let inside = FxHashSet::default();
+        let steps = |bound| {
+            self.steps(bound, counter, body, &inside).filter(|_| self.are_adjacent(counter))
+        };
+        let (from, to, all) = (steps(counter.from)?, steps(counter.to)?, self.loads(counter, body));
+        let is_position =
+            |&step: &Value| matches!(self.definitions.get(step), Some(Expr::Position(..)));
+        let shared = || all.iter().filter(|load| !load.steps.iter().any(is_position));
+        let is_last =
+            |load: &&LoopLoad| shared().filter(|it| it.steps.contains(&load.value)).count() == 1;
+        let loads: Vec<_> = shared().filter(is_last).cloned().collect();
+        (!loads.is_empty()).then_some(Segments { counter, from, to, loads })
     }
 
-    fn load(
+    /// Whether each element's loop ends where that of the next begins.
+    fn are_adjacent(&self, counter: Counter) -> bool {
+        let [
+            Some(Expr::Element { param, part, index }),
+            Some(Expr::Element { param: array, part: leaf, index: next }),
+        ] = [counter.from, counter.to].map(|bound| self.definitions.get(bound))
+        else {
+            return false;
+        };
+        let is_one = |value| self.definitions.literal(value).is_some_and(|it| it.integer() == 1);
+        (param, part, index.len()) == (array, leaf, 1)
+            && matches!(self.definitions.op(next[0]), Some((Op::Add, &[own, step])) if own == index[0] && is_one(step))
+            && has_term(
+                &self.definitions,
+                index[0],
+                &Expr::Position(Frame::Domain, 0),
+                MOST_TERM_DEPTH,
+            )
+    }
+
+    fn loads(&self, counter: Counter, body: &[Stmt]) -> Vec<LoopLoad> {
+        let (inside, turn, mut loads) = (defined_in(body), Expr::Get(counter.var), Vec::new());
+        walk(body, &mut |stmt| {
+            if let Stmt::Let(value, Expr::Element { index, .. }) = stmt
+                && let Some(steps) = self.steps(*value, counter, body, &inside)
+                && steps.iter().any(|&step| self.definitions.get(step) == Some(&turn))
+            {
+                let follows_row = runs_along_rows(&self.definitions, index[0], &turn);
+                loads.push(LoopLoad {
+                    value: *value,
+                    varies: self.variance.value(*value),
+                    follows_row,
+                    steps,
+                });
+            }
+        });
+        loads
+    }
+
+    fn steps(
         &self,
         value: Value,
-        column: Value,
         counter: Counter,
+        body: &[Stmt],
         inside: &FxHashSet<Value>,
-    ) -> Option<LoopLoad> {
-        let mut slice = Slice { finder: self, counter, inside, steps: Vec::new() };
-        let (turn, definitions) = (Expr::Get(counter.var), &self.definitions);
-        slice.add(value, 0)?;
-        let moves = slice.steps.iter().any(|&it| definitions.get(it) == Some(&turn));
-        let follows_row = runs_along_rows(definitions, column, &turn);
-        moves.then(|| LoopLoad {
-            value,
-            varies: self.variance.value(value),
-            follows_row,
-            steps: slice.steps,
-        })
+    ) -> Option<Vec<Value>> {
+        let mut slice = Slice { finder: self, counter, body, inside, steps: Vec::new() };
+        slice.add(value, 0).map(|()| slice.steps)
     }
 }
 
@@ -156,7 +225,11 @@ impl Slice<'_> {
             | Expr::Op(..)
             | Expr::Element { .. }
             | Expr::Position(Frame::Domain, _) => true,
-            Expr::Get(var) => *var == self.counter.var,
+            Expr::Get(var) => {
+                let is_fixed = count(self.body, |stmt| stmt.assigned().contains(var)) == 0;
+                *var == self.counter.var
+                    || (is_fixed && self.finder.variance.var(*var) == Varies::NOT)
+            }
             _ => false,
         }
     }

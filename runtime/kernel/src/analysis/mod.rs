@@ -19,6 +19,6 @@ pub use effects::Effects;
 pub use footprint::{Edge, Footprint, Neighbourhood, Setting, Tap};
 pub use indices::{Affine, Indices};
 pub use liveness::{Liveness, Vars};
-pub use loop_loads::{LoopLoad, UniformLoop, runs_along_rows, uniform_loops};
+pub use loop_loads::{LoopLoad, Segments, UniformLoop, runs_along_rows, segments, uniform_loops};
 pub use usage::{Usage, usages};
 pub use variance::{Variance, Varies};

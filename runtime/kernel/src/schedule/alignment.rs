@@ -13,7 +13,7 @@ const MOST_DOMAINS: u64 = 16;
 /// Whether the two-dimensional gather arrays of the last call should have aligned rows.
 pub fn wants_aligned_rows(calls: &[Call], shapes: &Shapes, profile: &Profile) -> bool {
     calls.last().is_some_and(|call| {
-        call.effects.has_loop && staging::candidates(call, shapes, profile).is_empty()
+        call.effects.has_loop && staging::schedules(call, shapes, profile).is_empty()
     }) && tiling::choose(calls, shapes.size[1] > 1, shapes, profile).is_product
 }
 

@@ -2,7 +2,7 @@
 
 use super::tiling::{self, Tile};
 use super::{Call, Calls, Operand, OverLimit, Profile, Role, Schedule, Shapes, staging};
-use crate::shader::{Mapping, Staging, THREADS, shares_words};
+use crate::shader::{Mapping, THREADS, shares_words};
 
 /// Elements of so many bytes are moved widely enough one at a time.
 const WIDE_ELEMENT_BYTES: u32 = 16;
@@ -17,17 +17,13 @@ pub(super) fn schedule(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Sch
         let mut all = alternatives(calls, shapes, profile);
         return all.swap_remove(calls.alternative % all.len());
     }
-    let staged = stagings(calls, shapes, profile).into_iter().next();
-    staged.map_or_else(
-        || unstaged(calls, shapes, profile),
-        |it| staging::schedule(it, shapes, profile),
-    )
+    let staged = staged(calls, shapes, profile).into_iter().next();
+    staged.unwrap_or_else(|| unstaged(calls, shapes, profile))
 }
 
 /// Every schedule that is worth timing, the usual one first.
 pub(super) fn alternatives(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Vec<Schedule> {
-    let staged = stagings(calls, shapes, profile).into_iter();
-    let mut all: Vec<_> = staged.map(|it| staging::schedule(it, shapes, profile)).collect();
+    let mut all = staged(calls, shapes, profile);
     let grids = if all.is_empty() { grids(calls, shapes, profile) } else { Vec::new() };
     for schedule in [unstaged(calls, shapes, profile), Schedule::linear(1, shapes, profile)]
         .into_iter()
@@ -38,9 +34,9 @@ pub(super) fn alternatives(calls: &Calls, shapes: &Shapes, profile: &Profile) ->
     all
 }
 
-fn stagings(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Vec<Staging> {
+fn staged(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Vec<Schedule> {
     let is_possible = calls.last().effects.has_loop && may_share(calls, shapes, profile);
-    if is_possible { staging::candidates(calls.last(), shapes, profile) } else { Vec::new() }
+    if is_possible { staging::schedules(calls.last(), shapes, profile) } else { Vec::new() }
 }
 
 /// Whether an invocation may take several elements that are not consecutive.

@@ -49,6 +49,12 @@ impl Schedule {
                 format!("teams of {width}, runs of {run}, {order}")
             }
             Mapping::Words => "runs of 4 across rows".to_owned(),
+            Mapping::Segments { share } => {
+                format!(
+                    "segments read through workgroup memory, {} turns at a time",
+                    THREADS * u32::from(*share)
+                )
+            }
             Mapping::Staged(staging) => staging_in_words(staging),
             Mapping::Stencil(stencil) => {
                 let (kernels, steps) =

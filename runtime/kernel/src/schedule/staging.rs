@@ -3,7 +3,7 @@
 use super::calls::count;
 use super::{Axes, Call, Profile, Schedule, Shapes};
 use crate::analysis::{LoopLoad, Varies};
-use crate::shader::{Mapping, Side, Staging};
+use crate::shader::{Mapping, Side, Staging, THREADS};
 
 /// The invocations and the points of each, along the two sides of a product.
 const PRODUCT_TILES: [[(u32, u32); 2]; 10] = [
@@ -23,7 +23,8 @@ const ROW_TILES: [(u32, u32); 6] = [(256, 16), (128, 32), (64, 64), (32, 128), (
 /// Smaller domains than these shares of what fills the device are not worth a larger shader.
 const SMALLEST_PRODUCT: u32 = 8;
 const FEWEST_ROWS: u32 = 64;
-const INVOCATIONS: u32 = 256;
+/// The turns that each invocation loads at a time, of loops over segments.
+const SEGMENT_SHARES: [u8; 4] = [6, 4, 12, 2];
 /// Statements that one turn may have, for all the points of an invocation.
 const CODE_BUDGET: usize = 8_000;
 /// Words that an invocation may hold for its points, and on their way to workgroup memory.
@@ -33,8 +34,28 @@ const MOST_PREFETCHED: u32 = 24;
 const READ_COST: f64 = 1.0;
 const STAGING_COST: f64 = 8.0;
 
-/// The stagings that suit a call, the most promising first.
-pub(super) fn candidates(call: &Call, shapes: &Shapes, profile: &Profile) -> Vec<Staging> {
+/// The schedules that share the loads of a call's loops, the most promising first.
+pub(super) fn schedules(call: &Call, shapes: &Shapes, profile: &Profile) -> Vec<Schedule> {
+    let staged = stagings(call, shapes, profile)
+        .into_iter()
+        .map(|it| (Mapping::Staged(it), workgroups(&it, shapes.size)));
+    let in_segments = |share| (Mapping::Segments { share }, count(shapes.size).div_ceil(THREADS));
+    let all = staged.chain(segment_shares(call, shapes, profile).map(in_segments));
+    all.map(|(mapping, groups)| Schedule::new(mapping, [groups, 1], shapes, profile)).collect()
+}
+
+fn segment_shares(call: &Call, shapes: &Shapes, profile: &Profile) -> impl Iterator<Item = u8> {
+    let loads = call.tiling.segments.iter().flat_map(|it| &it.loads);
+    let words: u32 = loads.map(|load| call.kernel.function[load.value].ty.words()).sum();
+    let is_line = !shapes.has_rows()
+        && count(shapes.size) >= profile.saturating_invocations / SMALLEST_PRODUCT;
+    let most_bytes = if is_line { profile.memory.workgroup_bytes } else { 0 };
+    SEGMENT_SHARES
+        .into_iter()
+        .filter(move |&share| (1..=most_bytes).contains(&(4 * words * THREADS * u32::from(share))))
+}
+
+fn stagings(call: &Call, shapes: &Shapes, profile: &Profile) -> Vec<Staging> {
     let loads: Vec<_> = call.tiling.loops.iter().flat_map(|it| &it.loads).collect();
     let live = (0..4).filter(|&axis| shapes.size[usize::from(axis)] > 1);
     let live = live.fold(Varies::NOT, |all, axis| all | Varies::along(axis));
@@ -45,11 +66,6 @@ pub(super) fn candidates(call: &Call, shapes: &Shapes, profile: &Profile) -> Vec
         None if is_large(FEWEST_ROWS) => chooser.rows(),
         _ => Vec::new(),
     }
-}
-
-pub(super) fn schedule(staging: Staging, shapes: &Shapes, profile: &Profile) -> Schedule {
-    let groups = workgroups(&staging, shapes.size);
-    Schedule::new(Mapping::Staged(staging), [groups, 1], shapes, profile)
 }
 
 fn length(axes: Varies, size: Axes) -> u32 {
@@ -174,7 +190,7 @@ impl Chooser<'_> {
             return Vec::new();
         }
         // Each multiprocessor should have several workgroups.
-        let wanted = 2 * self.profile.saturating_invocations / INVOCATIONS;
+        let wanted = 2 * self.profile.saturating_invocations / THREADS;
         let mut stagings: Vec<_> =
             ROW_TILES.iter().filter_map(|&(rows, turns)| self.row_tile(rows, turns)).collect();
         let filling = stagings.iter().position(|it| workgroups(it, self.size) >= wanted);
@@ -187,7 +203,7 @@ impl Chooser<'_> {
         let sides = [Side { axes: self.live, invocations: rows, points: 1 }, Side::NONE];
         let staging = |turns| Staging {
             sides,
-            invocations: INVOCATIONS,
+            invocations: THREADS,
             turns,
             prefetches: true,
             alternates: false,

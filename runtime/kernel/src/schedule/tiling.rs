@@ -2,7 +2,9 @@
 
 use super::calls::count;
 use super::{Call, Profile, Shapes};
-use crate::analysis::{Effects, UniformLoop, Variance, Varies, runs_along_rows, uniform_loops};
+use crate::analysis::{
+    Effects, Segments, UniformLoop, Variance, Varies, runs_along_rows, segments, uniform_loops,
+};
 use crate::ir::count as count_statements;
 use crate::ir::{Expr, Frame, Function, Kernel, Op, Stmt, Var, each_assigned, size, walk};
 
@@ -27,6 +29,7 @@ pub struct Tiling {
     /// Whether neighbouring rows read along the rows of an array, and neighbouring columns do not.
     pub(super) transposes: bool,
     pub(super) loops: Vec<UniformLoop>,
+    pub(super) segments: Option<Segments>,
     /// Absent if it has no loop.
     reuse: Option<Reuse>,
 }
@@ -50,6 +53,7 @@ impl Tiling {
             loop_operations,
             running_words: unshared(running, &variance).map(|var| function[var].ty.words()).sum(),
             transposes: transposes(function),
+            segments: segments(kernel, &variance),
             loops: uniform_loops(kernel, &variance),
             reuse: effects.has_loop.then(|| Reuse::of(kernel, &variance)),
         }

@@ -114,6 +114,11 @@ pub enum Mapping {
     },
     /// Each takes some points of a workgroup's tile, and loops read through workgroup memory.
     Staged(Staging),
+    /// Each takes one element, and a loop over its segment of an array reads through workgroup memory.
+    Segments {
+        /// The turns that each loads at a time, on behalf of all.
+        share: u8,
+    },
     /// Each takes a block of a workgroup's tile, through several calls that read neighbours.
     Stencil(Arc<Stencil>),
     /// A team holds a row, through calls that reduce it and repeat the results.
@@ -128,6 +133,11 @@ pub enum Mapping {
 }
 
 impl Mapping {
+    /// Whether invocations make the loads of loops for each other.
+    pub fn shares_loads(&self) -> bool {
+        matches!(self, Mapping::Staged(_) | Mapping::Segments { .. })
+    }
+
     /// The invocations in a workgroup, if that is its to choose.
     pub fn workgroup_size(&self) -> Option<u32> {
         match self {

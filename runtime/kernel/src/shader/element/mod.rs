@@ -4,14 +4,16 @@
 //! set of points that must agree on it, so a loop that is the same for the whole tile stays one
 //! loop, and value numbering then finds the loads that its points share.
 
+mod segments;
+mod sharing;
 mod staged;
 
 use super::arrays::ArrayLocation;
 use super::generator::{Generator, Point};
 use super::memory::Place;
-use super::spec::{Arg, Mapping, Resize, Source};
+use super::spec::{Arg, Resize, Source};
 use super::uniform::Uniform;
-use crate::analysis::{Indices, UniformLoop, Variance, Varies, uniform_loops};
+use crate::analysis::{Indices, Variance, Varies};
 use crate::ir::device::Read;
 use crate::ir::{
     Array, Build, Const, Counter, Definitions, Expr, Format, Frame, Kernel, Kind, Op, ParamId, Part,
@@ -66,8 +68,8 @@ struct Inliner<'i, 'a> {
     /// Only for a kernel with arrays.
     indices: Option<Indices<'a>>,
     definitions: Definitions<'a>,
-    /// The loops that read through workgroup memory.
-    staged_loops: Vec<UniformLoop>,
+    /// Whether its loops read through workgroup memory.
+    shares_loads: bool,
     members: Vec<Member>,
     vars: FxHashMap<(Var, [u8; 4]), Var>,
     arrays: Vec<ArrayLocation>,
@@ -193,13 +195,8 @@ impl Generator<'_> {
             outcome: Outcome { outputs: vec![Vec::new(); kernel.params.len()], is_discarded: None },
         };
         let members = points.iter().zip(given).map(member).collect();
-        let is_staged = matches!(self.spec.mapping, Mapping::Staged(_)) && node == self.last();
-        let variance = (points.len() > 1 || is_staged).then(|| Variance::of(kernel, function));
-        let staged_loops = variance
-            .iter()
-            .filter(|_| is_staged)
-            .flat_map(|it| uniform_loops(kernel, it))
-            .collect();
+        let shares_loads = node == self.last() && self.spec.mapping.shares_loads();
+        let variance = (points.len() > 1 || shares_loads).then(|| Variance::of(kernel, function));
         let indices = (!function.arrays.is_empty()).then(|| Indices::of(function));
         let (arrays, vars) = (self.array_locations(node), FxHashMap::default());
         let mut inliner = Inliner {
@@ -209,7 +206,7 @@ impl Generator<'_> {
             variance,
             indices,
             definitions: function.definitions(),
-            staged_loops,
+            shares_loads,
             members,
             vars,
             arrays,
@@ -250,10 +247,6 @@ impl Inliner<'_, '_> {
     fn key(&self, varies: Varies, member: usize) -> [u8; 4] {
         let tile = self.members[member].point.tile;
         std::array::from_fn(|axis| tile[axis] * u8::from(varies.includes(axis as u8)))
-    }
-
-    fn variance(&self) -> &Variance {
-        self.variance.as_ref().expect("it is found for staged loops")
     }
 
     /// Members that part ways run one after another, so each needs its own copy of what they assign.
@@ -306,7 +299,7 @@ impl Inliner<'_, '_> {
     }
 
     fn counted_loop(&mut self, counter: Counter, body: &[Stmt], group: &[usize]) -> Stmt {
-        let after_rounds = self.rounds(counter, body);
+        let after_shared = self.shares_loads.then(|| self.shared_turns(counter, body)).flatten();
         let info = &self.kernel.function[counter.var];
         let var = self.generator.builder.var(&info.name, info.ty);
         group.iter().for_each(|&member| self.members[member].counters.push((counter.var, var)));
@@ -314,18 +307,7 @@ impl Inliner<'_, '_> {
         group.iter().for_each(|&member| _ = self.members[member].counters.pop());
         let [from, to] =
             [counter.from, counter.to].map(|it| self.members[group[0]].values[it.index()]);
-        Stmt::Loop(Turns::Counted(Counter { var, from: after_rounds.unwrap_or(from), to }), body)
-    }
-
-    /// Takes most turns of a loop through workgroup memory, if it is staged, and says where that ends.
-    fn rounds(&mut self, counter: Counter, body: &[Stmt]) -> Option<Value> {
-        let Mapping::Staged(staging) = &self.generator.spec.mapping else { return None };
-        let inside = crate::ir::defined_in(body);
-        let is_this = |it: &&UniformLoop| {
-            it.counter == counter && it.loads.iter().any(|load| inside.contains(&load.value))
-        };
-        let original = self.staged_loops.iter().find(is_this)?.clone();
-        Some(self.stage(staging, &original, body))
+        Stmt::Loop(Turns::Counted(Counter { var, from: after_shared.unwrap_or(from), to }), body)
     }
 
     fn simple(&mut self, stmt: &Stmt, member: usize) {

@@ -7,7 +7,6 @@ use crate::ir::device::{Builtin, Read, Write};
 use crate::ir::{Array, Build, Builder, Counter, Expr, Space, Stmt, Ty, Value, Var, each_assigned};
 use crate::shader::entry::Tile;
 use crate::shader::{Side, Staging};
-use rustc_hash::FxHashMap;
 
 /// Statements that the turns which are written out may have, for all points together.
 const UNROLL_BUDGET: usize = 12_000;
@@ -163,21 +162,7 @@ impl Rounds<'_, '_, '_> {
         let (tile, inliner) = (self.tile, &mut *self.inliner);
         let number = inliner.generator.builder.add(tile.starts[staged.nth], within);
         let point = inliner.generator.point_on_side(&tile, staged.side, number);
-        let (function, own) =
-            (&inliner.kernel.function, std::mem::replace(&mut inliner.members[0].point, point));
-        let mut values = FxHashMap::default();
-        for &step in &staged.load.steps {
-            let operand = |it: Value| {
-                values.get(&it).copied().unwrap_or(inliner.members[0].values[it.index()])
-            };
-            let value = match inliner.definitions.get(step).map(|expr| expr.map_operands(operand)) {
-                Some(Expr::Get(_)) | None => counter,
-                Some(expr) => inliner.expression(function[step].ty, expr, 0),
-            };
-            values.insert(step, value);
-        }
-        inliner.members[0].point = own;
-        values[&staged.load.value]
+        inliner.recompute(&staged.load.steps, point, Some((self.original.counter.var, counter)))
     }
 
     fn deliver(&mut self, first_row: Value) {
@@ -221,8 +206,7 @@ impl Rounds<'_, '_, '_> {
     }
 
     fn turn(&mut self, counter: Value, row: Value) {
-        let (own, columns) = (self.original.counter.var, self.staging.sides[0].points);
-        let copy = self.builder().var_holding("turn", counter);
+        let columns = self.staging.sides[0].points;
         for staged in self.staged {
             let values = self.read(staged, row);
             for (nth, member) in (0..).zip(&mut self.inliner.members) {
@@ -230,12 +214,7 @@ impl Rounds<'_, '_, '_> {
                 member.reads.insert(staged.load.value, values[point as usize]);
             }
         }
-        self.inliner.members.iter_mut().for_each(|member| member.counters.push((own, copy)));
-        self.inliner.block(self.body, &(0..self.inliner.members.len()).collect::<Vec<_>>());
-        for member in &mut self.inliner.members {
-            member.counters.pop();
-            member.reads.clear();
-        }
+        self.inliner.take_turn(self.body, self.original.counter.var, counter);
     }
 
     /// What a load gives at each of this invocation's points along its side.

@@ -13,6 +13,7 @@ impl Generator<'_> {
     pub(super) fn points(&mut self) -> Points {
         match self.spec.mapping {
             Mapping::Linear { run } | Mapping::Pooled { run } => self.linear(run.into()),
+            Mapping::Segments { .. } => self.with_stand_ins(),
             Mapping::Words => self.linear(4),
             Mapping::Staged(staging) => self.staged_points(&staging),
             Mapping::Grid { tile, has_quads } => self.grid(tile, has_quads),
@@ -57,6 +58,28 @@ impl Generator<'_> {
         let (group, groups) = (self.workgroup(0), self.builder.div(count, per_group));
         let (is_near, is_before) = (self.builder.le(group, groups), self.builder.lt(number, count));
         self.builder.and(is_near, is_before)
+    }
+
+    /// One element each. An invocation without one still meets the others, and stands in for the last.
+    fn with_stand_ins(&mut self) -> Points {
+        let (thread, zero) = (self.builtin(Builtin::Thread), self.builder.constant(0u32));
+        let (first, count) = (self.point_of_invocation(zero).0, self.uniform(Uniform::Count));
+        let (number, point) = self.point_of_invocation(thread);
+        let (is_real, threads) = (self.builder.lt(number, count), self.builder.constant(THREADS));
+        (
+            Some(self.is_among(first, count, threads)),
+            vec![Point { is_real: Some(is_real), ..point }],
+        )
+    }
+
+    /// The number of any invocation of the workgroup among all, and the element that it takes or stands in for.
+    pub(in crate::shader) fn point_of_invocation(&mut self, thread: Value) -> (Value, Point) {
+        let (group, threads) = (self.workgroup(0), self.builder.constant(THREADS));
+        let (number, count) = (self.mul_add(group, threads, thread), self.uniform(Uniform::Count));
+        let last = self.builder.sub(count, 1u32);
+        let index = self.builder.min(number, last);
+        let position = self.unravel(index, 0);
+        (number, self.point(position, index))
     }
 
     fn linear(&mut self, run: u32) -> Points {

@@ -1,6 +1,6 @@
 //! Loops that read through workgroup memory, and the choice among schedules by timing them.
 
-use super::{Seen, agrees_in, eager, kernels, noisy, seen, start};
+use super::{Rng, Seen, agrees_in, eager, kernels, noisy, seen, start};
 use brook::{Context, Options, Profiling, Result, Runtime};
 
 fn product(cx: &Context, [rows, depth, columns]: [usize; 3]) -> Result<Seen> {
@@ -47,6 +47,36 @@ fn loops_along_rows_keep_the_order_of_their_sums() -> Result<()> {
         kernels::row_moments(601, &a, &weights, &moments)?;
         Ok(vec![seen(&moments)?])
     })
+}
+
+#[test]
+fn a_staged_loop_may_be_inside_another() -> Result<()> {
+    agrees_in(1, &[1], |cx| {
+        let (points, centres, best) =
+            (noisy(cx, 1, [300, 50])?, noisy(cx, 2, [37, 50])?, cx.stream(300)?);
+        kernels::nearest(37, 50, &points, &centres, &best)?;
+        Ok(vec![seen(&best)?])
+    })
+}
+
+fn sparse_product(cx: &Context, starts: &[i32]) -> Result<Seen> {
+    let columns: Vec<_> = Rng(1).ints(9_000).into_iter().map(|it| it % 70).collect();
+    let (columns, values, x) =
+        (cx.stream_from(9_000, &columns)?, noisy(cx, 2, [9_000])?, noisy(cx, 3, [64])?);
+    let y = cx.stream(starts.len() - 1)?;
+    kernels::sparse_row(&cx.stream_from(starts.len(), starts)?, &columns, &values, &x, &y)?;
+    Ok(vec![seen(&y)?])
+}
+
+#[test]
+fn sparse_rows_may_be_empty_long_or_out_of_order() -> Result<()> {
+    let mut rng = Rng(4);
+    let length = |row: usize| if row == 300 { 4_000 } else { rng.below(12) as i32 };
+    let ascending: Vec<_> =
+        (0..700).map(length).scan(-20, |end, it| Some(std::mem::replace(end, *end + it))).collect();
+    agrees_in(1, &[1], |cx| sparse_product(cx, &ascending))?;
+    let jumbled: Vec<_> = (0..600).map(|_| rng.below(4_000) as i32).collect();
+    agrees_in(1, &[], |cx| sparse_product(cx, &jumbled))
 }
 
 fn transpose(cx: &Context) -> Result<Seen> {

@@ -3,8 +3,9 @@
 use crate::backend::OpenBackend;
 use crate::engine::Engine;
 use crate::platform::{self, Semaphore};
+use crate::profile::Peaks;
 use crate::stats::Counters;
-use crate::{Options, Profile, Result, Runtime, Stats, devices};
+use crate::{Options, Profile, Profiling, Result, Runtime, Stats, devices};
 use parking_lot::{Mutex, MutexGuard};
 use std::sync::{Arc, OnceLock};
 
@@ -35,8 +36,19 @@ impl Context {
 
     /// Starts a context with these settings, whatever the environment says.
     pub fn with_options(options: Options) -> Result<Context> {
+        let peaks =
+            (options.profiling == Profiling::Print).then(|| Context::peaks(&options)).flatten();
         let counters = Arc::default();
-        Ok(Context::assemble(devices::start(&options, &counters)?, options, counters))
+        let context = Context::assemble(devices::start(&options, &counters)?, options, counters);
+        context.0.engine.lock().profiler.iter_mut().for_each(|profiler| profiler.set_peaks(peaks));
+        Ok(context)
+    }
+
+    /// The limits of the device that some options choose. A profile does without them if it must.
+    fn peaks(options: &Options) -> Option<Peaks> {
+        let options =
+            Options { profiling: Profiling::Off, dump: None, optimise: true, ..options.clone() };
+        Context::with_options(options).ok()?.lock().ok()?.measure_peaks().ok()
     }
 
     pub(crate) fn assemble(

@@ -1,6 +1,6 @@
 //! Where the time goes: `BRT_PROFILE`.
 
-use crate::backend::{Storage, Work};
+use crate::backend::{Launch, Node, Storage, Work};
 use crate::platform::{self, Instant, files};
 use crate::program::Program;
 use crate::stats::Counters;
@@ -25,6 +25,15 @@ pub struct Profile {
     pub download_time: Duration,
     /// The context's counts, with the bytes copied and the peak memory.
     pub stats: Stats,
+    peaks: Option<Peaks>,
+}
+
+/// The most that a device has been measured to do.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Peaks {
+    pub bytes_per_second: f64,
+    /// Only a GPU's is measured.
+    pub operations_per_second: Option<f64>,
 }
 
 /// One row of a [`Profile`]. A fused launch counts towards its last kernel.
@@ -41,6 +50,8 @@ pub struct KernelProfile {
     pub elements: u64,
     /// The bytes of the streams that it read and wrote, each counted once a launch.
     pub bytes: u64,
+    /// An estimate of its instructions of arithmetic, without kernels whose loops depend on their data.
+    pub operations: u64,
     /// By the device's clock where it has one, and else by the host's.
     pub time: Duration,
     /// The kernels that ran as part of its launches.
@@ -83,6 +94,10 @@ impl Profiler {
         Profile { stats: self.counters.read(), ..self.profile.clone() }
     }
 
+    pub fn set_peaks(&mut self, peaks: Option<Peaks>) {
+        self.profile.peaks = peaks;
+    }
+
     pub fn start(&self) -> Start {
         Start(
             Instant::now(),
@@ -113,7 +128,10 @@ impl Profiler {
         row.bytes += regions.iter().map(|region| region.bytes() as u64).sum::<u64>();
         row.bytes += pushed.iter().flatten().map(|values| values.bytes() as u64).sum::<u64>();
         if let Some(launch) = work.launch() {
-            row.elements += u64::from(crate::shape::count(launch.extent.size));
+            let elements = u64::from(crate::shape::count(launch.extent.size));
+            row.elements += elements;
+            row.operations =
+                row.operations.saturating_add(elements.saturating_mul(operations(launch)));
             for node in &launch.nodes[..launch.nodes.len() - 1] {
                 if !row.fused.contains(&node.program.ir.name) {
                     row.fused.push(node.program.ir.name.clone());
@@ -174,6 +192,25 @@ impl Profiler {
     }
 }
 
+/// Those of one element, in the kernels whose constants tell.
+fn operations(launch: &Launch) -> u64 {
+    let of = |node: &Node| node.program.operations(|param| node.args[param.index()].constant());
+    launch.nodes.iter().filter_map(of).fold(0, u64::saturating_add)
+}
+
+impl Peaks {
+    /// The limit that a kernel comes nearest to, and how near.
+    fn nearest(self, row: &KernelProfile) -> Option<String> {
+        let seconds = Some(row.time.as_secs_f64()).filter(|&it| it > 0.0)?;
+        let memory = row.bytes as f64 / self.bytes_per_second;
+        let arithmetic =
+            self.operations_per_second.map_or(0.0, |peak| row.operations as f64 / peak);
+        let (least, limit) =
+            if memory >= arithmetic { (memory, "memory") } else { (arithmetic, "arithmetic") };
+        Some(format!("{:3.0}% of {limit}", 100.0 * least / seconds))
+    }
+}
+
 impl Drop for Profiler {
     fn drop(&mut self) {
         let report = match &self.output {
@@ -197,14 +234,15 @@ impl std::fmt::Display for Profile {
         let millis = |time: Duration| time.as_secs_f64() * 1e3;
         writeln!(
             f,
-            "{:width$}    calls   passes       elements    time (ms)     GB/s  fused with",
+            "{:width$}    calls   passes       elements    time (ms)     GB/s  limit               fused with",
             "kernel"
         )?;
-        for KernelProfile { name, calls, passes, elements, bytes, time, fused, .. } in &self.kernels
-        {
+        for row in &self.kernels {
+            let KernelProfile { name, calls, passes, elements, bytes, time, fused, .. } = row;
+            let limit = self.peaks.and_then(|it| it.nearest(row)).unwrap_or_default();
             let rate = *bytes as f64 / time.as_nanos().max(1) as f64;
             let line = format!(
-                "{name:width$} {calls:8} {passes:8} {elements:14} {:12.3} {rate:8.1}  {}",
+                "{name:width$} {calls:8} {passes:8} {elements:14} {:12.3} {rate:8.1}  {limit:18}  {}",
                 millis(*time),
                 fused.join(", ")
             );

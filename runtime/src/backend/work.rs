@@ -136,6 +136,13 @@ pub(crate) enum Arg {
     Pushed { limit: u32 },
 }
 
+impl Arg {
+    /// Its bytes, if it is a constant.
+    pub fn constant(&self) -> &[u8] {
+        if let Arg::Constant(bytes) = self { bytes } else { &[] }
+    }
+}
+
 /// An iterator. Lane `l` at position `p` is `start[l] + p[axis[l]] as f32 * span[l] / divisor[l]`.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Ramp {

@@ -16,6 +16,7 @@ mod library;
 mod messages;
 mod obstacle;
 mod payback;
+mod peaks;
 mod queue;
 mod retention;
 mod storage;

@@ -15,6 +15,7 @@ const MOST_WINNERS: usize = 4_096;
 /// An alternative is timed over batches of at least this long, and its best batch counts.
 const BATCH_TIME: Duration = Duration::from_millis(2);
 const BATCHES: usize = 2;
+const MOST_RUNS: u32 = 1_000;
 /// Another alternative must take less than this share of the usual one's time, or it may be noise.
 const CLEARLY_FASTER: f64 = 0.98;
 /// A winner on disk: the key of a launch, and its alternative.
@@ -128,12 +129,7 @@ impl Engine {
 
     fn seconds_per_call(&mut self, launch: Launch) -> Result<f64> {
         let (calls, work) = (launch.nodes.len() as f64, Work::Map(launch));
-        // The first run compiles the shader.
-        let once = self.time(&work, 1).and_then(|_| self.time(&work, 1))?;
-        let runs = BATCH_TIME.div_duration_f64(once).ceil() as u32;
-        let shortest = (0..BATCHES)
-            .try_fold(once, |least, _| self.time(&work, runs).map(|it| least.min(it)))?;
-        let seconds = shortest.as_secs_f64() / calls;
+        let seconds = self.shortest_time(&work)?.as_secs_f64() / calls;
         if let Some(profiler) = &mut self.profiler {
             let schedule = self.backend.schedule_in_words(&work).unwrap_or_default();
             profiler.explain(
@@ -142,6 +138,14 @@ impl Engine {
             );
         }
         Ok(seconds)
+    }
+
+    /// The time of some work that may be done again and again.
+    pub(super) fn shortest_time(&mut self, work: &Work) -> Result<Duration> {
+        // The first run compiles the shader.
+        let once = self.time(work, 1).and_then(|_| self.time(work, 1))?;
+        let runs = (BATCH_TIME.div_duration_f64(once).ceil() as u32).min(MOST_RUNS);
+        (0..BATCHES).try_fold(once, |least, _| self.time(work, runs).map(|it| least.min(it)))
     }
 
     /// The time of one run among so many.

@@ -118,9 +118,7 @@ impl<'a> Description<'a> {
             }
         }
         if nodes.iter().any(|node| node.footprint.is_some()) {
-            let bytes =
-                |arg: &'a Arg| if let Arg::Constant(bytes) = arg { &bytes[..] } else { &[] };
-            self.constants.extend(nodes.iter().flat_map(|node| &node.args).map(bytes));
+            self.constants.extend(nodes.iter().flat_map(|node| &node.args).map(Arg::constant));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::Program;
 use crate::shape::Axes;
-use brook_kernel::analysis::{self, ConstantLeaf, Footprint, Setting};
+use brook_kernel::analysis::{self, Arithmetic, ConstantLeaf, Footprint, Setting, Variance};
 use brook_kernel::ir::{self, Const, ParamId, Stmt};
 use brook_kernel::passes;
 use parking_lot::Mutex;
@@ -63,6 +63,17 @@ impl Program {
     fn with_fewer_loops(&self, values: &Values) -> Option<Arc<Program>> {
         let program = Program::new(passes::specialise(&self.ir, values), self.cpu);
         (loops(&program) < loops(self)).then_some(program)
+    }
+
+    /// About how many instructions of arithmetic each element of a call takes, if its constants tell.
+    pub fn operations<'a>(&self, constants: impl Constants<'a>) -> Option<u64> {
+        let kernel = passes::specialise(
+            &self.optimised,
+            &self.values(&self.variants.loop_constants, constants),
+        );
+        let (function, variance) = (&kernel.function, &Variance::of(&kernel, &kernel.function));
+        Arithmetic { function, variance, constants: Some(&passes::constant_values(function)) }
+            .of(&function.body)
     }
 
     /// Which neighbours a call reads.

@@ -1,5 +1,6 @@
 //! Facts about functions that tell a pass or a back end what it may do with them.
 
+mod arithmetic;
 mod commutativity;
 mod constants;
 mod dataflow;
@@ -12,6 +13,7 @@ mod piecewise;
 mod usage;
 mod variance;
 
+pub use arithmetic::Arithmetic;
 pub use commutativity::is_commutative;
 pub use constants::{ConstantLeaf, index_constants, loop_constants};
 pub use dataflow::{Dataflow, Reached};

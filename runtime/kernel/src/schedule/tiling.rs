@@ -3,18 +3,17 @@
 use super::calls::count;
 use super::{Call, Profile, Shapes};
 use crate::analysis::{
-    Effects, Segments, UniformLoop, Variance, Varies, runs_along_rows, segments, uniform_loops,
+    Arithmetic, Effects, Segments, UniformLoop, Variance, Varies, runs_along_rows, segments,
+    uniform_loops,
 };
 use crate::ir::count as count_statements;
-use crate::ir::{Expr, Frame, Function, Kernel, Op, Stmt, Var, each_assigned, size, walk};
+use crate::ir::{Expr, Frame, Function, Kernel, Stmt, Var, each_assigned, size, walk};
 
 /// Statements that a tile may have before they are shared.
 pub(super) const CODE_BUDGET: usize = 6_000;
 /// Running values that a tile may keep in registers. With more, too few invocations run at once to
 /// hide the time that loads take.
 const REGISTER_BUDGET: usize = 32;
-/// The instructions of a quotient or a transcendental function.
-const LONG_OPERATION: usize = 8;
 
 /// What a kernel gains from tiles.
 #[derive(Clone, Debug)]
@@ -39,18 +38,21 @@ impl Tiling {
     pub fn of(kernel: &Kernel) -> Tiling {
         let (effects, function) = (Effects::of(kernel), &kernel.function);
         let variance = Variance::of(kernel, function);
-        let (mut loop_operations, mut running) = (0, Vec::new());
-        for stmt in function.body.iter().filter(|stmt| {
-            count_statements(std::slice::from_ref(stmt), |it| matches!(it, Stmt::Loop(..))) > 0
-        }) {
-            loop_operations += operations(std::slice::from_ref(stmt), function, &variance);
-            each_assigned(std::slice::from_ref(stmt), |var| running.push(var));
-        }
+        let arithmetic = Arithmetic { function, variance: &variance, constants: None };
+        let operations = |block| arithmetic.of(block).unwrap_or(0) as usize;
+        let loops = || {
+            function
+                .body
+                .chunks(1)
+                .filter(|it| count_statements(it, |it| matches!(it, Stmt::Loop(..))) > 0)
+        };
+        let mut running = Vec::new();
+        loops().for_each(|it| each_assigned(it, |var| running.push(var)));
         Tiling {
             is_possible: effects.is_elementwise() && effects.local_items == 0,
             statements: size(&function.body),
-            operations: operations(&function.body, function, &variance),
-            loop_operations,
+            operations: operations(&function.body),
+            loop_operations: loops().map(operations).sum(),
             running_words: unshared(running, &variance).map(|var| function[var].ty.words()).sum(),
             transposes: transposes(function),
             segments: segments(kernel, &variance),
@@ -58,22 +60,6 @@ impl Tiling {
             reuse: effects.has_loop.then(|| Reuse::of(kernel, &variance)),
         }
     }
-}
-
-/// Indices that differ along one axis only are shared by a whole row or column, and so are left out.
-fn operations(block: &[Stmt], function: &Function, variance: &Variance) -> usize {
-    let mut total = 0;
-    walk(block, &mut |stmt| match stmt {
-        Stmt::Let(value, Expr::Op(op, _)) => {
-            let (ty, axes) = (function[*value].ty, variance.value(*value).axes().count());
-            let is_long = op.is_approximate(ty) || matches!(op, Op::Div | Op::Rem);
-            let each = if is_long { LONG_OPERATION } else { 1 } * (ty.words() as usize).pow(2);
-            total += if axes > usize::from(!ty.is_float()) { each } else { 0 };
-        }
-        Stmt::If(..) => total += 1,
-        _ => {}
-    });
-    total
 }
 
 fn transposes(function: &Function) -> bool {

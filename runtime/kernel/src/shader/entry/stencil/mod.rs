@@ -3,7 +3,7 @@
 mod block;
 mod exchange;
 
-use crate::ir::{Build, Const, Kind, Layout, ParamId, Value, Var};
+use crate::ir::{Build, Const, Kind, Layout, ParamId, Ty, Value, Var};
 use crate::shader::Uniform;
 use crate::shader::element::{Elements, Given, Outcome};
 use crate::shader::generator::Generator;
@@ -22,7 +22,13 @@ struct Stepper<'s, 'a> {
 }
 
 /// The variables that hold a state: one for each leaf of each element of the block.
-type Registers = Vec<(Scalar, Var)>;
+type Registers = Vec<(Scalar, Ty, Var)>;
+
+/// A `float` goes from step to step as bits, and so is trusted as one from memory is. No driver
+/// regroups sums across the turns of a loop with barriers and an unknown count.
+fn held_as(ty: Ty) -> Ty {
+    if ty == Ty::F32 { Ty::U32 } else { ty }
+}
 
 impl<'a> Generator<'a> {
     pub(super) fn stencil(&mut self, stencil: &'a Stencil) {
@@ -97,23 +103,30 @@ impl<'a> Stepper<'_, 'a> {
                 let (scalar, builder) = (Scalar { field, leaf, at }, &mut self.generator.builder);
                 let zero = builder.constant(Const::zero(stored.format.ty()));
                 let initial = self.known.remove(&scalar).unwrap_or(zero);
-                registers.push((scalar, builder.var_holding(&output.name, initial)));
+                let held = builder.bitcast(initial, held_as(stored.format.ty()));
+                registers.push((
+                    scalar,
+                    stored.format.ty(),
+                    builder.var_holding(&output.name, held),
+                ));
             }
         }
         registers
     }
 
     fn read_state(&mut self, registers: &Registers) {
-        for &(scalar, var) in registers {
-            self.known.insert(scalar, self.generator.builder.get(var));
+        for &(scalar, ty, var) in registers {
+            let held = self.generator.builder.get(var);
+            self.known.insert(scalar, self.generator.builder.bitcast(held, ty));
         }
     }
 
     fn age_state(&mut self, registers: &Registers) {
-        for &(scalar, var) in registers {
+        for &(scalar, ty, var) in registers {
             let Field::Computed(output) = scalar.field else { unreachable!("a state is computed") };
             let younger = Scalar { field: Field::Computed(output.younger()), ..scalar };
-            self.generator.builder.set(var, self.known[&younger]);
+            let held = self.generator.builder.bitcast(self.known[&younger], held_as(ty));
+            self.generator.builder.set(var, held);
         }
     }
 
@@ -134,7 +147,7 @@ impl<'a> Stepper<'_, 'a> {
         for (param, _) in feeds.filter(|(_, feed)| **feed == Feed::Changing) {
             let nodes = (stage..).step_by(stages.len()).take(MOST_STEPS as usize);
             let by_step: Vec<_> = nodes.map(|node| self.generator.constant(node, param)).collect();
-            let step = self.generator.builder.bitcast(step, crate::ir::Ty::I32);
+            let step = self.generator.builder.bitcast(step, Ty::I32);
             let choose = |leaf| {
                 let options: Vec<_> = by_step.iter().map(|leaves| leaves[leaf]).collect();
                 self.generator.builder.choose(step, &options)

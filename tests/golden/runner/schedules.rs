@@ -55,6 +55,24 @@ fn schedules_can_be_built_by_hand() {
     assert_ne!(forced.wgsl, chosen.wgsl);
 }
 
+#[test]
+fn a_division_is_scaled_only_where_a_large_divisor_could_show() {
+    let is_scaled = |quotient: &str, profile: Profile| {
+        let source =
+            format!("kernel void k(float a<>, int n<>, out float r<>) {{ r = {quotient}; }}");
+        let programs = [Program::new(&Compilation::of("k.br", &source).kernels[0])];
+        let launch = Launch { programs: &programs, domain: [7, 1, 1, 1], target: ONE_ELEMENT };
+        launch.passes(&profile)[0].wgsl.contains("0.25f")
+    };
+    for quotient in ["1 / a", "a / 3", "a / n", "a / sqrt(a + 1)"] {
+        assert!(!is_scaled(quotient, Profile::h100()), "{quotient}");
+        assert!(is_scaled(quotient, Profile::apple()), "{quotient}");
+    }
+    for quotient in ["2 / a", "a / 3e38f", "n / a", "2 / cos(a)"] {
+        assert!(is_scaled(quotient, Profile::h100()), "{quotient}");
+    }
+}
+
 /// One file with the schedules of all passes, and one with the shader of each.
 fn files(device: &str, passes: Vec<Pass>) -> Vec<(String, String)> {
     let numbered = || (1..).zip(&passes);

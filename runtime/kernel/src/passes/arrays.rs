@@ -7,7 +7,7 @@ use crate::ir::{
 use rustc_hash::FxHashMap;
 
 /// A longer array would not fit in registers anyway.
-const MOST_VARIABLES: u32 = 64;
+pub(super) const MOST_VARIABLES: u32 = 128;
 
 /// How one array is used in a whole function.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -116,7 +116,7 @@ impl Promoter<'_> {
 }
 
 /// The array that a statement reads or writes, and the index unless it clears them all.
-fn access(stmt: &Stmt) -> Option<(Array, Option<Value>)> {
+pub(super) fn access(stmt: &Stmt) -> Option<(Array, Option<Value>)> {
     match *stmt {
         Stmt::Let(_, Expr::Item(array, index)) | Stmt::SetItem(array, index, _) => {
             Some((array, Some(index)))

@@ -272,11 +272,19 @@ impl Induction {
 
     /// Keeps the loop endless where it was, so that the fault is still reported.
     fn hang_if_it_wraps(&self, builder: &mut Builder, start: Value) {
+        let is_endless = self.wraps(builder, start);
+        builder.when(is_endless, |builder| builder.push(Stmt::Loop(Turns::Unknown, Block::new())));
+    }
+
+    fn wraps(&self, builder: &mut Builder, start: Value) -> Value {
+        if self.step.abs() == 1.0 {
+            // It is inclusive, or it would be certain. So only the type's last value is never passed.
+            return builder.eq(self.bound, Const::of(self.ty, self.step * f64::INFINITY));
+        }
         let (enters, steps) = self.steps(builder, start);
         let last = self.after(builder, start, steps);
         let next = builder.add(last, Const::from_bits(self.ty, self.step as i64 as u64));
         let wraps = if self.step > 0.0 { builder.lt(next, last) } else { builder.lt(last, next) };
-        let is_endless = builder.and(enters, wraps);
-        builder.when(is_endless, |builder| builder.push(Stmt::Loop(Turns::Unknown, Block::new())));
+        builder.and(enters, wraps)
     }
 }

@@ -8,6 +8,7 @@ mod arrays;
 mod count;
 mod dead_code;
 mod fold;
+mod free_arrays;
 mod inline;
 mod pushes;
 mod settle;
@@ -61,11 +62,17 @@ const FLATTEN: Pass =
 
 const PROMOTE_ARRAYS: Pass = Pass::new("promote arrays", &arrays::promote);
 
+const FREE_ARRAYS: Pass = Pass::new("free arrays", &free_arrays::by_unrolling);
+
 pub(crate) const COUNT_LOOPS: Pass = Pass::new("count loops", &count::count_loops);
 
 /// Makes a kernel faster. Its calls stay calls.
 pub fn optimise(kernel: &Kernel) -> Kernel {
-    let has_arrays = |function: &Function| !function.arrays.is_empty();
+    run(optimise_for_cpu(kernel), &[FREE_ARRAYS.only_if(has_arrays)])
+}
+
+/// As [`optimise`], but long loops stay loops: a CPU indexes an array at little cost.
+pub fn optimise_for_cpu(kernel: &Kernel) -> Kernel {
     let passes = [
         // The budget for unrolling is in tidied statements.
         TIDY.only_if(Function::has_loop),
@@ -76,6 +83,10 @@ pub fn optimise(kernel: &Kernel) -> Kernel {
         TIDY.only_if(Function::has_loop),
     ];
     run(kernel.clone(), &passes)
+}
+
+fn has_arrays(function: &Function) -> bool {
+    !function.arrays.is_empty()
 }
 
 /// Makes a kernel shorter, and keeps the structure of its source.

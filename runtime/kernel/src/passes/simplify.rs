@@ -74,17 +74,23 @@ pub(super) struct Simplifier<'a> {
 }
 
 pub(super) fn simplify(source: &Function, effort: Effort) -> Function {
-    run(source, effort).out.finish()
+    let budget = if effort == Effort::Full { Budget::SHORT_LOOPS } else { Budget::default() };
+    run(source, effort, budget).out.finish()
+}
+
+/// Simplifies, and unrolls only the loops with these counters, even if they are long.
+pub(super) fn unroll_counted(source: &Function, counters: Vec<Var>) -> Function {
+    run(source, Effort::Full, Budget::for_counters(counters)).out.finish()
 }
 
 /// For each value, the constant that it is without unrolling, if any.
 pub fn constant_values(source: &Function) -> Vec<Option<Const>> {
-    let simplifier = run(source, Effort::Evaluate);
+    let simplifier = run(source, Effort::Evaluate, Budget::default());
     let constant = |&new: &Value| (new != UNREACHED).then(|| simplifier.as_constant(new)).flatten();
     simplifier.renamed.iter().map(constant).collect()
 }
 
-fn run(source: &Function, effort: Effort) -> Simplifier<'_> {
+fn run(source: &Function, effort: Effort, budget: Budget) -> Simplifier<'_> {
     let mut simplifier = Simplifier {
         source,
         effort,
@@ -97,7 +103,7 @@ fn run(source: &Function, effort: Effort) -> Simplifier<'_> {
         trail: Vec::new(),
         scattered: source.scattered(),
         copied: 0,
-        budget: if effort == Effort::Full { Budget::FULL } else { Budget::default() },
+        budget,
     };
     simplifier.statements(&source.body);
     simplifier

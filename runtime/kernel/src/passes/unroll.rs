@@ -2,34 +2,50 @@
 //! whether it goes on, and takes them back if they do not.
 
 use super::simplify::{Flow, Simplifier};
-use crate::ir::{Const, Op, Stmt, Turns};
+use crate::ir::{Const, Op, Stmt, Turns, Var};
 
-/// Longer loops are left for the driver to judge.
-const MOST_TURNS: usize = 18;
-/// Statements that may be copied for one loop, with the loops inside it.
-const MOST_FOR_A_LOOP: usize = 1_500;
-
-/// What unrolling may still spend on one function, in statements copied.
-#[derive(Clone, Copy, Default)]
+/// What unrolling may still spend on one function. Sizes are in statements copied.
+#[derive(Clone, Default)]
 pub(super) struct Budget {
+    /// Absent if it is for every loop.
+    counters: Option<Vec<Var>>,
+    /// For one loop. Longer ones are left for the driver to judge.
+    turns: usize,
+    /// For one loop, with the loops inside it.
+    each: usize,
     kept: usize,
     /// Failed trials count too, or nested loops would take exponential time.
     tried: usize,
 }
 
 impl Budget {
-    pub const FULL: Budget = Budget { kept: 4_000, tried: 100_000 };
+    pub const SHORT_LOOPS: Budget =
+        Budget { counters: None, turns: 18, each: 1_500, kept: 4_000, tried: 100_000 };
+
+    /// A larger one, for the loops with these counters alone.
+    pub fn for_counters(counters: Vec<Var>) -> Budget {
+        Budget { counters: Some(counters), turns: 257, each: 6_000, kept: 9_000, tried: 50_000 }
+    }
+
+    /// What may be spent on a loop.
+    fn allowance(&self, turns: Turns) -> usize {
+        let is_covered = self.counters.as_ref().is_none_or(
+            |counters| matches!(turns, Turns::Counted(counter) if counters.contains(&counter.var)),
+        );
+        if is_covered { self.each.min(self.kept).min(self.tried) } else { 0 }
+    }
 }
 
 impl Simplifier<'_> {
     /// Writes all the turns of a loop one after another, or nothing. It says which.
     pub(super) fn try_to_unroll(&mut self, turns: Turns, body: &[Stmt]) -> bool {
-        let (checkpoint, start, before) = (self.checkpoint(), self.copied, self.budget);
-        let limit = start + MOST_FOR_A_LOOP.min(before.kept).min(before.tried);
+        let (checkpoint, start) = (self.checkpoint(), self.copied);
+        let Budget { kept, tried, .. } = self.budget;
+        let limit = start + self.budget.allowance(turns);
         let is_done = limit > start && self.copy_turns(turns, body, limit).is_some();
         let spent = self.copied - start;
-        self.budget.tried = self.budget.tried.min(before.tried.saturating_sub(spent));
-        self.budget.kept = before.kept.saturating_sub(if is_done { spent } else { 0 });
+        self.budget.tried = self.budget.tried.min(tried.saturating_sub(spent));
+        self.budget.kept = kept.saturating_sub(if is_done { spent } else { 0 });
         if !is_done {
             self.roll_back(checkpoint);
             self.copied = start;
@@ -39,7 +55,7 @@ impl Simplifier<'_> {
 
     /// Gives up once `copied` has passed `limit`.
     fn copy_turns(&mut self, turns: Turns, body: &[Stmt], limit: usize) -> Option<()> {
-        for turn in 0..MOST_TURNS {
+        for turn in 0..self.budget.turns {
             if !self.start_turn(turns, turn)? {
                 return Some(());
             }

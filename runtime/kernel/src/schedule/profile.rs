@@ -122,7 +122,7 @@ impl Profile {
                 immediate_bytes: 256,
                 subgroup_sizes: Some([32, 32]),
             },
-            arithmetic: Arithmetic { fuses_multiply_add: true, ..Arithmetic::HARDWARE },
+            arithmetic: Arithmetic::NVIDIA,
             ..Profile::native(1 << 20, 48 << 10)
         }
     }

@@ -25,6 +25,10 @@ pub(super) fn loops(function: &Function, spec: &Spec, kernels_loop: bool) -> Fun
     function.vars.push(VarInfo { name: "turns".to_owned(), ty: Ty::U32 });
     let mut builder = Builder::resume(function.rewrite(|builder, stmt| {
         let Stmt::Loop(Turns::Unknown, body) = stmt else { return builder.push(stmt) };
+        if body.is_empty() {
+            // It would do nothing but use up the allowance.
+            return builder.set(turns, allowance);
+        }
         let head = builder.block(|builder| take_turn(builder, turns, allowance));
         builder.push(Stmt::Loop(Turns::Finite, head.into_iter().chain(body).collect()));
     }));

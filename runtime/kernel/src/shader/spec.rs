@@ -59,6 +59,10 @@ pub struct Arithmetic {
     pub splits_multiply_add: bool,
     /// Whether its `min` and `max` take -0 to be less than +0.
     pub orders_zeros: bool,
+    /// Whether its logarithm of a NaN is a NaN.
+    pub keeps_nan: bool,
+    /// Whether every denormal result of `f32` is zero.
+    pub flushes_denormals: bool,
 }
 
 impl Arithmetic {
@@ -68,6 +72,16 @@ impl Arithmetic {
         fuses_multiply_add: false,
         splits_multiply_add: false,
         orders_zeros: true,
+        keeps_nan: false,
+        flushes_denormals: false,
+    };
+
+    /// What NVIDIA's GPUs do under Vulkan.
+    pub const NVIDIA: Arithmetic = Arithmetic {
+        fuses_multiply_add: true,
+        keeps_nan: true,
+        flushes_denormals: true,
+        ..Arithmetic::HARDWARE
     };
 }
 

@@ -9,7 +9,7 @@
 
 use super::Arithmetic;
 use crate::analysis::{Dataflow, Reached};
-use crate::ir::{Builder, Const, Definitions, Expr, Function, Op, Space, Stmt, Value};
+use crate::ir::{Builder, Const, Definitions, Expr, Function, Op, Space, Stmt, Ty, Value, walk};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 struct Protector<'a> {
@@ -22,6 +22,8 @@ struct Protector<'a> {
     multiply_adds: Reached,
     /// The results of each `Select` that may give a transparent operand.
     transparent_choices: FxHashSet<Value>,
+    /// How often each value is used, other than as a factor beside something that is no literal.
+    other_uses: Vec<u32>,
     opaque_literals: FxHashMap<Const, Value>,
 }
 
@@ -39,12 +41,25 @@ pub(super) fn protect_floats(function: &Function, arithmetic: Arithmetic) -> Fun
         sums: choices.from(|expr| matches!(expr, Expr::Op(Op::Add | Op::Sub, _))),
         multiply_adds: choices.from(|expr| matches!(expr, Expr::Op(Op::MulAdd | Op::Fma, _))),
         transparent_choices: FxHashSet::default(),
+        other_uses: uses_other_than_as_factor(function),
         opaque_literals: FxHashMap::default(),
     };
     function.rewrite(|builder, stmt| {
         let protected = protector.statement(builder, stmt);
         builder.push(protected);
     })
+}
+
+fn uses_other_than_as_factor(function: &Function) -> Vec<u32> {
+    let (definitions, mut uses) = (function.definitions(), function.use_counts());
+    walk(&function.body, &mut |stmt| {
+        if let Stmt::Let(_, Expr::Op(Op::Mul | Op::MulAdd | Op::Fma, operands)) = stmt
+            && operands[..2].iter().all(|&factor| definitions.literal(factor).is_none())
+        {
+            operands[..2].iter().for_each(|factor| uses[factor.index()] -= 1);
+        }
+    });
+    uses
 }
 
 impl Protector<'_> {
@@ -58,16 +73,38 @@ impl Protector<'_> {
                 if *op == Op::Select && operands.iter().any(passes_on) {
                     self.transparent_choices.insert(*value);
                 }
-                Stmt::Let(*value, self.operation(builder, *op, operands))
+                let doubled = self.doubled(builder, *value);
+                Stmt::Let(*value, doubled.unwrap_or_else(|| self.operation(builder, *op, operands)))
             }
             Stmt::Set(var, value) => Stmt::Set(*var, self.operand(builder, *value)),
             _ => stmt,
         }
     }
 
+    /// `x * 2` as a plain `x + x`, which reads fewer registers. A driver that keeps each `fma`
+    /// whole can do nothing with that as a factor.
+    fn doubled(&mut self, builder: &mut Builder, product: Value) -> Option<Expr> {
+        let (Op::Mul, &[x, factor]) = self.definitions.op(product)? else { return None };
+        let is_safe = self.arithmetic.fuses_multiply_add && self.other_uses[product.index()] == 0;
+        (is_safe && self.as_finite_literal(factor) == Some(2.0)).then(|| {
+            let x = self.operand(builder, x);
+            Expr::op(Op::Add, &[x, x])
+        })
+    }
+
     fn operation(&mut self, builder: &mut Builder, op: Op, operands: &[Value]) -> Expr {
         let fma = |[a, b]: [Value; 2], addend| Expr::op(Op::Fma, &[a, b, addend]);
         match (op, operands) {
+            // A driver that knew the whole number could only get the sign of a zero wrong. This
+            // sum does not depend on that sign, and this product is never -0.
+            (Op::Add | Op::Sub, &[whole, offset]) if self.is_whole_with_literal(whole, offset) => {
+                let one = self.literal(builder, Const::of(self.function[whole].ty, 1.0));
+                let offset = self.opaque(builder, offset);
+                fma([whole, one], signed(builder, op, offset))
+            }
+            (Op::Mul, &[whole, scale]) if self.is_whole_with_literal(whole, scale) => {
+                fma([whole, scale], self.literal(builder, Const::zero(self.function[whole].ty)))
+            }
             (Op::Add | Op::Sub, &[a, b]) => Expr::op(Op::Fma, &self.sum(builder, op, a, b)),
             (Op::Mul, &[a, b]) => {
                 let minus_zero = self.literal(builder, Const::of(self.function[a].ty, -0.0));
@@ -78,7 +115,7 @@ impl Protector<'_> {
                 let is_at_risk = self.arithmetic.splits_multiply_add
                     || self.sums.value(addend)
                     || self.may_cancel([a, b], addend);
-                let addend = self.operand_or_opaque(builder, addend, is_at_risk);
+                let addend = self.term(builder, addend, is_at_risk);
                 fma(self.factors(builder, a, b), addend)
             }
             (Op::Eq | Op::Lt | Op::Le, &[a, b]) => Expr::op(op, &self.compared(builder, a, b)),
@@ -103,11 +140,33 @@ impl Protector<'_> {
     fn sum(&mut self, builder: &mut Builder, op: Op, a: Value, b: Value) -> [Value; 3] {
         // Of two sums the earlier is hidden, since it may be outside the loop.
         let is_left_scaled = !self.is_any_sum(b) || self.is_any_sum(a) && b <= a;
-        let left = self.operand_or_opaque(builder, a, !is_left_scaled && self.is_any_sum(a));
-        let right = self.operand_or_opaque(builder, b, is_left_scaled && self.is_any_sum(b));
-        let right = if op == Op::Sub { builder.op(Op::Neg, &[right]) } else { right };
+        let left = self.term(builder, a, !is_left_scaled && self.is_any_sum(a));
+        let right = self.term(builder, b, is_left_scaled && self.is_any_sum(b));
+        let right = signed(builder, op, right);
         let one = self.literal(builder, Const::of(self.function[a].ty, 1.0));
         if is_left_scaled { [left, one, right] } else { [right, one, left] }
+    }
+
+    /// No identity has a sum of functions that are one instruction each.
+    fn term(&mut self, builder: &mut Builder, value: Value, is_at_risk: bool) -> Value {
+        let is_one_instruction = self.function[value].ty == Ty::F32
+            && matches!(
+                self.definitions.op(value),
+                Some((Op::Sqrt | Op::Rsqrt | Op::Exp | Op::Exp2 | Op::Cos, _))
+            );
+        match is_one_instruction && !is_at_risk {
+            true => value,
+            false => self.operand_or_opaque(builder, value, is_at_risk),
+        }
+    }
+
+    /// Whether they are a converted integer, and a positive literal of modest size.
+    fn is_whole_with_literal(&self, whole: Value, literal: Value) -> bool {
+        let is_whole = matches!(
+            self.definitions.op(whole),
+            Some((Op::Convert(_), &[from])) if self.function[from].ty.is_integer()
+        );
+        is_whole && self.as_finite_literal(literal).is_some_and(|it| (1e-20..1e20).contains(&it))
     }
 
     /// Whether an addend holds the same product. A driver would make `(a * b + c) - a * b` into `c`.
@@ -129,7 +188,7 @@ impl Protector<'_> {
         }
     }
 
-    /// A driver can do something with a factor of 0 or 1, with two literals, and with two functions.
+    /// A driver can do something with a factor of 0 or 1, with two literals, and with two powers.
     fn factors(&mut self, builder: &mut Builder, a: Value, b: Value) -> [Value; 2] {
         [(a, b), (b, a)].map(|(factor, other)| {
             let is_harmless = match self.as_finite_literal(factor) {
@@ -138,7 +197,10 @@ impl Protector<'_> {
                         && number.abs() != 1.0
                         && self.definitions.literal(other).is_none()
                 }
-                None => self.is_approximation(factor) && !self.is_approximation(other),
+                None => {
+                    self.is_open_function(factor)
+                        && !(self.is_power(factor) && self.is_power(other))
+                }
             };
             if is_harmless { factor } else { self.operand(builder, factor) }
         })
@@ -165,9 +227,20 @@ impl Protector<'_> {
         self.sums.value(value) || self.multiply_adds.value(value)
     }
 
-    fn is_approximation(&self, value: Value) -> bool {
+    /// Whether it is an approximate function, and a driver may see which. The helpers of the others
+    /// end in a choice between two ways of computing them, or in a protected product.
+    fn is_open_function(&self, value: Value) -> bool {
         let ty = self.function[value].ty;
-        matches!(self.definitions.get(value), Some(Expr::Op(op, _)) if op.is_approximate(ty))
+        self.definitions.op(value).is_some_and(|(op, _)| match op {
+            Op::Div if ty == Ty::F32 => self.arithmetic.divides_exactly,
+            Op::Log | Op::Log2 | Op::Log10 | Op::Sin => false,
+            _ => op.is_approximate(ty),
+        })
+    }
+
+    /// Whether it may be a root, an inverse or an exponential, two of which make one.
+    fn is_power(&self, value: Value) -> bool {
+        self.is_open_function(value) && !matches!(self.definitions.op(value), Some((Op::Cos, _)))
     }
 
     /// Whether a driver may know a float, if only after unrolling, or know an identity for it.
@@ -175,7 +248,7 @@ impl Protector<'_> {
         let is_known = match self.definitions.get(value) {
             Some(Expr::Const(_) | Expr::Op(Op::Convert(_), _)) => true,
             Some(Expr::Item(array, _)) => self.function[*array].space != Space::Shared,
-            _ => self.is_approximation(value) || self.transparent_choices.contains(&value),
+            _ => self.is_open_function(value) || self.transparent_choices.contains(&value),
         };
         is_known && self.function[value].ty.is_float()
     }
@@ -214,6 +287,11 @@ impl Protector<'_> {
             opaque
         })
     }
+}
+
+/// A value with the sign that it has on the right of `op`.
+fn signed(builder: &mut Builder, op: Op, value: Value) -> Value {
+    if op == Op::Sub { builder.op(Op::Neg, &[value]) } else { value }
 }
 
 fn name_of(number: f64) -> &'static str {

@@ -77,10 +77,13 @@ fn memory(bounds: &wgpu::Limits, options: &Options, local_words: u64) -> Capacit
 }
 
 fn arithmetic(info: &AdapterInfo, as_hardware: bool) -> Arithmetic {
+    if info.vendor == NVIDIA && info.backend == Backend::Vulkan {
+        return Arithmetic::NVIDIA;
+    }
     Arithmetic {
         divides_exactly: is_software(info) && !as_hardware,
-        fuses_multiply_add: info.vendor == NVIDIA && info.backend == Backend::Vulkan,
         splits_multiply_add: is_software(info),
         orders_zeros: !is_software(info),
+        ..Arithmetic::HARDWARE
     }
 }

@@ -9,6 +9,7 @@ mod library;
 mod memory;
 mod optimisation;
 mod payback;
+mod plain_code;
 mod profile;
 mod schedules;
 mod sequences;

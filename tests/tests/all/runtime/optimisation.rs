@@ -108,7 +108,7 @@ fn calls_that_are_put_off_hold_little_old_data() -> Result<()> {
 }
 
 /// The one shader that some calls make, as a large GPU would get it.
-fn shader_of(
+pub(super) fn shader_of(
     runtime: Runtime,
     name: &str,
     calls: impl Fn(&Context, &Stream<i32>, &Stream<i32>) -> Result<()>,

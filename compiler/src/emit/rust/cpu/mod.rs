@@ -23,7 +23,7 @@ pub use layout::lay_out;
 pub fn emit(kernel: &Kernel) -> (TokenStream, TokenStream) {
     let kernel = &*passes::bound_pushes(kernel);
     let mut functions = spell(&passes::tidy(kernel), Form::Plain);
-    let Some(widened) = lanes::widen(&passes::optimise(kernel)) else {
+    let Some(widened) = lanes::widen(&passes::optimise_for_cpu(kernel)) else {
         return (functions, quote!(Code::plain(plain)));
     };
     functions.extend(spell(&widened.kernel, Form::Lanes(&widened)));

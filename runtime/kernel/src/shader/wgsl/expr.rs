@@ -145,6 +145,7 @@ impl Writer<'_> {
         let right = self.definitions.literal(b);
         let is_safe_divisor = right.is_some_and(|divisor| divisor.number() > 0.0);
         match op {
+            _ if let Some(shortcut) = self.shortcut(op, operands) => helper(self, shortcut),
             Op::Add => infix(self, "+"),
             Op::Sub => infix(self, "-"),
             Op::Mul => infix(self, "*"),

@@ -38,8 +38,9 @@ impl Helpers {
 
     /// The helper that this device needs for an operation, unless WGSL's own function will do.
     fn choose<'a>(&self, operation: &'a str, ty: Ty) -> Option<&'a str> {
-        let Arithmetic { divides_exactly, fuses_multiply_add, splits_multiply_add, orders_zeros } =
+        let Arithmetic { divides_exactly, fuses_multiply_add, splits_multiply_add, .. } =
             self.arithmetic;
+        let Arithmetic { orders_zeros, keeps_nan, .. } = self.arithmetic;
         let is_exact = divides_exactly || ty == Ty::F64;
         match operation {
             "opaque" if ty == Ty::F64 => Some("opaque_choice"),
@@ -51,6 +52,8 @@ impl Helpers {
             "sqrt" if is_exact || fuses_multiply_add => None,
             "sqrt" => Some("checked_sqrt"),
             "less_turns" if splits_multiply_add => Some("split_less_turns"),
+            "less_whole_turns" if fuses_multiply_add => Some("fused_less_turns"),
+            "log2" if keeps_nan => Some("log2_of_number"),
             "min" | "max" if orders_zeros || !ty.is_float() => None,
             "min" => Some("ordered_min"),
             "max" => Some("ordered_max"),
@@ -80,8 +83,6 @@ impl Helpers {
             "INFINITY" => by_width("0x7f800000u", "0x7ff0000000000000lu"),
             "FRACTION_BITS" => by_width("23u", "52u"),
             "EPSILON" => by_width("0x1p-23", "0x1p-52"),
-            "LARGEST_INT" => by_width("2147483520.0", "2147483647.0"),
-            "LARGEST_UINT" => by_width("4294967040.0", "4294967295.0"),
             "UNDEFINED" if ty == Ty::I32 => "(b == 0) | ((b == -1) & (a == i32(-2147483648)))",
             "UNDEFINED" => "b == 0u",
             "HAS_EXACT_PRODUCT" if self.arithmetic.fuses_multiply_add => {

@@ -51,14 +51,24 @@ fn ordered_max(a: $T, b: $T) -> $T {
     return select(max(a, b), bitcast<$T>(bitcast<$BITS>(a) & bitcast<$BITS>(b)), a == b);
 }
 
+// What a device makes of a number that is too large does not matter, since it is not selected.
 fn to_int(x: $T) -> i32 {
-    let inside = i32(clamp(x, -2147483648.0, $LARGEST_INT));
+    let inside = i32(max(x, -2147483648.0));
     return select(select(inside, 2147483647, x >= 2147483648.0), 0, $is_nan(x));
 }
 
 fn to_uint(x: $T) -> u32 {
-    let inside = u32(clamp(x, 0.0, $LARGEST_UINT));
+    let inside = u32(max(x, 0.0));
     return select(select(inside, 4294967295u, x >= 4294967296.0), 0u, $is_nan(x));
+}
+
+// For a number that fits. A driver would make `f32(i32(x))` into `trunc(x)`, which may be -0.
+fn opaque_int(x: $T) -> i32 {
+    return i32(x) + i32(brook_zero);
+}
+
+fn opaque_uint(x: $T) -> u32 {
+    return u32(x) + brook_zero;
 }
 
 fn index(x: $T) -> i32 {
@@ -103,11 +113,13 @@ fn native_divide(a: $T, b: $T) -> $T {
 }
 
 // A GPU multiplies by the inverse, which is 0 beyond 2^126 unless both sides are scaled down.
-// One Newton step then rounds correctly. It gives NaN where the first quotient is already right.
 fn fused_divide(a: $T, b: $T) -> $T {
     let scale = select(1.0f, 0.25f, abs(b) > 8e37);
-    let dividend = a * scale;
-    let divisor = b * scale;
+    return $unscaled_divide(a * scale, b * scale);
+}
+
+// One Newton step rounds correctly. It gives NaN where the first quotient is already right.
+fn unscaled_divide(dividend: $T, divisor: $T) -> $T {
     let inverse = 1.0 / divisor;
     let rough = $multiply(dividend, inverse);
     let better = fma(fma(-rough, divisor, dividend), inverse, rough);
@@ -176,11 +188,15 @@ fn exponent(x: $T) -> i32 {
 }
 
 // A GPU's logarithm has an absolute error, which near 1 is as large as the result.
-fn log2(x: $T) -> $T {
+fn log2_of_number(x: $T) -> $T {
     let t = $add(x, -1.0);
     let tail = fma(t, fma(t, fma(t, -0.24618722, 0.29343894), -0.3606202), 0.4808695);
     let series = $multiply(t, fma(t, fma(t, tail, -0.72134763), 1.442695));
-    return $nan_if(select(log2(x), series, abs(t) < 0.125), $is_nan(x));
+    return select(log2(x), series, abs(t) < 0.125);
+}
+
+fn log2(x: $T) -> $T {
+    return $nan_if($log2_of_number(x), $is_nan(x));
 }
 
 fn log(x: $T) -> $T {
@@ -259,21 +275,51 @@ fn split_less_turns(x: $T, turns: $T) -> $T {
     return fma(turns, -3.019916e-7, $opaque(fma(turns, -0.0019350052, coarse)));
 }
 
-// Devices promise sines only between -pi and pi.
-fn angle(x: $T) -> $T {
-    let near = $near_angle(x);
-    return $less_turns(near, round($multiply(near, 0.15915494)));
+fn less_whole_turns(x: $T, turns: $T) -> $T {
+    return $less_turns(x, turns);
+}
+
+// The first product is not rounded, so two parts are enough.
+fn fused_less_turns(x: $T, turns: $T) -> $T {
+    return fma(turns, 1.7484555e-7, fma(turns, -6.2831855, x));
+}
+
+// Devices promise sines only between -pi and pi. An angle that is there already does not change.
+// A sum of this size has no fraction, and a GPU takes less time over two sums than over `round`.
+fn angle(near: $T) -> $T {
+    let large = $opaque(12582912.0);
+    return $less_whole_turns(near, $add(fma(near, 0.15915494, large), -large));
 }
 
 // A GPU's sine has an absolute error, which near 0 is as large as the result.
-fn sin(x: $T) -> $T {
+fn sin_with_angle(x: $T, angle: $T) -> $T {
     let square = $multiply(x, x);
     let series = $multiply(x, fma(square, fma(square, 0.008320943, -0.16666657), 1.0));
-    return select(sin($angle(x)), series, abs(x) < 0.25);
+    return select(sin(angle), series, abs(x) < 0.25);
+}
+
+fn sin(x: $T) -> $T {
+    return $sin_with_angle(x, $angle($near_angle(x)));
+}
+
+fn near_sin(x: $T) -> $T {
+    return $sin_with_angle(x, $angle(x));
+}
+
+fn central_sin(x: $T) -> $T {
+    return $sin_with_angle(x, x);
 }
 
 fn cos(x: $T) -> $T {
+    return cos($angle($near_angle(x)));
+}
+
+fn near_cos(x: $T) -> $T {
     return cos($angle(x));
+}
+
+fn central_cos(x: $T) -> $T {
+    return cos(x);
 }
 
 fn tan(x: $T) -> $T {

@@ -3,12 +3,13 @@
 mod expr;
 mod helpers;
 mod names;
+mod shortcuts;
 mod tables;
 
 use super::spec::{Arg, Mapping, Source, Spec, planes};
 use super::uniform::{Uniform, operand_name};
 use super::{Binding, Field, Shader, VERTEX_ENTRY, workgroup_size};
-use crate::analysis::{Usage, usages};
+use crate::analysis::{Intervals, Usage, usages};
 use crate::ir::device::{Access, Read, View, Write};
 use crate::ir::{
     Array, Counter, Definitions, Expr, Function, Kernel, Space, Stmt, Turns, Ty, Var, walk,
@@ -27,6 +28,7 @@ struct Writer<'a> {
     kernels: &'a [&'a Kernel],
     function: &'a Function,
     definitions: Definitions<'a>,
+    intervals: Intervals<'a>,
     usages: Vec<Usage>,
     names: Names,
     helpers: Helpers,
@@ -59,6 +61,7 @@ pub(super) fn write(
         kernels,
         function: &function,
         definitions: function.definitions(),
+        intervals: Intervals::of(&function),
         usages: usages(&function),
         names: Names::default(),
         helpers: Helpers::new(spec.target.arithmetic),

@@ -43,6 +43,11 @@ impl Resize {
         size: usize,
         to: Address,
     ) {
+        if let Some(repeat) = repeater(size).filter(|_| self.repeats_rows(patch)) {
+            let first = input.plus(offset(self.position(patch.origin), strides) * size);
+            // SAFETY: the caller's promise, and the patch reads the first element of consecutive rows.
+            return unsafe { repeat(first, strides[1], patch.size, to) };
+        }
         let row_bytes = patch.size[0] * size;
         for (row, [x, y, z, w]) in self.rows(patch).enumerate() {
             let (from, to) =
@@ -65,6 +70,11 @@ impl Resize {
                 }
             }
         }
+    }
+
+    /// Whether a patch is one plane, each of whose rows repeats the next element of a column.
+    fn repeats_rows(self, patch: Patch) -> bool {
+        self.from[0] == 1 && self.from[1] == self.to[1] && patch.size[2] == 1
     }
 
     /// Computes the elements of an iterator that a patch reads.
@@ -119,5 +129,38 @@ impl Resize {
             column += step + u64::from(carries);
             here
         })
+    }
+}
+
+type Repeater = unsafe fn(Address, usize, [usize; 3], Address);
+
+/// [`repeat`] for the common sizes of element, which short rows need: they cannot pay for a call each.
+fn repeater(size: usize) -> Option<Repeater> {
+    match size {
+        4 => Some(repeat::<4>),
+        8 => Some(repeat::<8>),
+        12 => Some(repeat::<12>),
+        16 => Some(repeat::<16>),
+        _ => None,
+    }
+}
+
+/// Fills each row of a plane with one element of a column, whose elements are `stride` apart.
+///
+/// # Safety
+///
+/// The column must be readable, and `to` must be the caller's own, with room for the plane.
+unsafe fn repeat<const SIZE: usize>(
+    column: Address,
+    stride: usize,
+    [width, height, _]: [usize; 3],
+    to: Address,
+) {
+    // SAFETY: the caller's promise.
+    let plane =
+        unsafe { std::slice::from_raw_parts_mut(to.0.cast::<[u8; SIZE]>(), width * height) };
+    for (y, row) in plane.chunks_exact_mut(width).enumerate() {
+        // SAFETY: the column has an element for each row.
+        row.fill(unsafe { *column.plus(y * stride * SIZE).0.cast() });
     }
 }

@@ -63,7 +63,7 @@ macro_rules! floating {
         use brook_kernel::ir::{Const, Op};
 
         number!($ty);
-        standard!($ty: abs abs, floor floor, ceil ceil, trunc trunc, round round, sqrt sqrt);
+        standard!($ty: abs abs, ceil ceil, trunc trunc, round round, sqrt sqrt);
         standard!($ty: asin asin, acos acos, atan atan, sinh sinh, cosh cosh, tanh tanh);
         define! {
             neg(a: $ty) -> $ty = -a;
@@ -82,7 +82,14 @@ macro_rules! floating {
             atan2(a: $ty, b: $ty) -> $ty = a.atan2(b);
             ldexp(a: $ty, b: i32) -> $ty = Const::apply(Op::Ldexp, &[a.into(), b.into()]).number() as $ty;
             exponent(a: $ty) -> i32 = Const::apply(Op::Exponent, &[a.into()]).word() as i32;
-            // Without `floor`, which is a call on x86-64 as it is compiled by default.
+            // The standard `floor` is a call on x86-64 as it is compiled by default.
+            floor(a: $ty) -> $ty = {
+                // From here on every float is whole, so adding this rounds.
+                const WHOLE: $ty = 1.0 / <$ty>::EPSILON;
+                let nearest = (a.abs() + WHOLE - WHOLE).copysign(a);
+                let below = nearest - if nearest > a { 1.0 } else { 0.0 };
+                if a.abs() < WHOLE { below } else { a }
+            };
             index(a: $ty) -> i32 = {
                 let whole = (a + 0.25) as i32;
                 whole.saturating_sub((whole as $ty > a + 0.25) as i32)

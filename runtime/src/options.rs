@@ -86,6 +86,8 @@ pub struct Options {
     pub fuse: bool,
     /// `BRT_TUNE`. On, each new launch is timed under several schedules, and the fastest is kept.
     pub tune: bool,
+    /// `BRT_DETERMINISTIC`. On, a scatter that adds floats gives the same bits run after run, and is slower.
+    pub deterministic: bool,
     /// `BRT_CHECK`.
     pub check: Check,
     /// `BRT_PROFILE`.
@@ -134,6 +136,7 @@ impl Default for Options {
             optimise: true,
             fuse: true,
             tune: false,
+            deterministic: false,
             check: Check::Off,
             profiling: Profiling::Off,
             dump: None,
@@ -176,6 +179,7 @@ impl Options {
             adapter: text("BRT_ADAPTER"),
             optimise: switch("BRT_OPT", true)?,
             tune: switch("BRT_TUNE", false)?,
+            deterministic: switch("BRT_DETERMINISTIC", false)?,
             check,
             profiling,
             dump: variable("BRT_DUMP").map(PathBuf::from),

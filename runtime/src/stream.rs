@@ -155,7 +155,8 @@ impl<T: Element> Stream<T> {
 
     /// Combines `source[i]` into `self[index[i]]`, as if in order: Brook's `streamScatterOp`.
     ///
-    /// The index has one lane, or one for each axis. Indices out of range are dropped.
+    /// The index has one lane, or one for each axis. Indices out of range are dropped. Floats are
+    /// added in any order, unless the context is [`deterministic`](crate::Options::deterministic).
     pub fn scatter_op<I: Index>(
         &self,
         index: &Stream<I>,

@@ -75,6 +75,11 @@ pub(crate) trait Backend: Any + Send {
         None
     }
 
+    /// Whether it takes a [`Work::ScatterAdd`] of such elements.
+    fn adds_in_any_order(&self, _element: &Layout) -> bool {
+        false
+    }
+
     /// The most streams that fusion may bring into one launch.
     fn fusion_budget(&self) -> usize {
         16

@@ -29,7 +29,12 @@ pub(crate) enum Work {
     /// `streamScatterOp`, on whole storages; `index` and `source` have one length. The index has
     /// 32-bit lanes: one (flat), or at least one for each axis of `target`, `.x` first.
     ScatterOp { target: Region, index: Region, source: Region, combine: Combine },
-    /// `streamGatherOp`, likewise: `index` and `target` have one length, the index addresses
+    /// `streamScatterOp` that adds in any order. The last node has no code, and its arguments are
+    /// the target, the index and the source. The target is a whole storage with an axis for each
+    /// lane of the index, and the other two are dense and have the domain's shape, all of which is
+    /// covered. Nodes before it are as in `Map`.
+    ScatterAdd(Launch),
+    /// `streamGatherOp`, like `ScatterOp`: `index` and `target` have one length, the index addresses
     /// `source`, and `source` is updated unless `combine` is `Assign`.
     GatherOp { target: Region, index: Region, source: Region, combine: Combine },
 }
@@ -189,10 +194,10 @@ impl Launch {
 }
 
 impl Work {
-    /// Its kernels, if it is a map or a reduction.
+    /// Its kernels, if it has any.
     pub fn launch(&self) -> Option<&Launch> {
         match self {
-            Work::Map(launch) | Work::Reduce(launch) => Some(launch),
+            Work::Map(launch) | Work::Reduce(launch) | Work::ScatterAdd(launch) => Some(launch),
             _ => None,
         }
     }
@@ -200,7 +205,9 @@ impl Work {
     /// What to call it in a message.
     pub fn name(&self) -> &str {
         match self {
-            Work::Map(launch) | Work::Reduce(launch) => &launch.last().program.ir.name,
+            Work::Map(launch) | Work::Reduce(launch) | Work::ScatterAdd(launch) => {
+                &launch.last().program.ir.name
+            }
             Work::Copy { .. } => "copy",
             Work::Scan { .. } => "scan",
             Work::Sort { .. } => "sort",
@@ -216,7 +223,7 @@ impl Work {
             Work::Copy { from, to } | Work::Scan { from, to, .. } => {
                 vec![(from, Reads), (to, Writes)]
             }
-            Work::Map(launch) | Work::Reduce(launch) => {
+            Work::Map(launch) | Work::Reduce(launch) | Work::ScatterAdd(launch) => {
                 let args = launch
                     .nodes
                     .iter_mut()

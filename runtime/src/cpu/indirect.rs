@@ -1,95 +1,14 @@
-//! `streamScatterOp` and `streamGatherOp`. Whatever changes the indexed stream runs in index order.
+//! `streamScatterOp` and `streamGatherOp`. Whatever changes the indexed stream here runs in index order.
 
 use super::Cpu;
+use super::indices::{BATCH, Indices, STRAY};
 use super::memory::Buffer;
 use crate::backend::{Combine, Region};
-use crate::native::{Address, Code, Operand, Rights, Run, Stored, float};
+use crate::native::{Address, Code, Operand, Rights, Run, Stored};
 use crate::platform::threads::{self, Order};
 use crate::program::Program;
 use crate::{Fixed, Result, ShortFixed};
 use brook_kernel::ir::{Format, Kind, Layout};
-
-/// Indices that are resolved at once, so that no loop has to tell their kinds apart for each one.
-const BATCH: usize = 4096;
-/// Stands for an index that is out of range. No stream has an element of this number.
-const STRAY: u32 = u32::MAX;
-
-/// An index stream, and the extents that it addresses.
-struct Indices<'w> {
-    words: &'w [u32],
-    format: Format,
-    lanes: usize,
-    extents: Vec<u32>,
-    clamps: bool,
-}
-
-impl<'w> Indices<'w> {
-    fn new(index: &'w Region, array: &Region, clamps: bool) -> Indices<'w> {
-        // SAFETY: no work writes what it reads.
-        Indices::of_words(unsafe { Buffer::of(&index.storage).items() }, index, array, clamps)
-    }
-
-    fn of_words(words: &'w [u32], index: &Region, array: &Region, clamps: bool) -> Indices<'w> {
-        let leaves = &index.storage.layout.leaves;
-        let extents = if leaves.len() == 1 {
-            vec![array.len()]
-        } else {
-            array.extents[..array.storage.shape.rank()].to_vec()
-        };
-        Indices { words, format: leaves[0].format, lanes: leaves.len(), extents, clamps }
-    }
-
-    fn batches(&self) -> usize {
-        self.words.len().div_ceil(BATCH * self.lanes)
-    }
-
-    /// The numbers of the elements that one batch addresses.
-    fn resolve(&self, batch: usize, places: &mut Vec<u32>) {
-        let words = self.words.chunks(BATCH * self.lanes).nth(batch).unwrap_or_default();
-        places.clear();
-        places.resize(words.len() / self.lanes, 0);
-        for (lane, &extent) in self.extents.iter().enumerate().rev() {
-            let words = words[lane..].iter().step_by(self.lanes);
-            match self.format {
-                Format::F32 => self.descend(
-                    places,
-                    extent,
-                    words.map(|&word| float::index(f32::from_bits(word)).into()),
-                ),
-                Format::I32 => {
-                    self.descend(places, extent, words.map(|&word| (word as i32).into()))
-                }
-                _ => self.descend(places, extent, words.map(|&word| word.into())),
-            }
-        }
-    }
-
-    fn descend(&self, places: &mut [u32], extent: u32, coordinates: impl Iterator<Item = i64>) {
-        for (place, coordinate) in places.iter_mut().zip(coordinates) {
-            let nearest = coordinate.min(i64::from(extent) - 1).max(0);
-            let is_kept = *place != STRAY && (self.clamps || nearest == coordinate);
-            *place = if is_kept { *place * extent + nearest as u32 } else { STRAY };
-        }
-    }
-}
-
-/// The number of the first index that is outside an array, and how many are. `words` are the index's.
-pub(crate) fn indices_outside(
-    words: &[u32],
-    index: &Region,
-    array: &Region,
-) -> Option<(usize, usize)> {
-    let (indices, mut places, mut found) =
-        (Indices::of_words(words, index, array, false), Vec::new(), None);
-    for batch in 0..indices.batches() {
-        indices.resolve(batch, &mut places);
-        for (_, number) in places.iter().zip(batch * BATCH..).filter(|&(&place, _)| place == STRAY)
-        {
-            found.get_or_insert((number, 0)).1 += 1;
-        }
-    }
-    found
-}
 
 /// A leaf's arithmetic: `Add` or `Multiply`, as a kernel would do it.
 trait Arithmetic: Copy {
@@ -123,14 +42,6 @@ macro_rules! for_format {
     };
 }
 
-/// The elements of a whole storage, as scalars of one leaf's type.
-fn leaves<T: Stored>(bytes: &[u8], offset: u32, size: usize) -> impl Iterator<Item = T> {
-    bytemuck::cast_slice::<u8, T>(&bytes[offset as usize..])
-        .iter()
-        .copied()
-        .step_by(size / size_of::<T>())
-}
-
 fn scatter_leaf<T: Stored<Value: Arithmetic>>(
     target: &mut [u8],
     source: &[u8],
@@ -140,11 +51,30 @@ fn scatter_leaf<T: Stored<Value: Arithmetic>>(
     multiplies: bool,
 ) {
     let target = bytemuck::cast_slice_mut::<u8, T>(&mut target[offset as usize..]);
-    for (&place, value) in
-        places.iter().zip(leaves::<T>(source, offset, size)).filter(|&(&place, _)| place != STRAY)
-    {
-        let leaf = &mut target[place as usize * (size / size_of::<T>())];
-        *leaf = T::store(leaf.load().apply(value.load(), multiplies));
+    let source = bytemuck::cast_slice::<u8, T>(&source[offset as usize..]);
+    let step = size / size_of::<T>();
+    for (&place, element) in places.iter().zip(source.chunks(step)) {
+        // A stray is beyond the target.
+        if let Some(leaf) = target.get_mut((place as usize).saturating_mul(step)) {
+            *leaf = T::store(leaf.load().apply(element[0].load(), multiplies));
+        }
+    }
+}
+
+/// Adds each element of `source` to the one of `target` at its place, or multiplies by it.
+pub(super) fn scatter_leaves(
+    layout: &Layout,
+    target: &mut [u8],
+    source: &[u8],
+    places: &[u32],
+    multiplies: bool,
+) {
+    let size = layout.size as usize;
+    for leaf in &layout.leaves {
+        for_format!(
+            leaf.format,
+            scatter_leaf(target, source, places, leaf.offset, size, multiplies)
+        );
     }
 }
 
@@ -230,13 +160,13 @@ impl Cpu {
         for (batch, values) in source.chunks(BATCH * size).enumerate() {
             indices.resolve(batch, &mut places);
             if let Combine::Add | Combine::Multiply = combine {
-                let multiplies = matches!(combine, Combine::Multiply);
-                for leaf in &layout.leaves {
-                    for_format!(
-                        leaf.format,
-                        scatter_leaf(target, values, &places, leaf.offset, size, multiplies)
-                    );
-                }
+                scatter_leaves(
+                    layout,
+                    target,
+                    values,
+                    &places,
+                    matches!(combine, Combine::Multiply),
+                );
                 continue;
             }
             for (&place, value) in

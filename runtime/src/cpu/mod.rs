@@ -5,6 +5,7 @@
 
 mod chain;
 mod copy;
+mod indices;
 mod indirect;
 mod map;
 mod memory;
@@ -14,10 +15,12 @@ mod pushed;
 mod reduce;
 mod resize;
 mod scan;
+mod scatter_add;
 mod sort;
+mod sums;
 mod worker;
 
-pub(crate) use indirect::indices_outside;
+pub(crate) use indices::indices_outside;
 pub(crate) use patch::position_of;
 
 use crate::backend::{Backend, Fill, Memory, Reader, Storage, Work};
@@ -71,11 +74,17 @@ impl Backend for Cpu {
             Work::ScatterOp { target, index, source, combine } => {
                 self.scatter_op(target, index, source, combine)?
             }
+            Work::ScatterAdd(launch) => self.scatter_add(launch)?,
             Work::GatherOp { target, index, source, combine } => {
                 self.gather_op(target, index, source, combine)?
             }
         }
         Ok(Vec::new())
+    }
+
+    fn adds_in_any_order(&self, element: &Layout) -> bool {
+        // Narrow scalars may saturate, and then order would matter.
+        element.leaves.iter().all(|leaf| leaf.format.size() >= 4)
     }
 
     fn compiles_shaders(&self) -> bool {

@@ -58,7 +58,7 @@ fn check_number(what: &str, snapshot: &Snapshot) -> Result<()> {
 }
 
 impl Engine {
-    fn whole(&mut self, snapshot: &Snapshot) -> Result<Region> {
+    pub(super) fn whole(&mut self, snapshot: &Snapshot) -> Result<Region> {
         self.compact(snapshot).map(Region::whole)
     }
 
@@ -67,7 +67,7 @@ impl Engine {
     }
 
     /// A whole storage through which to change a stream, to be passed to `assign` afterwards.
-    fn working_copy(&mut self, stream: &Handle) -> Result<Region> {
+    pub(super) fn working_copy(&mut self, stream: &Handle) -> Result<Region> {
         if stream.snapshot()?.is_whole() {
             self.unshare(stream)?;
         }
@@ -87,6 +87,9 @@ impl Engine {
         check_combine(&combine, &source.version.layout)?;
         if index.shape.is_empty() || stream.shape().is_empty() {
             return Ok(());
+        }
+        if matches!(combine, Combine::Add) && self.may_add_in_any_order(stream, &source) {
+            return self.scatter_add(stream, index, source);
         }
         let target = self.working_copy(stream)?;
         let (index, source) = (self.whole(&index)?, self.whole(&source)?);

@@ -19,6 +19,7 @@ mod payback;
 mod peaks;
 mod queue;
 mod retention;
+mod scatter_add;
 mod storage;
 mod tune;
 mod unfused;
@@ -56,6 +57,7 @@ pub(crate) struct Engine {
     winners: Option<Winners>,
     /// The kernels with gathers whose results have had to be computed a second time.
     reused: Cache<u64, ()>,
+    adders: scatter_add::Adders,
     /// For the calls that a GPU back end refuses.
     cpu: Option<cpu::Cpu>,
     deferred: DeferredCalls,
@@ -84,6 +86,7 @@ impl Engine {
             options,
             payback: Payback::new(),
             reused: cache::holding(MOST_REUSED),
+            adders: Default::default(),
             cpu: None,
             deferred: DeferredCalls::default(),
             superseded_bytes: Arc::default(),

@@ -198,7 +198,8 @@ fn requirements(
         return (Features::empty(), limits);
     }
     let mut wanted = Features::SHADER_F64 | Features::SHADER_INT64 | Features::PIPELINE_CACHE;
-    wanted.set(Features::IMMEDIATES | Features::SUBGROUP, runtime == Runtime::Compute);
+    let for_compute = Features::IMMEDIATES | Features::SUBGROUP | Features::SHADER_FLOAT32_ATOMIC;
+    wanted.set(for_compute, runtime == Runtime::Compute);
     wanted.set(
         Features::TIMESTAMP_QUERY | Features::TIMESTAMP_QUERY_INSIDE_ENCODERS,
         options.profiling != Profiling::Off,

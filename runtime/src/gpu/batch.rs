@@ -183,10 +183,12 @@ impl Batch {
         }
     }
 
-    /// Submits everything, for a caller that is about to wait for it.
-    pub fn drain(&mut self) -> Result<()> {
+    /// Submits everything, for a caller that is about to wait for it. It gives the last
+    /// submission, unless that has been waited for already.
+    pub fn drain(&mut self) -> Result<Option<wgpu::SubmissionIndex>> {
         self.capacity = FIRST_BATCH;
-        self.flush()
+        self.flush()?;
+        Ok(self.in_flight.back().cloned())
     }
 
     /// Submits everything, and gives the fence behind it.

@@ -56,13 +56,13 @@ impl Fence {
 
     /// Blocks until the device has passed it.
     pub fn wait(mut self) -> Result<()> {
-        if self.mapped.is_none() {
-            return self.poll_submission(None).map(drop);
-        }
         let start = Instant::now();
         while !self.has_passed()? {
             if !self.should_spin(start) {
                 self.poll_submission(None)?;
+                if self.mapped.is_none() {
+                    break;
+                }
                 self.submission = None;
             }
         }

@@ -45,7 +45,7 @@ fn repeats_operands(stmt: &Stmt) -> bool {
     use crate::ir::Expr;
     match stmt {
         Stmt::Scatter { parts, .. } => parts.len() > 1,
-        Stmt::Loop(..) | Stmt::Device(device::Write::Merge(..)) => true,
+        Stmt::Loop(..) | Stmt::Device(device::Write::Merge(..) | device::Write::Atomic(_)) => true,
         Stmt::Lanes(lanes::Write::Each { .. })
         | Stmt::Let(_, Expr::Lanes(lanes::Read::Each(_))) => true,
         _ => false,

@@ -1,6 +1,6 @@
 //! The operations that entry points add to the IR: invocation ids, uniforms and raw memory.
 
-use super::{Array, Ty, Value};
+use super::{Array, Op, Ty, Value};
 use serde::{Deserialize, Serialize};
 
 /// A `U32` that tells an invocation which one it is.
@@ -72,6 +72,28 @@ impl Read {
     }
 }
 
+/// Words that many invocations may change at once.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Words {
+    /// A view with [`Access::Atomic`], of `U32`s or, where the device adds them, of `F32`s.
+    Buffer(View),
+    /// A shared array of `U32`s. All other uses of it become atomic too.
+    Shared(Array),
+}
+
+/// Replaces a word with the result of an operation on it and an operand, in one indivisible step.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Atomic {
+    /// The operation. It takes the word's bits to be of the operand's type.
+    pub op: Op,
+    /// Where the word is.
+    pub words: Words,
+    /// Its `U32` index, which is in range.
+    pub index: Value,
+    /// The second operand, which has 32 bits.
+    pub operand: Value,
+}
+
 /// An effect on the device.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Write {
@@ -79,6 +101,8 @@ pub enum Write {
     Store(View, Value, Vec<Value>),
     /// Atomically replaces some bits of a word: its index, the mask, and the new bits.
     Merge(View, [Value; 3]),
+    /// Changes a word, and loses no other invocation's change to it.
+    Atomic(Atomic),
     /// Gives the words of a colour attachment.
     Colour(u32, Vec<Value>),
     /// Ends a fragment without writing it.

@@ -62,6 +62,7 @@ macro_rules! operands {
                     | Stmt::Discard(value)
                     | Stmt::Lanes(lanes::Write::Store(_, value, _)) => visit(value),
                     Stmt::SetItem(_, first, second)
+                    | Stmt::Device(Atomic(device::Atomic { index: first, operand: second, .. }))
                     | Stmt::Loop(Turns::Counted(Counter { from: first, to: second, .. }), _) => {
                         [first, second].into_iter().for_each(visit)
                     }

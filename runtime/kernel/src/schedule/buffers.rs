@@ -119,7 +119,9 @@ impl Bound<'_> {
 fn takes_fours(schedule: &Schedule) -> bool {
     match &schedule.mapping {
         Mapping::Linear { run: 4.. } | Mapping::Words | Mapping::Pooled { .. } => true,
-        Mapping::Teams { run, .. } | Mapping::Rows { run, .. } => *run == 4,
+        Mapping::Teams { run, .. } | Mapping::Rows { run, .. } | Mapping::Binned { run, .. } => {
+            *run == 4
+        }
         Mapping::Grid { tile: [4, _], has_quads: true } => {
             schedule.shapes.size[0].is_multiple_of(4)
         }

@@ -31,7 +31,7 @@ impl Dispatch {
 
 /// The elements in each [window](Shapes::window) of a map, if its streams are in pieces.
 pub fn window_length(calls: &Calls, shapes: &Shapes) -> Option<u32> {
-    if calls.task != Task::Map || calls.last().effects.has_groups {
+    if !matches!(calls.task, Task::Map | Task::ScatterAdd) || calls.last().effects.has_groups {
         return None;
     }
     let flat = calls.operands.iter().filter(|operand| calls.is_flat(operand, shapes));

@@ -22,6 +22,7 @@ mod profile;
 mod push;
 mod reduction;
 mod rows;
+mod scatter_add;
 mod staging;
 mod stencil;
 mod tiling;
@@ -100,6 +101,7 @@ pub fn schedule(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Result<Sch
         Task::Map if calls.are_stencils() => stencil::schedule(calls, shapes, profile),
         Task::Map => map::schedule(calls, shapes, profile),
         Task::Fold { .. } => reduction::schedule(calls, shapes, profile),
+        Task::ScatterAdd => scatter_add::schedule(calls, shapes, profile),
         Task::Count | Task::Emit | Task::Pick(_) => push::schedule(calls, shapes, profile),
     })
 }

@@ -67,6 +67,9 @@ impl Schedule {
             Mapping::Rows { members, run, runs } => {
                 format!("a row to each team of {members}, which hold {runs} runs of {run}")
             }
+            Mapping::Binned { run, turns, words } => {
+                format!("{turns} runs of {run}, added into {words} words of bins by workgroup")
+            }
             Mapping::Groups => "the kernel's own groups".to_owned(),
             Mapping::Pixels { attachments, .. } => {
                 format!("pixels of the operands and planes {attachments:?}")

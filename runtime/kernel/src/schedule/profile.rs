@@ -122,7 +122,7 @@ impl Profile {
                 immediate_bytes: 256,
                 subgroup_sizes: Some([32, 32]),
             },
-            arithmetic: Arithmetic::NVIDIA,
+            arithmetic: Arithmetic { adds_atomically: true, ..Arithmetic::NVIDIA },
             ..Profile::native(1 << 20, 48 << 10)
         }
     }
@@ -131,7 +131,8 @@ impl Profile {
     pub fn apple() -> Profile {
         let features =
             Features { doubles: false, immediate_bytes: 4_096, subgroup_sizes: Some([32, 32]) };
-        Profile { features, ..Profile::native(31, 32 << 10) }
+        let arithmetic = Arithmetic { adds_atomically: true, ..Arithmetic::HARDWARE };
+        Profile { features, arithmetic, ..Profile::native(31, 32 << 10) }
     }
 
     /// WebGPU's minimum, raised to what desktop GPUs have in common.

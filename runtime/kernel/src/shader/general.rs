@@ -248,6 +248,7 @@ fn purpose(kernel: &Kernel, spec: &Spec) -> Vec<String> {
                 "One step of the Brook reduction `{name}`: each block of a {along} becomes `chunks` elements.\nRepeat it until a block is one element, for rows first and then for columns."
             )
         }
+        Task::ScatterAdd => unreachable!("only the runtime's own kernel adds atomically"),
         Task::Count => format!("The Brook kernel `{name}`, counting what each element pushes."),
         Task::Emit | Task::Pick(_) => format!(
             "The Brook kernel `{name}`, storing what it pushes. The counts must have become inclusive sums."

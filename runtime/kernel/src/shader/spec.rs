@@ -63,6 +63,8 @@ pub struct Arithmetic {
     pub keeps_nan: bool,
     /// Whether every denormal result of `f32` is zero.
     pub flushes_denormals: bool,
+    /// Whether it can add a `float` to a word of a buffer atomically.
+    pub adds_atomically: bool,
 }
 
 impl Arithmetic {
@@ -74,6 +76,7 @@ impl Arithmetic {
         orders_zeros: true,
         keeps_nan: false,
         flushes_denormals: false,
+        adds_atomically: false,
     };
 
     /// What NVIDIA's GPUs do under Vulkan.
@@ -109,6 +112,16 @@ pub enum Mapping {
     Pooled {
         /// Elements to an invocation.
         run: u8,
+    },
+    /// As `Linear`, for a [`Task::ScatterAdd`] with a small target: a workgroup adds into bins of
+    /// its own in shared memory, and then adds those to the target.
+    Binned {
+        /// Elements that an invocation takes together: 1 or 4.
+        run: u8,
+        /// How many times it does so.
+        turns: u8,
+        /// The words that the bins may take: at least one for each leaf of the whole target.
+        words: u32,
     },
     /// A workgroup is one of the kernel's own groups.
     Groups,
@@ -172,6 +185,9 @@ pub enum Task {
         /// The axis.
         axis: u8,
     },
+    /// Runs the kernels. The last has no code, and its parameters are a dense scatter array, an
+    /// index with a lane for each of the array's axes, and a value that is added there atomically.
+    ScatterAdd,
     /// Runs the kernels, and stores how often each invocation pushed in place of what it pushed.
     Count,
     /// Runs them again, given the running sums of those counts, and stores what they push.

@@ -4,7 +4,6 @@ mod align;
 mod buffers;
 mod dispatch;
 mod fold;
-mod histogram;
 mod mapping;
 mod pack;
 mod push;
@@ -32,6 +31,9 @@ use brook_kernel::shader::Task;
 use buffers::Buffer;
 use std::sync::Arc;
 use std::time::Duration;
+
+/// Each leaf may take a loop of compare-and-swap, and Mesa ends a shader's loops after 65,535 turns in all.
+const MOST_ATOMIC_LEAVES: usize = 32;
 
 pub(super) struct Compute {
     pub gpu: Gpu,
@@ -73,11 +75,7 @@ impl Compute {
                 self.scan(from, to, if *inclusive { Sums::Inclusive } else { Sums::Exclusive })
             }
             Work::Sort { keys, values } => self.sort(keys, values.as_ref(), 32),
-            Work::ScatterOp { target, index, source, combine: Combine::Add }
-                if self.adds_atomically([target, index, source]) =>
-            {
-                self.histogram(target, index, source)
-            }
+            Work::ScatterAdd(launch) => self.run(&Pass::of(launch, Task::ScatterAdd)),
             Work::ScatterOp { target, index, source, combine } => {
                 library::scatter_op(self, target, index, source, combine)
             }
@@ -126,8 +124,7 @@ impl Backend for Compute {
     }
 
     fn download(&mut self, from: Arc<Storage>) -> Result<Reader> {
-        self.gpu.batch.drain()?;
-        Ok(self.reader(Some(from)))
+        self.reader(Some(from))
     }
 
     fn execute(&mut self, work: &Work) -> Result<Vec<Option<Storage>>> {
@@ -153,6 +150,11 @@ impl Backend for Compute {
                 self.gpu.refuses_doubles(&library::arithmetic(&target.storage.layout, combine))
             }
         }
+    }
+
+    fn adds_in_any_order(&self, element: &Layout) -> bool {
+        element.leaves.len() <= MOST_ATOMIC_LEAVES
+            && element.leaves.iter().all(|leaf| leaf.format.size() == 4)
     }
 
     fn fusion_budget(&self) -> usize {
@@ -193,7 +195,7 @@ impl Backend for Compute {
 
     fn finish(&mut self) -> Result<Pending<()>> {
         self.gpu.pipelines.release_freed();
-        let (fence, mut loop_check) = (self.gpu.batch.finish()?, self.reader(None));
+        let (mut loop_check, fence) = (self.reader(None)?, self.gpu.batch.finish()?);
         Ok(Pending::after(fence, move || loop_check.resume(&mut [])))
     }
 

@@ -8,6 +8,7 @@ use crate::Result;
 use crate::backend::{Reader, Storage};
 use crate::gpu::device::Connection;
 use crate::platform::{Fence, Progress, threads};
+use crate::stats::Counters;
 use parking_lot::Mutex;
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -18,8 +19,8 @@ const CHUNK: usize = 16 << 20;
 const CHUNKS_IN_FLIGHT: usize = 3;
 /// Up to this size a copy is not worth a chunk of its own, or a second thread.
 const SMALL: usize = 256 << 10;
-/// Bytes at the start of a download's staging buffer, for the fault word.
-const HEADER: usize = 64;
+/// Bytes at the start of a download's staging buffer, for the fault word. They are whole cache lines.
+const HEADER: usize = 256;
 
 #[derive(Default)]
 pub(super) struct Staging {
@@ -107,10 +108,27 @@ impl Compute {
         Ok(())
     }
 
-    /// Reads a storage, or nothing, and in either case makes sure that no loop has been cut short.
-    pub(super) fn reader(&self, from: Option<Arc<Storage>>) -> Reader {
-        let mut download = Download {
+    /// Submits the work so far. The reader reads a storage, or nothing, and in either case makes
+    /// sure that no loop has been cut short.
+    pub(super) fn reader(&mut self, from: Option<Arc<Storage>>) -> Result<Reader> {
+        let mut download = self.download_of(from);
+        // A submission costs more than a small copy does, so the first chunk goes with the work.
+        let batch = &mut self.gpu.batch;
+        let first = download
+            .next_chunk()
+            .map(|chunk| download.stage(chunk, batch.encoder()))
+            .transpose()?;
+        let submission = batch.drain()?;
+        if let Some(chunk) = first {
+            download.expect(chunk, submission);
+        }
+        Ok(Reader::new(move |bytes| download.resume(bytes)))
+    }
+
+    fn download_of(&self, from: Option<Arc<Storage>>) -> Download {
+        Download {
             connection: self.gpu.connection.clone(),
+            counters: self.gpu.counters.clone(),
             spares: self.staging.downloads.clone(),
             fault: self.fault.buffer.clone(),
             guarded_kernels: self.gpu.connection.guarded_kernels.lock().clone(),
@@ -118,14 +136,14 @@ impl Compute {
             requested_bytes: None,
             in_flight: VecDeque::new(),
             awaited: None,
-        };
-        Reader::new(move |bytes| download.resume(bytes))
+        }
     }
 }
 
 /// A copy to the host that is under way.
 struct Download {
     connection: Arc<Connection>,
+    counters: Arc<Counters>,
     spares: Arc<Mutex<Vec<wgpu::Buffer>>>,
     fault: wgpu::Buffer,
     guarded_kernels: Vec<String>,
@@ -145,7 +163,7 @@ impl Download {
         if let Some(arrived) = self.awaited.take() {
             self.receive(arrived, bytes)?;
         }
-        self.request_ahead((HEADER + if bytes.len() <= SMALL { SMALL } else { CHUNK }) as u64)?;
+        self.request_ahead()?;
         let Some((chunk, fence)) = self.in_flight.pop_front() else {
             return self.connection.health().map(Progress::Done);
         };
@@ -153,13 +171,15 @@ impl Download {
         Ok(Progress::Awaiting(fence))
     }
 
-    fn request_ahead(&mut self, staging_size: u64) -> Result<()> {
+    fn request_ahead(&mut self) -> Result<()> {
         while self.in_flight.len() < CHUNKS_IN_FLIGHT
             && let Some(chunk) = self.next_chunk()
         {
-            let ((range, staging), fence) = self.request(chunk, staging_size)?;
-            self.requested_bytes = Some(range.end);
-            self.in_flight.push_back(((range, staging), fence));
+            let mut encoder = self.connection.device.create_command_encoder(&Default::default());
+            let staged = self.stage(chunk, &mut encoder)?;
+            let submission = self.connection.submit(encoder, || "a download".to_owned())?;
+            self.counters.submissions.add(1);
+            self.expect(staged, Some(submission));
         }
         Ok(())
     }
@@ -173,17 +193,32 @@ impl Download {
         }
     }
 
-    fn request(&self, (range, buffer, at): Chunk, size: u64) -> Result<(StagedChunk, Fence)> {
-        let staging = self.take_staging(size)?;
-        let mut encoder = self.connection.device.create_command_encoder(&Default::default());
+    /// Records the copy of a chunk to a staging buffer.
+    fn stage(
+        &self,
+        (range, buffer, at): Chunk,
+        encoder: &mut wgpu::CommandEncoder,
+    ) -> Result<StagedChunk> {
+        let is_small = self.from.as_ref().is_none_or(|storage| storage.bytes() <= SMALL);
+        let staging = self.take_staging((HEADER + if is_small { SMALL } else { CHUNK }) as u64)?;
         if !self.guarded_kernels.is_empty() {
             encoder.copy_buffer_to_buffer(&self.fault, 0, &staging, 0, 4);
         }
-        let bytes = whole_words(range.len());
-        encoder.copy_buffer_to_buffer(buffer, at, &staging, HEADER as u64, bytes);
-        let submission = self.connection.submit(encoder, || "a download".to_owned())?;
-        let fence = self.connection.map(&staging, MapMode::Read, Some(submission));
-        Ok(((range, staging), fence))
+        encoder.copy_buffer_to_buffer(
+            buffer,
+            at,
+            &staging,
+            HEADER as u64,
+            whole_words(range.len()),
+        );
+        Ok((range, staging))
+    }
+
+    /// Starts to map a chunk whose copy has been submitted.
+    fn expect(&mut self, (range, staging): StagedChunk, submission: Option<wgpu::SubmissionIndex>) {
+        let fence = self.connection.map(&staging, MapMode::Read, submission);
+        self.requested_bytes = Some(range.end);
+        self.in_flight.push_back(((range, staging), fence));
     }
 
     fn receive(&self, (range, staging): StagedChunk, bytes: &mut [u8]) -> Result<()> {

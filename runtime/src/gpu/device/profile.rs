@@ -24,7 +24,7 @@ pub(super) fn of(
         limits: limits(bounds, options),
         features: features(info, offered, bounds),
         memory: memory(bounds, options, local_words),
-        arithmetic: arithmetic(info, as_hardware),
+        arithmetic: arithmetic(info, offered, as_hardware),
         speed: usual.speed,
         saturating_invocations: if as_hardware { 1 } else { usual.saturating_invocations },
         cuts_loops: is_software(info),
@@ -76,14 +76,16 @@ fn memory(bounds: &wgpu::Limits, options: &Options, local_words: u64) -> Capacit
     }
 }
 
-fn arithmetic(info: &AdapterInfo, as_hardware: bool) -> Arithmetic {
+fn arithmetic(info: &AdapterInfo, offered: wgpu::Features, as_hardware: bool) -> Arithmetic {
+    let adds_atomically = offered.contains(wgpu::Features::SHADER_FLOAT32_ATOMIC);
     if info.vendor == NVIDIA && info.backend == Backend::Vulkan {
-        return Arithmetic::NVIDIA;
+        return Arithmetic { adds_atomically, ..Arithmetic::NVIDIA };
     }
     Arithmetic {
         divides_exactly: is_software(info) && !as_hardware,
         splits_multiply_add: is_software(info),
         orders_zeros: !is_software(info),
+        adds_atomically,
         ..Arithmetic::HARDWARE
     }
 }

@@ -72,6 +72,7 @@ impl Fragment {
             ),
             Work::Sort { keys, values } => library::sort(self, keys, values.as_ref()),
             Work::ScatterOp { .. } | Work::GatherOp { .. } => unreachable!("they are refused"),
+            Work::ScatterAdd(_) => unreachable!("it is not offered"),
         }
         .map(|()| Vec::new())
     }

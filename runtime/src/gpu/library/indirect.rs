@@ -92,7 +92,7 @@ fn replace(writer: &mut KernelWriter, vars: &[Var], element: Vec<Value>) {
 
 /// The row-major address that each element of an index names. A stray clamps, or else gets the
 /// address after the last.
-pub(in crate::gpu) fn addresses(
+fn addresses(
     backend: &mut impl Passes,
     index: &Region,
     array: &Region,

@@ -7,7 +7,7 @@ mod scan;
 mod sort;
 mod writer;
 
-pub(super) use indirect::{addresses, arithmetic, gather_op, scatter_op};
+pub(super) use indirect::{arithmetic, gather_op, scatter_op};
 pub(super) use scan::{Sums, scan};
 pub(super) use sort::{numbers, permute, sort};
 pub(super) use writer::Kernels;

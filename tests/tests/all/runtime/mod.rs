@@ -11,6 +11,7 @@ mod optimisation;
 mod payback;
 mod plain_code;
 mod profile;
+mod scatter_add;
 mod schedules;
 mod sequences;
 mod threads;

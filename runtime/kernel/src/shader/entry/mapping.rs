@@ -19,7 +19,10 @@ impl Generator<'_> {
             Mapping::Grid { tile, has_quads } => self.grid(tile, has_quads),
             Mapping::Groups => self.groups(),
             Mapping::Pixels { lead, .. } => self.pixel(lead),
-            Mapping::Teams { .. } | Mapping::Stencil(_) | Mapping::Rows { .. } => {
+            Mapping::Teams { .. }
+            | Mapping::Stencil(_)
+            | Mapping::Rows { .. }
+            | Mapping::Binned { .. } => {
                 unreachable!("these find their own points")
             }
         }
@@ -87,6 +90,17 @@ impl Generator<'_> {
         let start = self.builder.mul(invocation, run);
         let per_group = self.builder.constant(THREADS * run);
         let is_inside = self.is_among(start, count, per_group);
+        self.run_from(start, count, is_inside, run)
+    }
+
+    /// The `run` consecutive points from element `start` on, of the `count` that there are.
+    pub(super) fn run_from(
+        &mut self,
+        start: Value,
+        count: Value,
+        is_inside: Value,
+        run: u32,
+    ) -> Points {
         // In a pool, an invocation with no elements still meets the others, and stands in for the first.
         let is_pooled = matches!(self.spec.mapping, Mapping::Pooled { .. });
         let start = if is_pooled { self.builder.select(is_inside, start, 0u32) } else { start };

@@ -5,6 +5,7 @@ mod mapping;
 mod pool;
 mod push;
 mod rows;
+mod scatter_add;
 mod sides;
 mod stencil;
 
@@ -25,6 +26,9 @@ pub(super) fn build(generator: &mut Generator) {
         Mapping::Stencil(ref stencil) => generator.stencil(stencil),
         Mapping::Rows { members, run, runs } => {
             generator.rows(members.into(), run.into(), runs.into())
+        }
+        Mapping::Binned { run, turns, words } => {
+            generator.add_through_bins(run.into(), turns.into(), words)
         }
         _ => at_each_point(generator),
     }
@@ -47,6 +51,10 @@ fn at_each_point(generator: &mut Generator) {
             Task::Count | Task::Emit => generator.count_or_emit(&points),
             Task::Fold { axis } => {
                 generator.fold_alone(axis, &points[0]);
+                None
+            }
+            Task::ScatterAdd => {
+                generator.add_directly(&points);
                 None
             }
             Task::Pick(param) => {

@@ -1,7 +1,7 @@
 //! Spells expressions, folding each value into its use where that cannot change its meaning.
 
 use super::Writer;
-use crate::ir::device::{Access, Builtin, Read};
+use crate::ir::device::{Access, Builtin, Read, Words};
 use crate::ir::{Const, Expr, Op, Ty, Value};
 use crate::shader::uniform::LANES;
 
@@ -74,6 +74,9 @@ impl Writer<'_> {
             Expr::Const(constant) => self.literal(*constant),
             Expr::Op(op, operands) => self.operation(*op, operands, ty),
             Expr::Get(var) => Text::atom(self.vars[var.index()].clone()),
+            Expr::Item(array, index) if self.atomic_arrays.contains(array) => {
+                Text::atom(format!("atomicLoad({})", self.pointer(Words::Shared(*array), *index)))
+            }
             Expr::Item(array, index) => Text::atom(self.item(*array, *index)),
             Expr::Device(read) => Text::atom(self.read(read)),
             other => unreachable!("an entry point has no {other:?}"),

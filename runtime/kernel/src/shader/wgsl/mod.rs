@@ -1,5 +1,6 @@
 //! Writes an entry point as WGSL. It only spells: every index that it meets is already in range.
 
+mod atomics;
 mod expr;
 mod helpers;
 mod names;
@@ -10,7 +11,7 @@ use super::spec::{Arg, Mapping, Source, Spec, planes};
 use super::uniform::{Uniform, operand_name};
 use super::{Binding, Field, Shader, VERTEX_ENTRY, workgroup_size};
 use crate::analysis::{Intervals, Usage, usages};
-use crate::ir::device::{Access, Read, View, Write};
+use crate::ir::device::{Access, Atomic, Read, View, Words, Write};
 use crate::ir::{
     Array, Counter, Definitions, Expr, Function, Kernel, Space, Stmt, Turns, Ty, Var, walk,
 };
@@ -40,6 +41,8 @@ struct Writer<'a> {
     vars: Vec<String>,
     /// Empty for those not in use.
     arrays: Vec<String>,
+    /// The shared arrays that atomic operations change.
+    atomic_arrays: Vec<Array>,
     texts: Vec<Text>,
     out: String,
     depth: usize,
@@ -71,6 +74,7 @@ pub(super) fn write(
         is_declared: vec![false; function.vars.len()],
         vars: vec![String::new(); function.vars.len()],
         arrays: vec![String::new(); function.arrays.len()],
+        atomic_arrays: Vec::new(),
         texts: vec![Text::default(); function.values.len()],
         out: String::new(),
         depth: 0,
@@ -116,6 +120,10 @@ impl Writer<'_> {
             }
             Stmt::Let(_, Expr::Device(Read::Load(view, _)))
             | Stmt::Device(Write::Store(view, ..) | Write::Merge(view, _)) => views.push(*view),
+            Stmt::Device(Write::Atomic(Atomic { words, .. })) => match *words {
+                Words::Buffer(view) => views.push(view),
+                Words::Shared(array) => self.atomic_arrays.push(array),
+            },
             _ => {}
         });
         if !self.spec.is_fragment() && self.small_field().is_none() {
@@ -134,6 +142,7 @@ impl Writer<'_> {
             Stmt::Let(_, Expr::Item(array, _) | Expr::Device(Read::Quad(array, _)))
             | Stmt::SetItem(array, ..)
             | Stmt::Device(Write::Quad(array, ..))
+            | Stmt::Device(Write::Atomic(Atomic { words: Words::Shared(array), .. }))
             | Stmt::Clear(array)
                 if self.arrays[array.index()].is_empty() =>
             {
@@ -215,7 +224,7 @@ impl Writer<'_> {
                 _ if self.spec.is_fragment() => format!("var {name}: texture_2d<u32>"),
                 Access::Read => format!("var<storage, read> {name}: array<{item}>"),
                 Access::Write => format!("var<storage, read_write> {name}: array<{item}>"),
-                Access::Atomic => format!("var<storage, read_write> {name}: array<atomic<u32>>"),
+                Access::Atomic => format!("var<storage, read_write> {name}: array<atomic<{item}>>"),
             };
             let _ = writeln!(text, "@group(0) @binding({at}) {declaration};");
         }
@@ -224,9 +233,7 @@ impl Writer<'_> {
         {
             let array = &self.function[id];
             match &array.space {
-                Space::Shared => {
-                    text += &format!("var<workgroup> {name}: {};\n", self.shared_type(id))
-                }
+                Space::Shared => text += &self.shared_array(id),
                 Space::Table(items) => text += &self.global_table(name, array, items),
                 Space::Local => {}
             }
@@ -321,6 +328,13 @@ fn {entry}(@builtin(position) frag_coord: vec4f) -> Colours {{
                 Stmt::Set(var, value) => {
                     format!("{} = {};", self.vars[var.index()], self.text(*value))
                 }
+                Stmt::SetItem(array, index, value) if self.atomic_arrays.contains(array) => {
+                    format!(
+                        "atomicStore({}, {});",
+                        self.pointer(Words::Shared(*array), *index),
+                        self.text(*value)
+                    )
+                }
                 Stmt::SetItem(array, index, value) => format!(
                     "{}[{}] = {};",
                     self.arrays[array.index()],
@@ -400,15 +414,9 @@ fn {entry}(@builtin(position) frag_coord: vec4f) -> Colours {{
                         "atomicAnd({place}, ~{mask} | {bits}); atomicOr({place}, {bits});"
                     );
                 }
-                // It is finite: a turn fails only because another invocation's has succeeded.
-                let old = self.names.fresh("old");
-                let swap = format!(
-                    "atomicCompareExchangeWeak({place}, {old}, ({old} & ~{mask}) | {bits})"
-                );
-                format!(
-                    "loop {{ let {old} = atomicLoad({place}); if {swap}.exchanged {{ break; }} }}"
-                )
+                self.compare_and_swap(&place, |old| format!("({old} & ~{mask}) | {bits}"))
             }
+            Write::Atomic(atomic) => self.atomic(atomic),
             Write::Colour(attachment, words) => {
                 format!("colours.colour_{attachment} = vec4u({});", self.list(words))
             }

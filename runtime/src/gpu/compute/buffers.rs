@@ -10,6 +10,11 @@ use brook_kernel::ir::Layout;
 use smallvec::SmallVec;
 use wgpu::BufferUsages as Usage;
 
+/// A multiple of any GPU's cache line.
+const LINE_BYTES: u64 = 256;
+/// wgpu adds so many bytes to a buffer that can be drawn from.
+const HIDDEN_BYTES: u64 = 4;
+
 pub(in crate::gpu) struct Buffer {
     pub buffer: wgpu::Buffer,
     pub tag: Tag,
@@ -21,7 +26,13 @@ pub(in crate::gpu) struct Pieces {
     pub shift: u32,
 }
 
-fn create(device: &wgpu::Device, size: u64) -> wgpu::Buffer {
+/// A buffer of at least `size` bytes, and at most `limit`.
+///
+/// wgpu lays buffers end to end in large blocks, and aligns them only as the driver demands, which
+/// may be to 16 bytes. So each takes whole cache lines, or all that come after it would straddle them.
+fn create(device: &wgpu::Device, size: u64, limit: u64) -> wgpu::Buffer {
+    let size =
+        ((size + HIDDEN_BYTES).next_multiple_of(LINE_BYTES) - HIDDEN_BYTES).min(limit.max(size));
     // An application may draw from a stream.
     let usage = Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST | Usage::VERTEX;
     device.create_buffer(&wgpu::BufferDescriptor {
@@ -39,7 +50,7 @@ fn padded_bytes(layout: &Layout, len: u64) -> u64 {
 
 impl Buffer {
     pub fn new(device: &wgpu::Device, pipelines: &Pipelines, size: u64) -> Buffer {
-        Buffer { buffer: create(device, size), tag: pipelines.tag(size) }
+        Buffer { buffer: create(device, size, u64::MAX), tag: pipelines.tag(size) }
     }
 }
 
@@ -83,15 +94,15 @@ impl Compute {
         let mut buffers = SmallVec::new();
         for piece in 0..len.div_ceil(1 << shift) {
             let size = padded_bytes(layout, (len - (piece << shift)).min(1 << shift));
-            let gpu = &mut self.gpu;
+            let (gpu, limit) = (&mut self.gpu, self.most_bytes);
             let buffer = self.pool.take(size, size, || {
                 Ok(Buffer {
-                    buffer: gpu.create(size, |device| create(device, size))?,
+                    buffer: gpu.create(size, |device| create(device, size, limit))?,
                     tag: gpu.pipelines.tag(size),
                 })
             })?;
             if fill == Fill::Zeros && !buffer.is_new {
-                gpu.batch.encoder().clear_buffer(&buffer.buffer, 0, None);
+                gpu.batch.encoder().clear_buffer(&buffer.buffer, 0, Some(size));
                 gpu.batch.recorded_clear()?;
             }
             buffers.push(buffer);

@@ -1,4 +1,4 @@
-//! A stable sort, four bits of the key at a time from the lowest.
+//! A stable sort, a digit of the key at a time from the lowest.
 
 use super::Compute;
 use super::scan::addition;
@@ -9,11 +9,44 @@ use crate::gpu::library::{self, Sums, words};
 use crate::gpu::pass::Passes;
 use brook_kernel::ir::Format;
 
-const TILE: u32 = 2_048;
-const DIGITS: u32 = 16;
 const BINDINGS: u32 = 5;
 
+/// A shader that sorts by one digit.
+struct Radix {
+    names: [&'static str; 2],
+    source: &'static str,
+    digit_bits: u32,
+    /// The keys that a workgroup takes.
+    tile: u32,
+}
+
+const NIBBLES: Radix = Radix {
+    names: ["sort_count", "sort_move"],
+    source: include_str!("wgsl/radix_sort.wgsl"),
+    digit_bits: 4,
+    tile: 2_048,
+};
+
+/// It takes half the rounds, but ranks keys by the votes of a subgroup, which must fit a word.
+const BYTES: Radix = Radix {
+    names: ["sort_count_bytes", "sort_move_bytes"],
+    source: include_str!("wgsl/radix_sort_bytes.wgsl"),
+    digit_bits: 8,
+    tile: 4_096,
+};
+/// The shared memory that `BYTES` needs.
+const BYTES_SHARED: u32 = 18 << 10;
+
 impl Compute {
+    fn radix(&self) -> Radix {
+        let profile = &self.gpu.profile;
+        let has_room = profile.memory.workgroup_bytes >= BYTES_SHARED;
+        match profile.features.subgroup_sizes {
+            Some([8..=32, 8..=32]) if has_room => BYTES,
+            _ => NIBBLES,
+        }
+    }
+
     /// Sorts by the low `bits` of the keys. If that is less than 32, the others must be zero.
     pub(in crate::gpu) fn sort(
         &mut self,
@@ -45,10 +78,11 @@ impl Compute {
         values: Option<&[Region; 2]>,
         bits: u32,
     ) -> Result<()> {
-        let (len, tiles, rounds) = (keys[0].len(), keys[0].len().div_ceil(TILE), bits.div_ceil(4));
+        let (Radix { names, source, digit_bits, tile }, len) = (self.radix(), keys[0].len());
+        let (tiles, rounds) = (len.div_ceil(tile), bits.div_ceil(digit_bits));
         let mut scratch = |len: u32| self.scratch(&words(1), [len, 1, 1, 1]);
         let (counts, offsets, unused) =
-            (scratch(DIGITS * tiles)?, scratch(DIGITS * tiles)?, scratch(1)?);
+            (scratch(tiles << digit_bits)?, scratch(tiles << digit_bits)?, scratch(1)?);
         let (spare_keys, spare_values) = (scratch(len)?, values.map(|_| scratch(len)).transpose()?);
         let ordered = match keys[0].storage.layout.leaves[0].format {
             Format::F32 => "key ^ (u32(i32(key) >> 31u) | 0x80000000u)",
@@ -62,7 +96,6 @@ impl Compute {
                 + &switches
                 + &format!("fn ordered(key: u32) -> u32 {{ return {ordered}; }}\n")
         };
-        let source = include_str!("wgsl/radix_sort.wgsl");
 
         let mut from = [&keys[0], values.map_or(&keys[0], |[from, _]| from)];
         for round in 0..rounds {
@@ -71,9 +104,9 @@ impl Compute {
                 1 => [&keys[1], values.map_or(&unused, |[_, to]| to)],
                 _ => [&spare_keys, spare_values.as_ref().unwrap_or(&unused)],
             };
-            let (params, reads) = ([len, tiles, 4 * round], &[from[0], from[1], &offsets]);
+            let (params, reads) = ([len, tiles, digit_bits * round], &[from[0], from[1], &offsets]);
             let count = Written {
-                name: "sort_count",
+                name: names[0],
                 prelude: shader(false),
                 source,
                 adds_plainly: true,
@@ -83,7 +116,7 @@ impl Compute {
             self.run_written(&count, tiles, params)?;
             self.scan(&counts, &offsets, Sums::Exclusive)?;
             self.run_written(
-                &Written { name: "sort_move", prelude: shader(true), writes: &to, ..count },
+                &Written { name: names[1], prelude: shader(true), writes: &to, ..count },
                 tiles,
                 params,
             )?;

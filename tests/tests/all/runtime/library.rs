@@ -66,6 +66,20 @@ fn sorts_are_stable_for_any_values() -> Result<()> {
 }
 
 #[test]
+fn every_digit_of_a_key_is_sorted_by() -> Result<()> {
+    let mut rng = Rng(4);
+    let keys: Vec<u32> = (0..70_001).map(|_| rng.next() | rng.next()).collect();
+    let mut expected = keys.clone();
+    expected.sort_unstable();
+    for cx in contexts() {
+        let sorted = cx.stream_from(keys.len(), &keys)?;
+        sorted.sort()?;
+        assert!(sorted.to_vec()? == expected, "{cx:?}");
+    }
+    Ok(())
+}
+
+#[test]
 fn floats_and_unsigned_keys_have_their_own_order() -> Result<()> {
     let mut floats = [1.5, -0.0, f32::INFINITY, -2.0, f32::NAN, 0.0, f32::NEG_INFINITY, 1e-40];
     let unsorted = floats;

@@ -34,7 +34,7 @@ impl Obstacle {
             _ if effects.has_groups => "has groups",
             _ if effects.discards => "discards",
             _ if program.ir.is_reduction() => "is a reduction",
-            _ if !program.is_deferrable => "has large local arrays",
+            _ if !program.is_deferrable => "is long, or has large local arrays",
             _ => return None,
         };
         Some(Obstacle::RunsAtOnce(reason, program.ir.location))

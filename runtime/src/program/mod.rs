@@ -18,6 +18,8 @@ use variants::Variants;
 
 /// A kernel with more items in local arrays is not deferred, since those of a fused launch add up.
 const MOST_FUSED_ITEMS: u64 = 64;
+/// A longer one is not bound by memory, and so would gain nothing but a larger shader.
+const MOST_FUSED_STATEMENTS: usize = 2_000;
 
 /// A decoded kernel: a user's, or one that a back end built for itself.
 pub(crate) struct Program {
@@ -57,6 +59,7 @@ impl Program {
         let is_deferrable = effects.is_elementwise()
             && !effects.discards
             && effects.local_items <= MOST_FUSED_ITEMS
+            && ir::size(&optimised.function.body) <= MOST_FUSED_STATEMENTS
             && !effects.has_loop;
         let layouts = ir.params.iter().map(|param| Arc::new(param.layout.clone())).collect();
         let is_commutative = brook_kernel::analysis::is_commutative(&optimised);

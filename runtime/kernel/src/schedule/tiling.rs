@@ -7,13 +7,16 @@ use crate::analysis::{
     uniform_loops,
 };
 use crate::ir::count as count_statements;
-use crate::ir::{Expr, Frame, Function, Kernel, Stmt, Var, each_assigned, size, walk};
+use crate::ir::{Expr, Frame, Function, Kernel, Stmt, Var, defined_in, each_assigned, size, walk};
+use rustc_hash::FxHashSet;
 
 /// Statements that a tile may have before they are shared.
 pub(super) const CODE_BUDGET: usize = 6_000;
 /// Running values that a tile may keep in registers. With more, too few invocations run at once to
 /// hide the time that loads take.
 const REGISTER_BUDGET: usize = 32;
+/// Values that it may hold unchanged through its loops.
+const HELD_BUDGET: usize = 96;
 
 /// What a kernel gains from tiles.
 #[derive(Clone, Debug)]
@@ -114,7 +117,8 @@ fn largest_useful(calls: &[Call], has_rows: bool) -> Tile {
         Some(reuse) => Tile {
             size: shrunk(
                 reuse.tile(has_rows),
-                most.min(REGISTER_BUDGET / reuse.running_values.max(1)),
+                most.min(REGISTER_BUDGET / reuse.running_values.max(1))
+                    .min(HELD_BUDGET / reuse.held_values.max(1)),
             ),
             is_product: has_rows && reuse.along_rows && reuse.down_columns && !reuse.diverges,
         },
@@ -141,6 +145,8 @@ struct Reuse {
     reads_arrays: bool,
     /// Variables that those loops change and that each element needs its own copy of.
     running_values: usize,
+    /// Values of each element's own that those loops only read.
+    held_values: usize,
 }
 
 impl Reuse {
@@ -151,6 +157,7 @@ impl Reuse {
         walk(&kernel.function.body, &mut |stmt| match stmt {
             Stmt::Loop(_, body) if variance.control(stmt) == Varies::NOT => {
                 each_assigned(body, |var| running.push(var));
+                reuse.held_values = reuse.held_values.max(held_values(body, variance));
                 walk(body, &mut |stmt| reuse.note_read(stmt, variance));
             }
             Stmt::Loop(..) => reuse.diverges = true,
@@ -182,6 +189,12 @@ impl Reuse {
             _ => [1, 1],
         }
     }
+}
+
+fn held_values(body: &[Stmt], variance: &Variance) -> usize {
+    let (inside, mut held) = (defined_in(body), FxHashSet::default());
+    walk(body, &mut |stmt| stmt.each_operand(|value| _ = held.insert(value)));
+    held.difference(&inside).filter(|&&value| variance.value(value).by_column()).count()
 }
 
 /// The distinct variables that differ along both rows and columns.

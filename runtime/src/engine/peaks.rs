@@ -6,7 +6,7 @@ use crate::profile::Peaks;
 use crate::program::Program;
 use crate::{Result, Shape};
 use brook_kernel::ir::{
-    Build, Builder, Expr, Format, Frame, Kernel, Kind, Layout, Op, Param, ParamId, Stmt, Ty,
+    Build, Builder, Expr, Format, Kernel, Kind, Layout, Op, Param, ParamId, Stmt, Ty,
 };
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,17 +18,19 @@ const ELEMENTS: [u32; 4] = [1 << 14, 1 << 18, 1 << 22, 1 << 26];
 const CHAINS: usize = 4;
 const TURNS: i32 = 32;
 const STEPS: usize = 16;
+/// For each element, a word is read and one is written.
+const BYTES_MOVED: f64 = 8.0;
 
 fn word() -> Arc<Layout> {
     Arc::new(Layout::vector(Format::F32, 1))
 }
 
-fn multiply_adds() -> Arc<Program> {
+/// A kernel that reads a word, takes so many turns of multiply-adds, and writes a word.
+fn probe(turns: i32) -> Arc<Program> {
     let mut builder = Builder::default();
-    let position = builder.define(Ty::I32, Expr::Position(Frame::Domain, 0));
-    let start = builder.convert(position, Ty::F32);
+    let start = builder.define(Ty::F32, Expr::Param(ParamId(0), 0.into()));
     let chains: [_; CHAINS] = std::array::from_fn(|nth| builder.var_holding("chain", nth as f32));
-    builder.count("turn", 0, TURNS, |builder, _| {
+    builder.count("turn", 0, turns, |builder, _| {
         for chain in chains.repeat(STEPS) {
             let operands = [builder.get(chain), start, start];
             let next = builder.op(Op::MulAdd, &operands);
@@ -39,9 +41,9 @@ fn multiply_adds() -> Arc<Program> {
         .map(|it| builder.get(it))
         .into_iter()
         .fold(start, |total, it| builder.add(total, it));
-    builder.push(Stmt::Output(ParamId(0), vec![total]));
-    let params =
-        vec![Param { name: "total".into(), kind: Kind::Output, layout: (*word()).clone() }];
+    builder.push(Stmt::Output(ParamId(1), vec![total]));
+    let param = |kind| Param { name: "word".into(), kind, layout: (*word()).clone() };
+    let params = [Kind::Input, Kind::Output].map(param).into();
     Program::new(
         Kernel { name: "peak".into(), params, function: builder.finish(), ..Kernel::default() },
         None,
@@ -51,20 +53,26 @@ fn multiply_adds() -> Arc<Program> {
 impl Engine {
     /// It leaves its traces in the counters, so the engine should be made for this alone.
     pub fn measure_peaks(&mut self) -> Result<Peaks> {
-        let copied = self.elements_per_second(|engine, len| {
-            Ok(Work::Copy { from: engine.line(len)?, to: engine.line(len)? })
-        })?;
-        let program = self.backend.compiles_shaders().then(multiply_adds);
-        let computed = program.map(|program| {
-            self.elements_per_second(|engine, len| {
-                let node = Node::new(&program, vec![Arg::Region(engine.line(len)?)]);
-                Ok(Work::Map(Launch::new(Extent::whole([len, 1, 1, 1]), [node])))
+        if !self.backend.compiles_shaders() {
+            let copy = |from, to| Work::Copy { from, to };
+            return Ok(Peaks {
+                bytes_per_second: BYTES_MOVED * self.elements_per_second(copy)?,
+                operations_per_second: None,
+            });
+        }
+        let mut rate = |program| {
+            self.elements_per_second(|from: Region, to| {
+                let extent = Extent::whole(from.extents);
+                Work::Map(Launch::new(
+                    extent,
+                    [Node::new(&program, vec![Arg::Region(from), Arg::Region(to)])],
+                ))
             })
-        });
+        };
         let operations = (CHAINS * STEPS) as f64 * f64::from(TURNS);
         Ok(Peaks {
-            bytes_per_second: 8.0 * copied,
-            operations_per_second: computed.transpose()?.map(|it| it * operations),
+            bytes_per_second: BYTES_MOVED * rate(probe(0))?,
+            operations_per_second: Some(operations * rate(probe(TURNS))?),
         })
     }
 
@@ -72,13 +80,11 @@ impl Engine {
         self.allocate(&word(), Shape::line(len), Fill::Zeros).map(Region::whole)
     }
 
-    fn elements_per_second(
-        &mut self,
-        work: impl Fn(&mut Engine, u32) -> Result<Work>,
-    ) -> Result<f64> {
+    fn elements_per_second(&mut self, work: impl Fn(Region, Region) -> Work) -> Result<f64> {
         let mut rate = 0.0;
         for len in ELEMENTS {
-            let time = work(self, len).and_then(|work| self.shortest_time(&work))?;
+            let work = work(self.line(len)?, self.line(len)?);
+            let time = self.shortest_time(&work)?;
             rate = f64::from(len) / time.as_secs_f64();
             if time >= LONG_ENOUGH {
                 break;

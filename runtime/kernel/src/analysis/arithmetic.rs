@@ -38,7 +38,7 @@ impl Arithmetic<'_> {
     fn operation(&self, op: Op, result: Value) -> u64 {
         let (ty, axes) = (self.function[result].ty, self.variance.value(result).axes().count());
         let is_long = op.is_approximate(ty) || matches!(op, Op::Div | Op::Rem);
-        let each = if is_long { LONG_OPERATION } else { 1 } * u64::from(ty.words()).pow(2);
+        let each = if is_long { LONG_OPERATION } else { 1 } * u64::from(ty.words());
         if axes > usize::from(!ty.is_float()) { each } else { 0 }
     }
 

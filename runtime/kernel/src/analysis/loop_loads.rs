@@ -1,4 +1,4 @@
-//! Finds the loads of a loop that one invocation could make on behalf of another.
+//! Finds the loads that one invocation could make on behalf of another.
 //!
 //! The index of such a load follows from positions, the loop's counter, and what is the same for all
 //! elements. So it can be computed for any element and any turn, without running the kernel up to there.
@@ -7,7 +7,7 @@ use super::{Variance, Varies};
 use crate::ir::{
     Counter, Definitions, Expr, Frame, Kernel, Op, Space, Stmt, Turns, Ty, Value, count,
 };
-use crate::ir::{defined_in, size, walk};
+use crate::ir::{Var, defined_in, size, walk};
 use rustc_hash::FxHashSet;
 
 /// A longer computation of an index is not worth repeating.
@@ -53,6 +53,32 @@ pub struct Segments {
     pub loads: Vec<LoopLoad>,
 }
 
+/// A read outside every branch and loop, for which neighbours along some axis other than `.x` are
+/// neighbours in memory.
+#[derive(Clone, Debug)]
+pub struct TransposedLoad {
+    /// The value that it defines.
+    pub value: Value,
+    /// That axis.
+    pub axis: u8,
+    /// As [`LoopLoad::steps`].
+    pub steps: Vec<Value>,
+}
+
+/// The transposed loads of a kernel without calls.
+pub fn transposed_loads(kernel: &Kernel, variance: &Variance) -> Vec<TransposedLoad> {
+    let (finder, inside) = (Finder::new(kernel, variance), FxHashSet::default());
+    let transposed = |stmt: &Stmt| {
+        let &Stmt::Let(value, Expr::Element { ref index, .. }) = stmt else { return None };
+        let moves = |&axis: &u8| {
+            runs_along_rows(&finder.definitions, index[0], &Expr::Position(Frame::Domain, axis))
+        };
+        let axis = (1..4).find(moves).filter(|_| variance.value(value).by_column())?;
+        Some(TransposedLoad { value, axis, steps: finder.steps(value, None, &[], &inside)? })
+    };
+    kernel.function.body.iter().filter_map(transposed).collect()
+}
+
 /// The first such loop in the outermost block of a kernel without calls.
 pub fn segments(kernel: &Kernel, variance: &Variance) -> Option<Segments> {
     let finder = Finder::new(kernel, variance);
@@ -87,7 +113,7 @@ struct Finder<'a> {
 /// The steps towards one load.
 struct Slice<'a> {
     finder: &'a Finder<'a>,
-    counter: Counter,
+    counter: Option<Var>,
     body: &'a [Stmt],
     inside: &'a FxHashSet<Value>,
     steps: Vec<Value>,
@@ -121,9 +147,8 @@ impl<'a> Finder<'a> {
 
     fn segments(&self, counter: Counter, body: &[Stmt]) -> Option<Segments> {
         let inside = FxHashSet::default();
-        let steps = |bound| {
-            self.steps(bound, counter, body, &inside).filter(|_| self.are_adjacent(counter))
-        };
+        let steps =
+            |bound| self.steps(bound, None, body, &inside).filter(|_| self.are_adjacent(counter));
         let (from, to, all) = (steps(counter.from)?, steps(counter.to)?, self.loads(counter, body));
         let is_position =
             |&step: &Value| matches!(self.definitions.get(step), Some(Expr::Position(..)));
@@ -158,7 +183,7 @@ impl<'a> Finder<'a> {
         let (inside, turn, mut loads) = (defined_in(body), Expr::Get(counter.var), Vec::new());
         walk(body, &mut |stmt| {
             if let Stmt::Let(value, Expr::Element { index, .. }) = stmt
-                && let Some(steps) = self.steps(*value, counter, body, &inside)
+                && let Some(steps) = self.steps(*value, Some(counter.var), body, &inside)
                 && steps.iter().any(|&step| self.definitions.get(step) == Some(&turn))
             {
                 let follows_row = runs_along_rows(&self.definitions, index[0], &turn);
@@ -176,7 +201,7 @@ impl<'a> Finder<'a> {
     fn steps(
         &self,
         value: Value,
-        counter: Counter,
+        counter: Option<Var>,
         body: &[Stmt],
         inside: &FxHashSet<Value>,
     ) -> Option<Vec<Value>> {
@@ -187,7 +212,7 @@ impl<'a> Finder<'a> {
 
 /// Whether a read with this index along `.x` moves along a row with each step of something, while
 /// neighbouring elements do not.
-pub fn runs_along_rows(definitions: &Definitions, column: Value, mover: &Expr) -> bool {
+fn runs_along_rows(definitions: &Definitions, column: Value, mover: &Expr) -> bool {
     let has = |term| has_term(definitions, column, term, MOST_TERM_DEPTH);
     has(mover) && !has(&Expr::Position(Frame::Domain, 0))
 }
@@ -227,8 +252,8 @@ impl Slice<'_> {
             | Expr::Position(Frame::Domain, _) => true,
             Expr::Get(var) => {
                 let is_fixed = count(self.body, |stmt| stmt.assigned().contains(var)) == 0;
-                *var == self.counter.var
-                    || (is_fixed && self.finder.variance.var(*var) == Varies::NOT)
+                let is_shared = is_fixed && self.finder.variance.var(*var) == Varies::NOT;
+                self.counter.is_some_and(|counter| counter == *var || is_shared)
             }
             _ => false,
         }

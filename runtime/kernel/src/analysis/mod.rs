@@ -23,6 +23,8 @@ pub use footprint::{Edge, Footprint, Neighbourhood, Setting, Tap};
 pub use indices::{Affine, Indices};
 pub use intervals::{Interval, Intervals};
 pub use liveness::{Liveness, Vars};
-pub use loop_loads::{LoopLoad, Segments, UniformLoop, runs_along_rows, segments, uniform_loops};
+pub use loop_loads::{
+    LoopLoad, Segments, TransposedLoad, UniformLoop, segments, transposed_loads, uniform_loops,
+};
 pub use usage::{Usage, usages};
 pub use variance::{Variance, Varies};

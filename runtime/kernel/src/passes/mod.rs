@@ -57,7 +57,7 @@ pub(crate) const TIDY: Pass =
     Pass::new("tidy", &|function| dead_code::remove(simplify::simplify(function, Effort::Plain)));
 
 /// Tidies, and also unrolls short loops and turns short branches into selections.
-const FLATTEN: Pass =
+pub(crate) const FLATTEN: Pass =
     Pass::new("flatten", &|function| dead_code::remove(simplify::simplify(function, Effort::Full)));
 
 const PROMOTE_ARRAYS: Pass = Pass::new("promote arrays", &arrays::promote);

@@ -35,7 +35,7 @@ pub(super) fn alternatives(calls: &Calls, shapes: &Shapes, profile: &Profile) ->
 }
 
 fn staged(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Vec<Schedule> {
-    let is_possible = calls.last().effects.has_loop && may_share(calls, shapes, profile);
+    let is_possible = calls.last().effects.gathers && may_share(calls, shapes, profile);
     if is_possible { staging::schedules(calls.last(), shapes, profile) } else { Vec::new() }
 }
 
@@ -146,7 +146,6 @@ fn preferred_width(calls: &Calls) -> u32 {
     match (calls.any(|it| it.has_loop), calls.any(|it| it.gathers)) {
         (true, false) => 8,
         (true, true) => 16,
-        (false, _) if calls.calls.iter().any(|call| call.tiling.transposes) => 8,
         (false, _) => 128,
     }
 }

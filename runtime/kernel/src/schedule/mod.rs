@@ -184,7 +184,9 @@ impl Schedule {
     /// The tiles along an axis of a stencil, or along a side of staged loops.
     pub fn tiles(&self, along: usize) -> u32 {
         match (&self.mapping, &self.overlap) {
-            (Mapping::Staged(staged), _) => staging::tiles(staged.sides[along], self.shapes.size),
+            (Mapping::Staged(staged) | Mapping::Transposed(staged), _) => {
+                staging::tiles(staged.sides[along], self.shapes.size)
+            }
             (_, overlap) => overlap.as_ref().map_or(1, |it| it.tiles[along]),
         }
     }

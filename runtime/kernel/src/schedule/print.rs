@@ -55,6 +55,13 @@ impl Schedule {
                     THREADS * u32::from(*share)
                 )
             }
+            Mapping::Transposed(Staging { sides: [first, second], .. }) => {
+                format!(
+                    "tiles of {} x {}, transposed in workgroup memory",
+                    first.length(),
+                    second.length()
+                )
+            }
             Mapping::Staged(staging) => staging_in_words(staging),
             Mapping::Stencil(stencil) => {
                 let (kernels, steps) =

@@ -1,12 +1,14 @@
 //! Chooses whether the loops of a kernel read through workgroup memory, and on what tiles.
 
 use super::calls::count;
+use super::tiling::{Tiling, may_tile};
 use super::{Axes, Call, Profile, Schedule, Shapes};
 use crate::analysis::{LoopLoad, Varies};
 use crate::shader::{Mapping, Side, Staging, THREADS};
 
 /// The invocations and the points of each, along the two sides of a product.
-const PRODUCT_TILES: [[(u32, u32); 2]; 10] = [
+const PRODUCT_TILES: [[(u32, u32); 2]; 11] = [
+    [(16, 8), (16, 16)],
     [(16, 8), (16, 8)],
     [(32, 8), (8, 8)],
     [(8, 8), (32, 8)],
@@ -23,8 +25,10 @@ const ROW_TILES: [(u32, u32); 6] = [(256, 16), (128, 32), (64, 64), (32, 128), (
 /// Smaller domains than these shares of what fills the device are not worth a larger shader.
 const SMALLEST_PRODUCT: u32 = 8;
 const FEWEST_ROWS: u32 = 64;
+/// The sides of tiles that are transposed.
+const TRANSPOSED_TILES: [[u32; 2]; 4] = [[64, 64], [128, 32], [64, 32], [32, 32]];
 /// The turns that each invocation loads at a time, of loops over segments.
-const SEGMENT_SHARES: [u8; 4] = [6, 4, 12, 2];
+const SEGMENT_SHARES: [u8; 4] = [4, 6, 3, 2];
 /// Statements that one turn may have, for all the points of an invocation.
 const CODE_BUDGET: usize = 8_000;
 /// Words that an invocation may hold for its points, and on their way to workgroup memory.
@@ -40,8 +44,34 @@ pub(super) fn schedules(call: &Call, shapes: &Shapes, profile: &Profile) -> Vec<
         .into_iter()
         .map(|it| (Mapping::Staged(it), workgroups(&it, shapes.size)));
     let in_segments = |share| (Mapping::Segments { share }, count(shapes.size).div_ceil(THREADS));
-    let all = staged.chain(segment_shares(call, shapes, profile).map(in_segments));
+    let transposed = transposes(call, shapes, profile)
+        .map(|it| (Mapping::Transposed(it), workgroups(&it, shapes.size)));
+    let all =
+        staged.chain(transposed).chain(segment_shares(call, shapes, profile).map(in_segments));
     all.map(|(mapping, groups)| Schedule::new(mapping, [groups, 1], shapes, profile)).collect()
+}
+
+fn transposes<'a>(
+    call: &'a Call,
+    shapes: &'a Shapes,
+    profile: &'a Profile,
+) -> impl Iterator<Item = Staging> + 'a {
+    let Tiling { transposed, statements, .. } = call.tiling;
+    let loads = transposed.iter().filter(|load| load.axis == transposed[0].axis);
+    let words: u32 = loads.map(|load| call.kernel.function[load.value].ty.words()).sum();
+    let fits = move |staging: &Staging| {
+        let points = staging.sides[0].points * staging.sides[1].points;
+        staging.sides.iter().all(|side| side.length() <= 2 * length(side.axes, shapes.size))
+            && 4 * words * staging.transposed_scalars() <= profile.memory.workgroup_bytes
+            && points as usize * statements <= CODE_BUDGET
+    };
+    let axis = transposed
+        .first()
+        .filter(|_| may_tile(shapes, profile) && !call.effects.has_loop)
+        .map(|it| it.axis);
+    axis.into_iter()
+        .flat_map(|axis| TRANSPOSED_TILES.map(|tile| Staging::transposing(axis, tile)))
+        .filter(fits)
 }
 
 fn segment_shares(call: &Call, shapes: &Shapes, profile: &Profile) -> impl Iterator<Item = u8> {
@@ -131,12 +161,16 @@ impl Chooser<'_> {
     fn variants(&self, sides: [Side; 2]) -> Vec<Staging> {
         let invocations = sides[0].invocations * sides[1].invocations;
         let ways =
-            [(8, true), (16, true), (16, false), (8, false), (4, false), (2, false), (1, false)];
+            [(16, true), (8, true), (16, false), (8, false), (4, false), (2, false), (1, false)];
         let staging = |(turns, alternates)| {
             let plain = Staging { sides, invocations, turns, prefetches: false, alternates };
             Staging { prefetches: self.parcel_words(&plain) <= MOST_PREFETCHED, ..plain }
         };
-        ways.into_iter().map(staging).filter(|it| self.fits(it)).take(3).collect()
+        let mut variants: Vec<_> =
+            ways.into_iter().map(staging).filter(|it| self.fits(it)).collect();
+        variants.sort_by_key(|it| !it.prefetches);
+        variants.truncate(3);
+        variants
     }
 
     fn words(&self, load: &LoopLoad) -> u32 {
@@ -162,7 +196,7 @@ impl Chooser<'_> {
         self.loads.iter().map(bytes).sum::<u32>() <= self.profile.memory.workgroup_bytes
     }
 
-    /// Operations for one turn of all elements. The device takes workgroups in waves.
+    /// Operations for one turn of all elements. Part of the device idles while the last workgroups run.
     fn cost(&self, staging: &Staging) -> f64 {
         let points = f64::from(staging.sides[0].points * staging.sides[1].points);
         let sides = self.loads.iter().filter_map(|load| staging.side_of(load));
@@ -173,10 +207,10 @@ impl Chooser<'_> {
             STAGING_COST * f64::from(self.parcel_words(staging)) / f64::from(staging.turns);
         let each = points * self.call.tiling.loop_operations as f64 + read / 2.0 + staged;
         let invocations =
-            u64::from(workgroups(staging, self.size)) * u64::from(staging.invocations);
-        let wave = u64::from(self.profile.saturating_invocations);
+            f64::from(workgroups(staging, self.size)) * f64::from(staging.invocations);
+        // With so many points, one workgroup fills a multiprocessor, which then idles at each barrier.
         let crowding = if points > 64.0 { 1.15 } else { 1.0 };
-        (invocations.next_multiple_of(wave) + wave / 2) as f64 * each * crowding
+        (invocations + 0.75 * f64::from(self.profile.saturating_invocations)) * each * crowding
     }
 
     /// Elements that each read along a row gain from loading together. So do elements that are too

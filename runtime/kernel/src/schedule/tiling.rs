@@ -3,11 +3,11 @@
 use super::calls::count;
 use super::{Call, Profile, Shapes};
 use crate::analysis::{
-    Arithmetic, Effects, Segments, UniformLoop, Variance, Varies, runs_along_rows, segments,
-    uniform_loops,
+    Arithmetic, Effects, Segments, TransposedLoad, UniformLoop, Variance, Varies, segments,
+    transposed_loads, uniform_loops,
 };
 use crate::ir::count as count_statements;
-use crate::ir::{Expr, Frame, Function, Kernel, Stmt, Var, defined_in, each_assigned, size, walk};
+use crate::ir::{Expr, Kernel, Stmt, Var, defined_in, each_assigned, size, walk};
 use rustc_hash::FxHashSet;
 
 /// Statements that a tile may have before they are shared.
@@ -28,8 +28,7 @@ pub struct Tiling {
     pub(super) loop_operations: usize,
     /// The words of the variables that each element needs its own copy of.
     pub(super) running_words: u32,
-    /// Whether neighbouring rows read along the rows of an array, and neighbouring columns do not.
-    pub(super) transposes: bool,
+    pub(super) transposed: Vec<TransposedLoad>,
     pub(super) loops: Vec<UniformLoop>,
     pub(super) segments: Option<Segments>,
     /// Absent if it has no loop.
@@ -57,19 +56,12 @@ impl Tiling {
             operations: operations(&function.body),
             loop_operations: loops().map(operations).sum(),
             running_words: unshared(running, &variance).map(|var| function[var].ty.words()).sum(),
-            transposes: transposes(function),
+            transposed: transposed_loads(kernel, &variance),
             segments: segments(kernel, &variance),
             loops: uniform_loops(kernel, &variance),
             reuse: effects.has_loop.then(|| Reuse::of(kernel, &variance)),
         }
     }
-}
-
-fn transposes(function: &Function) -> bool {
-    let (definitions, row) = (function.definitions(), Expr::Position(Frame::Domain, 1));
-    function.any(|stmt| {
-        matches!(stmt, Stmt::Let(_, Expr::Element { index, .. }) if runs_along_rows(&definitions, index[0], &row))
-    })
 }
 
 /// The elements that one invocation takes.
@@ -108,9 +100,6 @@ fn largest_useful(calls: &[Call], has_rows: bool) -> Tile {
     let statements: usize = calls.iter().map(|call| call.tiling.statements).sum();
     let most = CODE_BUDGET / statements.max(1);
     match calls.iter().find_map(|call| call.tiling.reuse) {
-        None if has_rows && calls.iter().any(|call| call.tiling.transposes) => {
-            Tile { size: shrunk([4, 2], most), is_product: false }
-        }
         None => {
             Tile { size: shrunk(if has_rows { [1, 8] } else { [4, 1] }, most), is_product: false }
         }

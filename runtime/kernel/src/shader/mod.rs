@@ -22,6 +22,7 @@ mod staging;
 pub mod stencil;
 mod strict;
 mod support;
+pub mod sweep;
 mod uniform;
 mod wgsl;
 
@@ -34,7 +35,7 @@ pub use uniform::Uniform;
 
 use crate::ir::device::View;
 use crate::ir::{Function, Kernel, Ty};
-use crate::passes::{COUNT_LOOPS, Pass, TIDY, bound_pushes, run_on_entry};
+use crate::passes::{COUNT_LOOPS, FLATTEN, Pass, TIDY, bound_pushes, run_on_entry};
 
 /// Invocations in a workgroup, unless a kernel has groups of its own.
 pub const THREADS: u32 = 256;
@@ -93,8 +94,16 @@ pub fn generate(spec: &Spec, kernels: &[&Kernel]) -> Shader {
     let protect_floats = |it: &Function| strict::protect_floats(it, spec.target.arithmetic);
     // Optimised kernels come with their loops counted.
     let loops = if spec.target.optimise { Pass::new("run ahead", &run_ahead) } else { COUNT_LOOPS };
+    let flatten = FLATTEN.only_if(if matches!(spec.mapping, Mapping::Stencil(_)) {
+        |_| true
+    } else {
+        |_| false
+    });
     let passes = [
         TIDY,
+        // Branches are cheap to speculate once a stencil has fed them, and each pass frees the next level.
+        flatten,
+        flatten,
         loops.only_if(Function::has_loop),
         TIDY.only_if(Function::has_loop),
         Pass::new("guard loops", &guard_loops).only_if(Function::has_loop),

@@ -141,6 +141,8 @@ pub enum Mapping {
     },
     /// Each takes some points of a workgroup's tile, and loops read through workgroup memory.
     Staged(Staging),
+    /// As `Staged`, for loads outside loops that cross the rows of the tile.
+    Transposed(Staging),
     /// Each takes one element, and a loop over its segment of an array reads through workgroup memory.
     Segments {
         /// The turns that each loads at a time, on behalf of all.
@@ -160,9 +162,9 @@ pub enum Mapping {
 }
 
 impl Mapping {
-    /// Whether invocations make the loads of loops for each other.
+    /// Whether invocations make loads for each other.
     pub fn shares_loads(&self) -> bool {
-        matches!(self, Mapping::Staged(_) | Mapping::Segments { .. })
+        matches!(self, Mapping::Staged(_) | Mapping::Transposed(_) | Mapping::Segments { .. })
     }
 
     /// The invocations in a workgroup, if that is its to choose.

@@ -59,6 +59,22 @@ impl Side {
 }
 
 impl Staging {
+    /// A tile of so many positions along `.x` and along another axis, whose loads are transposed.
+    pub fn transposing(axis: u8, [columns, rows]: [u32; 2]) -> Staging {
+        let side = |axis, invocations, length| Side {
+            axes: Varies::along(axis),
+            invocations,
+            points: length / invocations,
+        };
+        let sides = [side(0, 32, columns), side(axis, 8, rows)];
+        Staging { sides, invocations: 32 * 8, turns: 1, prefetches: false, alternates: false }
+    }
+
+    /// The scalars of workgroup memory that a transposed load takes.
+    pub fn transposed_scalars(&self) -> u32 {
+        self.sides[0].length() * (self.sides[1].length() + 1)
+    }
+
     /// The number of the side along which a load differs, and that side. One that differs along
     /// both is not staged.
     pub fn side_of(&self, load: &LoopLoad) -> Option<(usize, Side)> {

@@ -105,7 +105,7 @@ impl Stencil {
         let distance = |reads: &Neighbourhood| {
             let blocks =
                 |axis: usize| reads.before[axis].max(reads.after[axis]).div_ceil(block[axis]);
-            (0..4).rev().fold(0, |outer, axis| outer * invocations[axis] + blocks(axis))
+            blocks(1) * invocations[0] + blocks(0)
         };
         self.cycle.stages.iter().flat_map(Stage::neighbourhoods).map(distance).max().unwrap_or(0)
     }

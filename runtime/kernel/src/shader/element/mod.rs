@@ -7,6 +7,7 @@
 mod segments;
 mod sharing;
 mod staged;
+mod transposed;
 
 use super::arrays::ArrayLocation;
 use super::generator::{Generator, Point};
@@ -68,7 +69,7 @@ struct Inliner<'i, 'a> {
     /// Only for a kernel with arrays.
     indices: Option<Indices<'a>>,
     definitions: Definitions<'a>,
-    /// Whether its loops read through workgroup memory.
+    /// Whether it reads through workgroup memory.
     shares_loads: bool,
     members: Vec<Member>,
     vars: FxHashMap<(Var, [u8; 4]), Var>,
@@ -268,6 +269,9 @@ impl Inliner<'_, '_> {
 
     fn block(&mut self, block: &[Stmt], group: &[usize]) {
         for stmt in block {
+            if let (true, Stmt::Let(value, Expr::Element { .. })) = (self.shares_loads, stmt) {
+                self.share_if_transposed(*value);
+            }
             match stmt {
                 Stmt::If(..) | Stmt::Loop(..) => self.control(stmt, group),
                 Stmt::Break | Stmt::Sync => self.generator.builder.push(stmt.clone()),

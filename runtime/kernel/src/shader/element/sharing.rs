@@ -1,7 +1,7 @@
-//! What the two ways of reading a loop's data through workgroup memory have in common.
+//! What the ways of reading through workgroup memory have in common.
 
 use super::Inliner;
-use crate::analysis::{self, UniformLoop, Variance};
+use crate::analysis::{self, TransposedLoad, UniformLoop, Variance};
 use crate::ir::{Counter, Expr, Stmt, Value, Var, defined_in};
 use crate::shader::Mapping;
 use crate::shader::generator::Point;
@@ -31,6 +31,15 @@ impl Inliner<'_, '_> {
             }
             _ => None,
         }
+    }
+
+    /// Makes a load through workgroup memory, if it is one for that.
+    pub(super) fn share_if_transposed(&mut self, value: Value) {
+        let Mapping::Transposed(staging) = &self.generator.spec.mapping else { return };
+        let loads = analysis::transposed_loads(self.kernel, self.variance());
+        let is_this =
+            |it: &&TransposedLoad| it.value == value && staging.sides[1].axes.includes(it.axis);
+        loads.iter().find(is_this).into_iter().for_each(|load| self.transpose(staging, load));
     }
 
     pub(super) fn variance(&self) -> &Variance {

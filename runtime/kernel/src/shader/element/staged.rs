@@ -160,8 +160,9 @@ impl Rounds<'_, '_, '_> {
     /// A load as some other element of the tile makes it, on some other turn.
     fn load_for(&mut self, staged: &Staged, within: Value, counter: Value) -> Value {
         let (tile, inliner) = (self.tile, &mut *self.inliner);
-        let number = inliner.generator.builder.add(tile.starts[staged.nth], within);
-        let point = inliner.generator.point_on_side(&tile, staged.side, number);
+        let mut place = [inliner.generator.builder.constant(0u32); 2];
+        place[staged.nth] = within;
+        let point = inliner.generator.point_in_tile(&tile, self.staging.sides, place);
         inliner.recompute(&staged.load.steps, point, Some((self.original.counter.var, counter)))
     }
 

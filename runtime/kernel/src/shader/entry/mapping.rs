@@ -15,7 +15,7 @@ impl Generator<'_> {
             Mapping::Linear { run } | Mapping::Pooled { run } => self.linear(run.into()),
             Mapping::Segments { .. } => self.with_stand_ins(),
             Mapping::Words => self.linear(4),
-            Mapping::Staged(staging) => self.staged_points(&staging),
+            Mapping::Staged(staging) | Mapping::Transposed(staging) => self.staged_points(&staging),
             Mapping::Grid { tile, has_quads } => self.grid(tile, has_quads),
             Mapping::Groups => self.groups(),
             Mapping::Pixels { lead, .. } => self.pixel(lead),

@@ -46,34 +46,49 @@ impl Generator<'_> {
 
     pub(super) fn staged_points(&mut self, staging: &Staging) -> (Option<Value>, Vec<Point>) {
         let ((is_inside, tile), [first, second]) = (self.tile(staging), staging.sides);
-        let mut points = Vec::new();
-        for (row, column) in
-            (0..second.points).flat_map(|row| (0..first.points).map(move |it| (row, it)))
-        {
-            let (mut position, mut is_real, mut key) = (tile.corner, tile.is_worker, [0; 4]);
-            for (nth, (side, point)) in [(first, column), (second, row)].into_iter().enumerate() {
-                let within = self.builder.add(tile.invocation[nth], point * side.invocations);
-                let number = self.builder.add(tile.starts[nth], within);
-                let is_within = self.place_on_side(side, number, &mut position);
-                is_real = self.builder.and(is_real, is_within);
-                side.axes.axes().for_each(|axis| key[usize::from(axis)] = point as u8);
+        let point = |nth| {
+            let within = self.place_in_tile(&tile, staging, nth);
+            let along = |axis| match [first, second].map(|side| side.axes.includes(axis as u8)) {
+                [true, _] => (nth % first.points) as u8,
+                [_, true] => (nth / first.points) as u8,
+                _ => 0,
+            };
+            Point {
+                tile: std::array::from_fn(along),
+                ..self.point_in_tile(&tile, staging.sides, within)
             }
-            let index = self.ravel(position);
-            points.push(Point { tile: key, is_real: Some(is_real), ..self.point(position, index) });
-        }
-        (Some(is_inside), points)
+        };
+        (Some(is_inside), (0..first.points * second.points).map(point).collect())
     }
 
-    /// The point of a tile that has some number along one side, and is the first along the other.
-    pub(in crate::shader) fn point_on_side(
+    /// How far along each side of the tile one of this invocation's points is.
+    pub(in crate::shader) fn place_in_tile(
         &mut self,
         tile: &Tile,
-        side: Side,
-        number: Value,
+        staging: &Staging,
+        nth: u32,
+    ) -> [Value; 2] {
+        let [first, second] = staging.sides;
+        let steps =
+            [nth % first.points * first.invocations, nth / first.points * second.invocations];
+        [0, 1].map(|side| self.builder.add(tile.invocation[side], steps[side]))
+    }
+
+    /// The point so far along each side of a tile. It is real if this invocation is to store it.
+    pub(in crate::shader) fn point_in_tile(
+        &mut self,
+        tile: &Tile,
+        sides: [Side; 2],
+        within: [Value; 2],
     ) -> Point {
-        let mut position = tile.corner;
-        self.place_on_side(side, number, &mut position);
-        self.point(position, number)
+        let (mut position, mut is_real) = (tile.corner, tile.is_worker);
+        for (nth, side) in sides.into_iter().enumerate() {
+            let number = self.builder.add(tile.starts[nth], within[nth]);
+            let is_within = self.place_on_side(side, number, &mut position);
+            is_real = self.builder.and(is_real, is_within);
+        }
+        let index = self.ravel(position);
+        Point { is_real: Some(is_real), ..self.point(position, index) }
     }
 
     /// Sets the axes of a side to the position with some number, or else to the last. It says which.

@@ -1,6 +1,6 @@
 //! Loops that read through workgroup memory, and the choice among schedules by timing them.
 
-use super::{Rng, Seen, agrees_in, eager, kernels, noisy, seen, start};
+use super::{Rng, Seen, agrees_in, eager, kernels, noise, noisy, seen, start};
 use brook::{Context, Options, Profiling, Result, Runtime};
 
 fn product(cx: &Context, [rows, depth, columns]: [usize; 3]) -> Result<Seen> {
@@ -86,8 +86,14 @@ fn transpose(cx: &Context) -> Result<Seen> {
 }
 
 #[test]
-fn a_transpose_may_have_any_tile() -> Result<()> {
-    agrees_in(1, &[1, 9, 20], transpose)
+fn a_transpose_may_be_of_any_axes() -> Result<()> {
+    agrees_in(1, &[1, 2], transpose)?;
+    agrees_in(1, &[], |cx| {
+        let doubles: Vec<_> = noise(1, 70 * 3 * 40).into_iter().map(f64::from).collect();
+        let (a, result) = (cx.stream_from([70, 3, 40], &doubles)?, cx.stream([41, 3, 70])?);
+        kernels::permuted(&a, &noisy(cx, 2, [70, 3])?, &result)?;
+        Ok(vec![seen(&result)?])
+    })
 }
 
 #[test]

@@ -86,6 +86,20 @@ fn there_may_be_one_axis_or_three() -> Result<()> {
 }
 
 #[test]
+fn planes_may_wrap_or_clamp_and_be_read_across_corners() -> Result<()> {
+    agrees_in(6, &[1, 5], |cx| {
+        let (volume, source) = (noisy(cx, 1, [9, 21, 36])?, noisy(cx, 2, [9, 21, 36])?);
+        (0..8).try_for_each(|_| kernels::swirl(9, &volume, &source, &volume))?;
+        Ok(vec![seen(&volume)?])
+    })?;
+    agrees_in(6, &[1, 4], |cx| {
+        let volume = noisy(cx, 1, [23, 19, 37])?;
+        (0..9).try_for_each(|_| kernels::settle(&volume, &volume))?;
+        Ok(vec![seen(&volume)?])
+    })
+}
+
+#[test]
 fn a_lattice_may_wrap_along_one_axis_and_have_an_output_that_no_step_reads() -> Result<()> {
     agrees_in(6, &[3], |cx| {
         let numbers = noise(1, 4 * 41 * 53);

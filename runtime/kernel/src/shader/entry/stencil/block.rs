@@ -8,6 +8,7 @@ use crate::ir::device::Builtin;
 use crate::shader::Uniform;
 use crate::shader::generator::{Generator, Point};
 use crate::shader::stencil::Stencil;
+use crate::shader::sweep::SWEPT;
 
 /// A place counted from the corner of a block. It may lie outside.
 pub(super) type Coordinates = [i32; 4];
@@ -20,52 +21,62 @@ pub(super) struct Block {
     pub are_stored: Vec<Value>,
     /// Which invocation of the workgroup this is along each axis.
     pub invocation: [Value; 4],
+    /// Which tile the workgroup has along each axis.
+    pub tile: [Value; 4],
+    slices: [Vec<Slice>; 4],
 }
 
 /// The position at one coordinate of a block along an axis, and whether it is stored.
-type Slice = (Value, Value);
+pub(super) type Slice = (Value, Value);
 
 impl Block {
     /// Also gives whether the workgroup has a tile at all.
     pub fn find(generator: &mut Generator, stencil: &Stencil) -> (Value, Block) {
         let (mut group, mut thread) = (generator.workgroup(0), generator.builtin(Builtin::Thread));
-        let mut invocation = generator.origin();
+        let (mut invocation, mut tile) = (generator.origin(), generator.origin());
         let slices: [Vec<Slice>; 4] = std::array::from_fn(|axis| {
             if axis >= generator.spec.rank.into() {
                 return vec![(invocation[axis], generator.builder.constant(true))];
             }
             let tiles = generator.uniform(Uniform::Tiles(axis as u8));
-            let (side, tile);
-            side = generator.builder.constant(stencil.tile.invocations[axis]);
-            (group, tile) = generator.div_rem(group, tiles);
+            let side = generator.builder.constant(stencil.tile.invocations[axis]);
+            (group, tile[axis]) = generator.div_rem(group, tiles);
             (thread, invocation[axis]) = generator.div_rem(thread, side);
-            slices(generator, stencil, axis, tile, invocation[axis])
+            slices(generator, stencil, axis, tile[axis], invocation[axis])
         });
-        (
-            generator.builder.eq(group, 0u32),
-            Block::spanning(generator, stencil, &slices, invocation),
-        )
+        let (points, coordinates, are_stored) = Default::default();
+        let mut block = Block { points, coordinates, are_stored, invocation, tile, slices };
+        block.span(generator, stencil);
+        (generator.builder.eq(group, 0u32), block)
     }
 
-    fn spanning(
+    /// Moves it along the swept axis, where it then has some coordinate.
+    pub fn move_to_plane(
+        &mut self,
         generator: &mut Generator,
         stencil: &Stencil,
-        slices: &[Vec<Slice>; 4],
-        invocation: [Value; 4],
-    ) -> Block {
-        let (points, coordinates, are_stored) = Default::default();
-        let mut block = Block { points, coordinates, are_stored, invocation };
-        let sides = stencil.tile.block;
-        for number in 0..sides.iter().product() {
-            let at: [u32; 4] = std::array::from_fn(|axis| {
-                number / sides[..axis].iter().product::<u32>() % sides[axis]
-            });
-            block.add(generator, at, std::array::from_fn(|axis| slices[axis][at[axis] as usize]));
+        plane: Slice,
+        coordinate: i32,
+    ) {
+        self.slices[SWEPT] = vec![plane];
+        self.span(generator, stencil);
+        self.coordinates.iter_mut().for_each(|at| at[SWEPT] = coordinate);
+    }
+
+    /// Finds the elements at which its slices meet.
+    fn span(&mut self, generator: &mut Generator, stencil: &Stencil) {
+        (self.points, self.coordinates, self.are_stored) = Default::default();
+        let [columns, rows, ..] = stencil.tile.block;
+        for at in (0..rows).flat_map(|row| (0..columns).map(move |column| [column, row, 0, 0])) {
+            self.add(
+                generator,
+                at,
+                std::array::from_fn(|axis| self.slices[axis][at[axis] as usize]),
+            );
         }
         if stencil.tile.has_quads {
-            block.points.chunks_mut(4).for_each(join_as_quad);
+            self.points.chunks_mut(4).for_each(join_as_quad);
         }
-        block
     }
 
     fn add(&mut self, generator: &mut Generator, at: [u32; 4], slices: [Slice; 4]) {

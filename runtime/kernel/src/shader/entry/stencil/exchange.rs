@@ -9,6 +9,7 @@ use crate::analysis::Tap;
 use crate::ir::device::Builtin;
 use crate::ir::{Array, Space, Stmt, Ty, Value};
 use crate::shader::stencil::Field;
+use crate::shader::sweep::SWEPT;
 use rustc_hash::FxHashMap;
 
 /// One leaf of one element of a field.
@@ -29,7 +30,13 @@ impl Scalar {
         }
     }
 
-    fn moved(mut self, axis: usize, to: i32) -> Scalar {
+    /// The same result of the next step.
+    pub fn younger(self) -> Scalar {
+        let Field::Computed(output) = self.field else { unreachable!("only a result has an age") };
+        Scalar { field: Field::Computed(output.younger()), ..self }
+    }
+
+    pub fn moved(mut self, axis: usize, to: i32) -> Scalar {
         self.at[axis] = to;
         self
     }
@@ -45,8 +52,8 @@ pub(super) struct Exchange {
 }
 
 impl Stepper<'_, '_> {
-    /// Makes known the neighbours that a stage reads of some fields.
-    pub(super) fn fetch(&mut self, stage: usize, includes: fn(Field) -> bool) {
+    /// What a stage reads of some fields in the blocks of other invocations.
+    pub(super) fn neighbours(&self, stage: usize, includes: fn(Field) -> bool) -> Vec<Scalar> {
         let (stage, mut scalars) = (&self.stencil.cycle.stages[stage], Vec::new());
         for (param, field) in stage.fields().filter(|&(_, field)| includes(field)) {
             let taps = stage.neighbourhood(param).map_or(&[][..], |it| &it.taps);
@@ -54,6 +61,12 @@ impl Stepper<'_, '_> {
                 scalars.extend(taps.iter().map(|tap| Scalar::tapped(field, tap, at)));
             }
         }
+        scalars.retain(|&scalar| (0..SWEPT).any(|axis| self.distance(scalar, axis) != 0));
+        scalars
+    }
+
+    /// Makes some neighbours known.
+    pub(super) fn fetch(&mut self, scalars: &[Scalar]) {
         scalars.iter().for_each(|&scalar| self.want(scalar));
         self.pass_slots();
         scalars.iter().for_each(|&scalar| _ = self.clamped(scalar));
@@ -65,7 +78,8 @@ impl Stepper<'_, '_> {
             return;
         }
         let sides = self.stencil.tile.block.map(u32::cast_signed);
-        let at = std::array::from_fn(|axis| scalar.at[axis].rem_euclid(sides[axis]));
+        let at =
+            std::array::from_fn(|axis| scalar.at[axis] - self.distance(scalar, axis) * sides[axis]);
         let (own, slots) = (Scalar { at, ..scalar }, &mut self.exchange.slots);
         match slots.iter_mut().find(|(known, _)| *known == own) {
             Some((_, readers)) => readers.push(scalar),
@@ -74,9 +88,13 @@ impl Stepper<'_, '_> {
         self.clamps(scalar).into_iter().for_each(|(_, _, edge)| self.want(edge));
     }
 
-    /// How many blocks away a scalar is along an axis.
+    /// How many blocks away a scalar is along an axis. Other planes are the invocation's own.
     fn distance(&self, scalar: Scalar, axis: usize) -> i32 {
-        scalar.at[axis].div_euclid(self.stencil.tile.block[axis].cast_signed())
+        if axis < SWEPT {
+            scalar.at[axis].div_euclid(self.stencil.tile.block[axis].cast_signed())
+        } else {
+            0
+        }
     }
 
     /// Each axis along which a scalar may be beyond a clamped end, with the distance of its block,

@@ -2,8 +2,9 @@
 
 mod block;
 mod exchange;
+mod planes;
 
-use crate::ir::{Build, Const, Kind, Layout, ParamId, Ty, Value, Var};
+use crate::ir::{Build, Kind, Layout, Param, ParamId, Ty, Value, Var};
 use crate::shader::Uniform;
 use crate::shader::element::{Elements, Given, Outcome};
 use crate::shader::generator::Generator;
@@ -21,10 +22,15 @@ struct Stepper<'s, 'a> {
     known: FxHashMap<Scalar, Value>,
 }
 
-/// The variables that hold a state: one for each leaf of each element of the block.
-type Registers = Vec<(Scalar, Ty, Var)>;
+/// A variable that holds a scalar from one turn of a loop to the next.
+#[derive(Clone, Copy)]
+struct Register {
+    scalar: Scalar,
+    ty: Ty,
+    var: Var,
+}
 
-/// A `float` goes from step to step as bits, and so is trusted as one from memory is. No driver
+/// A `float` goes from turn to turn as bits, and so is trusted as one from memory is. No driver
 /// regroups sums across the turns of a loop with barriers and an unknown count.
 fn held_as(ty: Ty) -> Ty {
     if ty == Ty::F32 { Ty::U32 } else { ty }
@@ -36,7 +42,11 @@ impl<'a> Generator<'a> {
         self.when(is_inside, |generator| {
             let (exchange, known) = (Exchange::default(), FxHashMap::default());
             let mut stepper = Stepper { generator, stencil, block, exchange, known };
-            if stencil.cycle.repeats { stepper.repeat() } else { stepper.step_once() }
+            match () {
+                _ if stencil.cycle.is_swept() => stepper.sweep(),
+                _ if stencil.cycle.repeats => stepper.repeat(),
+                _ => stepper.step_once(),
+            }
         });
     }
 }
@@ -53,19 +63,20 @@ impl<'a> Stepper<'_, 'a> {
     fn repeat(&mut self) {
         let cycle = &self.stencil.cycle;
         let arguments: Vec<_> = (0..cycle.stages.len()).map(|it| self.arguments(it)).collect();
-        (0..cycle.stages.len()).for_each(|it| self.fetch(it, |it| matches!(it, Field::Stored(_))));
-        let registers: Vec<_> = cycle.state.iter().flat_map(|it| self.registers(it)).collect();
+        let is_stored = |field| matches!(field, Field::Stored(_));
+        (0..cycle.stages.len()).for_each(|stage| self.fetch(&self.neighbours(stage, is_stored)));
+        let registers: Vec<_> = cycle.state.iter().flat_map(|it| self.initial_state(it)).collect();
         let steps = self.generator.uniform(Uniform::Steps);
         let (first, before) = (self.generator.builder.constant(0u32), self.known.clone());
         self.count("step", first, steps, |this, step| {
-            this.read_state(&registers);
+            this.read_registers(&registers);
             for (stage, arguments) in arguments.into_iter().enumerate() {
                 this.run_stage(stage, arguments, Some(step));
             }
-            this.age_state(&registers);
+            this.write_registers(&registers, Scalar::younger);
         });
         self.known = before;
-        self.read_state(&registers);
+        self.read_registers(&registers);
         cycle.state.iter().for_each(|state| self.store(state, state.output));
     }
 
@@ -76,6 +87,11 @@ impl<'a> Stepper<'_, 'a> {
                 self.load(field, operand, self.layout(stage, param));
             }
         }
+        self.fixed_arguments(stage)
+    }
+
+    /// What each element of a stage gets from elsewhere than fields.
+    fn fixed_arguments(&mut self, stage: usize) -> Vec<Elements> {
         self.block.points.iter().map(|point| self.generator.params(stage, point, &[])).collect()
     }
 
@@ -93,45 +109,46 @@ impl<'a> Stepper<'_, 'a> {
     }
 
     /// Makes the variables of a state, with what they hold before the first step.
-    fn registers(&mut self, state: &State) -> Registers {
+    fn initial_state(&mut self, state: &State) -> Vec<Register> {
         let (field, Output { stage, param, .. }) = (Field::Computed(state.output), state.output);
         let output = &self.generator.kernels[usize::from(stage)][param];
         state.initial.into_iter().for_each(|operand| self.load(field, operand, &output.layout));
-        let mut registers = Vec::new();
+        self.registers(field, output)
+    }
+
+    /// Makes variables for the block of a field. Those of which nothing is known get a number that
+    /// the driver does not know either, lest it take them for constants.
+    fn registers(&mut self, field: Field, like: &Param) -> Vec<Register> {
+        let (unknown, mut registers) = (self.generator.uniform(Uniform::Advance(0)), Vec::new());
         for &at in &self.block.coordinates {
-            for (leaf, stored) in (0..).zip(&output.layout.leaves) {
+            for (leaf, ty) in (0..).zip(like.layout.leaves.iter().map(|it| it.format.ty())) {
                 let (scalar, builder) = (Scalar { field, leaf, at }, &mut self.generator.builder);
-                let zero = builder.constant(Const::zero(stored.format.ty()));
-                let initial = self.known.remove(&scalar).unwrap_or(zero);
-                let held = builder.bitcast(initial, held_as(stored.format.ty()));
-                registers.push((
-                    scalar,
-                    stored.format.ty(),
-                    builder.var_holding(&output.name, held),
-                ));
+                let initial =
+                    self.known.remove(&scalar).unwrap_or_else(|| builder.convert(unknown, ty));
+                let held = builder.bitcast(initial, held_as(ty));
+                registers.push(Register { scalar, ty, var: builder.var_holding(&like.name, held) });
             }
         }
         registers
     }
 
-    fn read_state(&mut self, registers: &Registers) {
-        for &(scalar, ty, var) in registers {
+    fn read_registers(&mut self, registers: &[Register]) {
+        for &Register { scalar, ty, var } in registers {
             let held = self.generator.builder.get(var);
             self.known.insert(scalar, self.generator.builder.bitcast(held, ty));
         }
     }
 
-    fn age_state(&mut self, registers: &Registers) {
-        for &(scalar, ty, var) in registers {
-            let Field::Computed(output) = scalar.field else { unreachable!("a state is computed") };
-            let younger = Scalar { field: Field::Computed(output.younger()), ..scalar };
-            let held = self.generator.builder.bitcast(self.known[&younger], held_as(ty));
+    /// Gives each register some other scalar than its own.
+    fn write_registers(&mut self, registers: &[Register], source: impl Fn(Scalar) -> Scalar) {
+        for &Register { scalar, ty, var } in registers {
+            let held = self.generator.builder.bitcast(self.known[&source(scalar)], held_as(ty));
             self.generator.builder.set(var, held);
         }
     }
 
     fn run_stage(&mut self, stage: usize, mut arguments: Vec<Elements>, step: Option<Value>) {
-        self.fetch(stage, |_| true);
+        self.fetch(&self.neighbours(stage, |_| true));
         step.into_iter().for_each(|step| self.change_constants(stage, step, &mut arguments));
         let elements = arguments.into_iter().zip(&self.block.coordinates);
         let given = elements.map(|(params, &at)| self.given(stage, params, at)).collect();

@@ -125,7 +125,7 @@ fn gains_from_grid(calls: &Calls, shapes: &Shapes) -> bool {
 
 fn in_grid(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Schedule {
     let Tile { size, is_product } = tiling::choose(calls.calls, shapes.has_rows(), shapes, profile);
-    fitted_grid(size, is_product, preferred_width(calls), shapes, profile)
+    fitted_grid(size, is_product, preferred_width(calls, is_product), shapes, profile)
 }
 
 /// A grid whose workgroups are as near to some width as the domain allows.
@@ -142,10 +142,11 @@ fn fitted_grid(
 
 /// Wide workgroups suit memory. Squarer ones keep loops of like length together, and share more of
 /// what they read.
-fn preferred_width(calls: &Calls) -> u32 {
+fn preferred_width(calls: &Calls, is_product: bool) -> u32 {
     match (calls.any(|it| it.has_loop), calls.any(|it| it.gathers)) {
         (true, false) => 8,
-        (true, true) => 16,
+        (true, true) if is_product => 16,
+        (true, true) => 32,
         (false, _) => 128,
     }
 }

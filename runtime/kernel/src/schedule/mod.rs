@@ -27,7 +27,6 @@ mod staging;
 mod stencil;
 mod tiling;
 
-pub use alignment::{padded_extents, wants_aligned_rows};
 pub use buffers::{Binding, binding};
 pub use calls::{Axes, Call, Calls, Data, Memory, Operand, Role, Shapes, Stream};
 pub use dispatch::{Dispatch, Slice, slices, window_length};
@@ -113,7 +112,8 @@ pub fn first_pass(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Option<F
         true => {
             rows::schedule(calls, shapes, profile).map(|_| FirstPass::once(calls.calls.len()))?
         }
-        false => stencil::first_pass(calls, shapes, profile)?,
+        false if calls.are_stencils() => stencil::first_pass(calls, shapes, profile)?,
+        false => return None,
     };
     let mut streams = calls.operands.iter().filter_map(Operand::stream);
     // One more may be needed for tables.

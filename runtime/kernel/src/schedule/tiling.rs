@@ -175,6 +175,8 @@ impl Reuse {
             Reuse { everywhere: true, .. } => [4, 1],
             // Two loops in turn share the work of finding their place, and even out in length.
             Reuse { reads_arrays: false, .. } if has_rows => [1, 2],
+            // A window that slides shares its counters, and often its loads.
+            Reuse { diverges: false, .. } if has_rows => [1, 2],
             _ => [1, 1],
         }
     }

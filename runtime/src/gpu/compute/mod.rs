@@ -1,6 +1,5 @@
 //! The compute back end: streams are storage buffers in the host's layout, and kernels are compute shaders.
 
-mod align;
 mod buffers;
 mod dispatch;
 mod fold;
@@ -66,9 +65,7 @@ impl Compute {
             Work::Map(launch) if !variable_outputs(launch.last()).is_empty() => {
                 return self.push(launch);
             }
-            Work::Map(launch) => {
-                self.align_rows(launch).and_then(|launch| self.run(&Pass::of(&launch, Task::Map)))
-            }
+            Work::Map(launch) => self.run(&Pass::of(launch, Task::Map)),
             Work::Reduce(launch) => reduce(self, launch.clone()),
             Work::Copy { from, to } => self.copy(from, to),
             Work::Scan { from, to, inclusive } => {

@@ -156,13 +156,14 @@ fn a_matrix_product_loads_a_row_and_a_column_for_a_whole_tile() {
         kernels::product(64, 0, a, &cx.stream([64, 64])?, r)
     };
     let Some(shader) = shader_of(Runtime::Compute, "product", calls) else { return };
-    // Six rows by four columns: a turn loads six of `a`, and one quad of `b`.
+    // A turn reads four rows of `a` or four columns of `b` at once, from workgroup memory.
     let count = |text: &str| shader.matches(text).count();
-    assert_eq!((count("a["), count("c[")), (6 * count("b["), 24), "{shader}");
-    assert!(
-        count("clamp(") < count("b["),
-        "the turns that are taken together have no clamps:\n{shader}"
+    assert_eq!(
+        (count("var<workgroup>"), count("array<vec4<i32>, "), count("c[")),
+        (2, 2, 64),
+        "{shader}"
     );
+    assert!(count("a[") + count("b[") < count(" * ") / 8, "a load serves many products:\n{shader}");
 }
 
 #[test]

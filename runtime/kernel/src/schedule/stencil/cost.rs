@@ -178,7 +178,7 @@ impl<'a> Workload<'a> {
         // How many times over neighbouring invocations touch each line of the cache.
         let spread = |layout: &Layout| {
             let unit = layout.size * if tile.has_quads { 4 } else { 1 };
-            f64::from((tile.block[0] * layout.size >> unit.trailing_zeros().min(4)).max(1))
+            f64::from(((tile.block[0] * layout.size) >> unit.trailing_zeros().min(4)).max(1))
         };
         let load = |layout: &&Layout| words(layout) * ACCESS * spread(layout);
         let store = |layout: &&Layout| match () {

@@ -4,6 +4,7 @@
 #[cfg(feature = "gpu")]
 mod fence;
 pub(crate) mod files;
+mod helpers;
 mod memory;
 pub(crate) mod printf;
 mod process;

@@ -4,17 +4,19 @@
 //! worker would: that work might want the same lock. Nor does it wait for helpers to wake, so a
 //! short job costs little more than it would alone.
 
+use super::helpers;
 use crate::Result;
-use parking_lot::{Mutex, RwLock};
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use parking_lot::Mutex;
 use smallvec::SmallVec;
 use std::num::NonZero;
 use std::ops::Range;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock};
 
-/// Below so many simple steps, waking a helper takes longer than it saves.
+/// Below so many simple steps, moving the data between cores takes longer than sharing saves.
 const WORTH_SHARING: usize = 1 << 17;
+/// The fewest simple steps for each thread of a job that is shared.
+pub(crate) const LEAST_SHARE: usize = 1 << 14;
 
 /// The most threads that a job can have, with the caller.
 pub(crate) static COUNT: LazyLock<usize> = LazyLock::new(|| {
@@ -22,19 +24,9 @@ pub(crate) static COUNT: LazyLock<usize> = LazyLock::new(|| {
     asked.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
 });
 
-/// `None` if no threads can be started.
-static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
-    ThreadPoolBuilder::new()
-        .num_threads(*COUNT - 1)
-        .thread_name(|index| format!("brook-{index}"))
-        .stack_size(16 << 20)
-        .build()
-        .ok()
-});
-
 /// How many threads a job of about so many simple steps should have.
 pub(crate) fn count_for(steps: usize) -> usize {
-    COUNT.min(steps / WORTH_SHARING + 1)
+    if steps < WORTH_SHARING { 1 } else { COUNT.min(steps / LEAST_SHARE) }
 }
 
 /// Which task a thread takes next.
@@ -67,25 +59,16 @@ impl Iterator for Tasks<'_> {
     fn next(&mut self) -> Option<usize> {
         while !self.unvisited.is_empty() {
             let range = &self.ranges[self.unvisited.start % self.ranges.len()];
-            let task = range.next.fetch_add(1, Relaxed);
-            if task < range.end {
+            // Every thread visits every range, and only looking leaves its line in the others' caches.
+            if range.next.load(Relaxed) < range.end
+                && let task = range.next.fetch_add(1, Relaxed)
+                && task < range.end
+            {
                 return Some(task);
             }
             self.unvisited.start += 1;
         }
         None
-    }
-}
-
-/// Ends the helpers' access to a job when dropped, once those that began it have finished.
-struct JobGuard(Arc<RwLock<Option<&'static Job<'static>>>>);
-
-/// One thread's part, by the number of the thread.
-type Job<'j> = dyn Fn(usize) + Sync + 'j;
-
-impl Drop for JobGuard {
-    fn drop(&mut self) {
-        *self.0.write() = None;
     }
 }
 
@@ -96,27 +79,12 @@ pub(crate) fn share(threads: usize, count: usize, order: Order, work: impl Fn(Ta
         Order::Ascending => 1,
         Order::Nearby => threads,
     };
-    let start = |part: usize| count.min(part * count.div_ceil(parts));
+    let start = |part: usize| (part * count).div_ceil(parts);
     let ranges: SmallVec<[TaskRange; 1]> = (0..parts)
         .map(|part| TaskRange { next: start(part).into(), end: start(part + 1) })
         .collect();
     let job = |thread| work(Tasks { ranges: &ranges, unvisited: thread..thread + parts });
-    let _job_guard = (threads > 1).then(|| {
-        // SAFETY: helpers reach the job only while they hold the lock, and dropping the guard takes
-        // it away from them before `job` goes out of scope, also in a panic.
-        let job = unsafe { std::mem::transmute::<&Job, &'static Job<'static>>(&job) };
-        let job_guard = JobGuard(Arc::new(RwLock::new(Some(job))));
-        for pool in HELPERS.iter().cycle().take(threads - 1) {
-            let slot = job_guard.0.clone();
-            pool.spawn(move || {
-                if let Some(guard) = slot.try_read() {
-                    guard.inspect(|job| job(1 + rayon::current_thread_index().unwrap_or(0)));
-                }
-            });
-        }
-        job_guard
-    });
-    job(0);
+    helpers::run(threads, &job);
 }
 
 /// As [`share`], for work that may fail.
@@ -162,6 +130,18 @@ pub(crate) fn map<I: ExactSizeIterator + Send, R: Send + Default>(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn callers_on_many_threads_each_get_all_their_work_done() {
+        let count_all = || {
+            for count in 0..300 {
+                let done = AtomicUsize::new(0);
+                share(3, count, Order::Nearby, |tasks| _ = done.fetch_add(tasks.count(), Relaxed));
+                assert_eq!(done.into_inner(), count);
+            }
+        };
+        std::thread::scope(|scope| (0..6).for_each(|_| _ = scope.spawn(count_all)));
+    }
 
     #[test]
     fn every_task_is_taken_once() {

@@ -7,7 +7,6 @@
 use super::prefetch::Share;
 use crate::backend::{Arg, Extent, Launch, Ramp};
 use crate::native::{Address, Code, Operand, Rights};
-use crate::platform::threads;
 use crate::shape::count;
 use brook_kernel::ir::{self, Kind};
 use smallvec::SmallVec;
@@ -195,9 +194,9 @@ impl<'w> Chain<'w> {
         1 << (CACHE_BYTES / (self.scratch_bytes + 2 * streamed).max(1)).max(1).ilog2()
     }
 
-    /// How many threads it takes to run so many positions. Lanes make four additions about one simple step.
-    pub fn threads_for(&self, positions: usize) -> usize {
-        threads::count_for(positions.saturating_mul(self.cost) / 4)
+    /// The simple steps in so many positions. Lanes make four additions about one.
+    pub fn steps_for(&self, positions: usize) -> usize {
+        positions.saturating_mul(self.cost) / 4
     }
 
     /// The kernel that the others were fused into.

@@ -20,8 +20,13 @@ impl Cpu {
         let chain = Chain::new(launch, self.may_use_lanes);
         let kernel = &launch.last().program.ir;
         let positions = count(chain.extent.size) as usize;
-        let threads = chain.threads_for(positions);
-        let tasks = if threads == 1 { 1 } else { threads * TASKS_A_THREAD };
+        let steps = chain.steps_for(positions);
+        let threads = threads::count_for(steps);
+        let tasks = if threads == 1 {
+            1
+        } else {
+            (threads * TASKS_A_THREAD).min(steps / threads::LEAST_SHARE)
+        };
         let is_ordered = kernel.params.iter().any(|param| matches!(param.kind, Kind::Pushed(_)));
         let size = kernel
             .group

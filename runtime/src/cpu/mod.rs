@@ -6,6 +6,7 @@
 mod chain;
 mod copy;
 mod indices;
+mod feed;
 mod indirect;
 mod map;
 mod memory;

@@ -5,23 +5,22 @@
 //! are reduced an axis at a time, the last first, and each axis in passes that shorten it.
 
 use super::chain::Chain;
+use super::feed::Feed;
 use super::memory::Buffer;
-use super::patch::{Patch, position_of};
-use super::worker::Worker;
 use super::{Cpu, copy};
 use crate::Result;
 use crate::backend::{Arg, Fill, Launch};
-use crate::native::{Address, Operand, Run, WIDTH};
+use crate::native::{Address, Operand, RADIX, Run, WIDTH};
 use crate::platform::threads::{self, Order};
 use crate::shape::{Axes, count, dense_strides};
 use brook_kernel::ir::Kind;
 
-/// How many values a node of the tree folds, one after another.
-const RADIX: usize = 16;
 /// An axis no longer than this is folded in one go.
 const SHORT: usize = 2 * RADIX;
-/// About the bytes that one task reduces.
-const TASK_BYTES: usize = 256 << 10;
+/// About the fewest and the most bytes that one task reduces.
+const TASK_BYTES: (usize, usize) = (8 << 10, 256 << 10);
+/// Between those sizes, a pass has about so many tasks.
+const TASKS: usize = 64;
 /// The bytes of a row that are folded together, where rows are long.
 const STRIP_BYTES: usize = 4 << 10;
 
@@ -80,7 +79,8 @@ struct Pass {
 
 impl Pass {
     fn new(axis: Axis, size: usize, is_commutative: bool) -> Pass {
-        let elements = (TASK_BYTES / size).next_power_of_two();
+        let bytes = (axis.outer * axis.len * axis.inner).saturating_mul(size) / TASKS;
+        let elements = (bytes.clamp(TASK_BYTES.0, TASK_BYTES.1) / size).next_power_of_two();
         let inner = axis.inner.min((STRIP_BYTES / size).next_power_of_two());
         let len = axis.len.min((elements / inner).next_power_of_two().max(RADIX * RADIX));
         let outer = if len == axis.len && inner == axis.inner {
@@ -161,7 +161,7 @@ impl Reduction<'_> {
     fn run(&self, pass: Pass, source: Source, result: Address) -> Result<()> {
         let (Pass { axis, share, .. }, counts) = (pass, pass.counts());
         let task_count = counts.outer * counts.len * counts.inner;
-        let threads = self.chain.threads_for(axis.outer * axis.len * axis.inner);
+        let threads = threads::count_for(self.chain.steps_for(axis.outer * axis.len * axis.inner));
         threads::try_share(threads, task_count, Order::Nearby, |tasks| {
             let mut folder = Folder::new(self, pass, source)?;
             for task in tasks {
@@ -217,12 +217,12 @@ impl Rows {
 /// belong to this thread, and that `to` has room for its results.
 struct Folder<'c> {
     reduction: &'c Reduction<'c>,
-    worker: Worker<'c>,
+    feed: Feed<'c>,
     /// The reduce function's.
     operands: Vec<Operand>,
     deals: bool,
-    /// The most elements that the chain computes at once.
-    patch_limit: usize,
+    /// The chain may compute ahead of what is asked for, up to the element of this number.
+    ahead_to: usize,
     /// Holds rows that the chain could not give in one piece.
     staging: Buffer,
     /// Levels of the tree, in turn.
@@ -244,10 +244,10 @@ impl<'c> Folder<'c> {
         let level = if len > SHORT { (len.div_ceil(RADIX) + WIDTH) * inner * size } else { 0 };
         Ok(Folder {
             reduction,
-            worker: Worker::new(&reduction.chain, patch_limit)?,
+            feed: Feed::new(&reduction.chain, reduction.input, patch_limit)?,
             operands: reduction.chain.operands[reduction.chain.last().operands.clone()].to_vec(),
             deals: pass.deals,
-            patch_limit,
+            ahead_to: 0,
             staging: Buffer::new(if is_computed { staged * size } else { 0 })?,
             levels: [Buffer::new(level)?, Buffer::new(level)?],
             hands: Buffer::new(2 * WIDTH * size)?,
@@ -256,6 +256,11 @@ impl<'c> Folder<'c> {
 
     /// Reduces `own.outer` runs of `own.len` rows, each to a row.
     unsafe fn task(&mut self, source: Source, rows: Rows, own: Axis, to: Address) {
+        // Where runs or rows are short, the chain would otherwise be called for a few elements at a time.
+        let is_short = own.len * rows.width <= self.feed.patch_limit || self.feed.has_short_rows();
+        let is_unbroken = rows.pitch == rows.width;
+        self.ahead_to =
+            if is_short && is_unbroken { rows.skip(own.outer * own.len).first } else { 0 };
         // SAFETY: each run is a part of the caller's rows, and has a row of `to`.
         unsafe {
             if own.len <= SHORT {
@@ -328,7 +333,7 @@ impl<'c> Folder<'c> {
         let Reduction { ref chain, input, accumulator, size, .. } = *self.reduction;
         let at_once = match source {
             Source::Memory(_) => runs,
-            Source::Chain => (self.patch_limit / (len * rows.width)).max(1),
+            Source::Chain => (self.feed.patch_limit / (len * rows.width)).max(1),
         };
         for done in (0..).map(|turn| turn * at_once).take_while(|&done| done < runs) {
             let runs = at_once.min(runs - done);
@@ -336,11 +341,15 @@ impl<'c> Folder<'c> {
             unsafe {
                 let (base, pitch) = self.read(source, rows.skip(done * len), runs * len);
                 let operands = &mut self.operands;
-                (operands[input].base, operands[input].strides) =
-                    (base, [1, len * pitch, pitch, 0]);
+                // Where rows have one element, it is the runs that fill the lanes.
+                let (strides, shape) = match rows.width {
+                    1 => ([len * pitch, 0, pitch, 0], [runs, 1, len]),
+                    width => ([1, len * pitch, pitch, 0], [width, runs, len]),
+                };
+                (operands[input].base, operands[input].strides) = (base, strides);
                 operands[accumulator].base = to.plus(done * rows.width * size);
                 operands[accumulator].strides = [1, rows.width, 0, 0];
-                let run = Run::new(operands, &[], [1; 4], [0; 4], [rows.width, runs, len]);
+                let run = Run::new(operands, &[], [1; 4], [0; 4], shape);
                 chain.last().code.run(&run, chain.may_use_lanes);
             }
         }
@@ -348,22 +357,20 @@ impl<'c> Folder<'c> {
 
     /// Where `count` rows are until the next call, and their pitch there.
     unsafe fn read(&mut self, source: Source, rows: Rows, count: usize) -> (Address, usize) {
-        let Reduction { input, size, .. } = *self.reduction;
+        let size = self.reduction.size;
         if let Source::Memory(start) = source {
             return (start.plus(rows.first * size), rows.pitch);
         }
-        let domain = self.reduction.chain.extent.domain;
         let (stretches, len) =
             if rows.pitch == rows.width { (1, count * rows.width) } else { (count, rows.width) };
         for stretch in 0..stretches {
             let mut done = 0;
             while done < len {
-                let origin = position_of(rows.skip(stretch).first + done, domain);
-                let width =
-                    (len - done).min((domain[0] - origin[0]) as usize).min(self.patch_limit);
-                // SAFETY: the patch is a piece of the caller's rows, within one row of the domain.
-                unsafe { self.worker.run(&Patch { origin, size: [width, 1, 1] }) };
-                let elements = self.worker.address(input);
+                let first = rows.skip(stretch).first;
+                // SAFETY: the elements are the caller's, or further ones of the same task.
+                let (elements, found) =
+                    unsafe { self.feed.find(first + done..self.ahead_to.max(first + len)) };
+                let width = found.min(len - done);
                 if width == stretches * len {
                     return (elements, rows.width);
                 }

@@ -5,7 +5,7 @@ use super::memory::{Buffer, LINE};
 use super::patch::{Patch, offset};
 use super::resize::Resize;
 use crate::Result;
-use crate::native::{Address, Operand, Run, Sink};
+use crate::native::{Operand, Run, Sink};
 use std::cell::RefCell;
 
 pub(super) struct Worker<'c> {
@@ -57,10 +57,10 @@ impl<'c> Worker<'c> {
         }
     }
 
-    /// Where an operand of the last kernel was for the last patch.
+    /// An operand of the last kernel, as it was for the last patch.
     #[inline]
-    pub fn address(&self, param: usize) -> Address {
-        self.operands[self.chain.last().operands.start + param].base
+    pub fn operand(&self, param: usize) -> &Operand {
+        &self.operands[self.chain.last().operands.start + param]
     }
 
     /// Hands over what has been pushed so far.

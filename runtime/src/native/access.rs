@@ -1,17 +1,22 @@
 //! A kernel's input streams, output streams and variable outputs.
 
-use super::lanes::{F32, I32, Lanes, U32, WIDTH, for_lanes};
+use super::lanes::{for_lanes, memory};
+use super::load;
+use super::records::{Records, stored_bits};
 use super::run::{At, Operand, Rights, Run, Span};
-use super::stored::{Place, Record, Stored, check_leaf};
-use brook_kernel::ir::Format;
+use super::stored::{Place, Record, Stored};
 use std::cell::RefCell;
 use std::marker::PhantomData;
+
+/// How many values a node of a reduction's tree folds, one after another.
+pub(crate) const RADIX: usize = 16;
 
 /// An element of `SIZE` bytes for each position of a run.
 #[derive(Clone, Copy)]
 struct Elements<'r, const SIZE: usize> {
     base: *mut u8,
     /// Bytes in a step along each axis.
+    column: usize,
     row: usize,
     plane: usize,
     run: PhantomData<&'r ()>,
@@ -21,20 +26,25 @@ impl<'r, const SIZE: usize> Elements<'r, SIZE> {
     #[inline]
     fn new(operand: &'r Operand) -> Self {
         let [_, row, plane, _] = operand.strides;
-        Elements { base: operand.base.0, row: row * SIZE, plane: plane * SIZE, run: PhantomData }
+        let (column, row, plane) = (SIZE, row * SIZE, plane * SIZE);
+        Elements { base: operand.base.0, column, row, plane, run: PhantomData }
     }
 
     #[inline(always)]
     fn address(self, at: At<'r>) -> *mut u8 {
         let [x, y, z] = at.offset;
         // SAFETY: the position is one of this run's, and so has an element.
-        unsafe { self.base.add(y * self.row).add(z * self.plane).add(x * SIZE) }
+        unsafe { self.base.add(y * self.row).add(z * self.plane).add(x * self.column) }
     }
 }
 
 /// An input stream.
 #[derive(Clone, Copy)]
 pub struct Input<'r, const SIZE: usize>(Elements<'r, SIZE>);
+
+/// The input of a reduce function. The elements of its rows need not be neighbours.
+#[derive(Clone, Copy)]
+pub struct Folded<'r, const SIZE: usize>(Elements<'r, SIZE>);
 
 /// An output stream, or the results of a reduction, whose planes all coincide.
 #[derive(Clone, Copy)]
@@ -49,6 +59,13 @@ impl<'r> Run<'r> {
     #[inline]
     pub fn input<const SIZE: usize>(&self, param: usize) -> Input<'r, SIZE> {
         Input(Elements::new(self.operand(param, Rights::Input, SIZE)))
+    }
+
+    /// The input of a reduce function.
+    #[inline]
+    pub fn folded<const SIZE: usize>(&self, param: usize) -> Folded<'r, SIZE> {
+        let operand = self.operand(param, Rights::Input, SIZE);
+        Folded(Elements { column: operand.strides[0] * SIZE, ..Elements::new(operand) })
     }
 
     /// An output stream.
@@ -81,50 +98,34 @@ impl<'r, const SIZE: usize> Input<'r, SIZE> {
         #[inline]
         pub fn load<T: Stored>(self, span: Span<'r>, offset: usize) -> T::Lanes {
             // SAFETY: a span's positions are neighbours in a row of this run.
-            unsafe { load_neighbours::<T, SIZE>(self.0.address(span.first), offset) }
+            unsafe { load::neighbours::<T, SIZE>(self.0.address(span.first), offset) }
         }
     }
 }
 
-for_lanes! {
-    /// One leaf of each of the [`WIDTH`] elements from `first` on.
-    ///
-    /// # Safety
-    ///
-    /// They must be elements of an operand that may be read.
-    #[inline]
-    pub(super) unsafe fn load_neighbours<T: Stored, const SIZE: usize>(first: *const u8, offset: usize) -> T::Lanes {
-        check_leaf::<T, SIZE>(offset);
-        // SAFETY: the caller's promise. Where an element is one value, the lanes are exactly those elements.
-        unsafe {
-            if const { T::IS_VALUE && SIZE == size_of::<T>() } {
-                first.cast::<T::Lanes>().read_unaligned()
-            } else if const { SIZE == 4 && cfg!(target_endian = "little") } {
-                unpack::<T>(first.cast::<U32>().read_unaligned(), offset)
-            } else {
-                load_apart::<T, SIZE>(first.add(offset))
+impl<'r, const SIZE: usize> Folded<'r, SIZE> {
+    /// The element at a position.
+    #[inline(always)]
+    pub fn at(self, at: At<'r>) -> Place<'r, SIZE> {
+        Place(self.0.address(at), PhantomData)
+    }
+
+    for_lanes! {
+        /// One leaf of each element of a span.
+        #[inline]
+        pub fn load<T: Stored>(self, span: Span<'r>, offset: usize) -> T::Lanes {
+            let (first, step) = (self.0.address(span.first), self.0.column);
+            // SAFETY: a span's positions follow each other in a row of this run.
+            unsafe {
+                if step == SIZE {
+                    load::neighbours::<T, SIZE>(first, offset)
+                } else if step == RADIX * SIZE {
+                    load::spaced::<T, SIZE>(first, RADIX * SIZE, offset)
+                } else {
+                    load::spaced_by_any::<T, SIZE>(first, step, offset)
+                }
             }
         }
-    }
-
-    /// A small leaf of elements that are one word each, as pixels are.
-    #[inline]
-    fn unpack<T: Stored>(words: U32, offset: usize) -> T::Lanes {
-        let unused = 32 - 8 * size_of::<T>() as u32;
-        let high = words.shl(U32::splat(unused - 8 * offset as u32));
-        let low = high.shr(U32::splat(unused)).to_i32();
-        match T::FORMAT {
-            Format::I8 | Format::I16 => bytemuck::cast(high.to_i32().shr(I32::splat(unused as i32))),
-            Format::Unorm8 | Format::Unorm16 => bytemuck::cast(low.to_f32().div(F32::splat((u32::MAX >> unused) as f32))),
-            _ => bytemuck::cast(low),
-        }
-    }
-
-    /// Out of line, so that each kernel does not pay to compile it.
-    #[inline(never)]
-    unsafe fn load_apart<T: Stored, const SIZE: usize>(first: *const u8) -> T::Lanes {
-        // SAFETY: as `load_neighbours`, which has checked the leaf.
-        T::Lanes::from_fn(|lane| unsafe { *first.add(lane * SIZE).cast::<T>() }.load())
     }
 }
 
@@ -154,11 +155,16 @@ impl<'r, const SIZE: usize> Output<'r, SIZE> {
                 // SAFETY: the span's elements are this run's alone, and the lanes are exactly as large.
                 unsafe { first.cast::<T::Lanes>().write_unaligned(values) };
             } else {
-                for lane in 0..WIDTH {
-                    // SAFETY: the span's elements are this run's alone.
-                    unsafe { *first.cast::<T>().add(lane) = T::store(values.lane(lane)) };
-                }
+                // SAFETY: the span's elements are this run's alone.
+                unsafe { memory::narrow::<SIZE>(first, stored_bits::<T>(values)) };
             }
+        }
+
+        /// Writes the elements of a span.
+        #[inline]
+        pub fn store_records(self, span: Span<'r>, records: Records<SIZE>) {
+            // SAFETY: the span's elements are this run's alone.
+            unsafe { records.store(self.0.address(span.first)) };
         }
     }
 }

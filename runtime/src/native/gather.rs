@@ -1,8 +1,8 @@
 //! A kernel's gather and scatter arrays.
 
-use super::access::load_neighbours;
 use super::lanes::{I32, Lanes, U32, WIDTH, for_lanes};
-use super::run::{Operand, Rights, Run};
+use super::load;
+use super::run::{Operand, Rights, Run, prefetch};
 use super::scalar::int;
 use super::stored::{Place, Stored, check_leaf};
 use std::marker::PhantomData;
@@ -12,9 +12,9 @@ use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, Ordering::Rel
 /// An array of `AXES` axes with elements of `SIZE` bytes, which nothing writes.
 #[derive(Clone, Copy)]
 pub struct Gather<'r, const SIZE: usize, const AXES: usize> {
-    base: *mut u8,
+    pub(super) base: *mut u8,
     /// The greatest index on each axis.
-    last: [i32; 4],
+    pub(super) last: [i32; 4],
     strides: [usize; 4],
     run: PhantomData<&'r ()>,
 }
@@ -58,7 +58,7 @@ impl<'r, const SIZE: usize, const AXES: usize> Gather<'r, SIZE, AXES> {
 
     /// The start of the row that an index, once clamped, lies in.
     #[inline(always)]
-    fn row(&self, index: [i32; AXES]) -> *mut u8 {
+    fn row_start(&self, index: [i32; AXES]) -> *mut u8 {
         let (mut elements, mut axis) = (0, 1);
         while axis < AXES {
             elements +=
@@ -71,9 +71,24 @@ impl<'r, const SIZE: usize, const AXES: usize> Gather<'r, SIZE, AXES> {
 
     #[inline(always)]
     fn address(&self, index: [i32; AXES]) -> *mut u8 {
+        let mut column = index[0];
+        // A branch that is predicted costs a loop of loads less than a clamp does.
+        if column as u32 > self.last[0] as u32 {
+            std::hint::cold_path();
+            column = if column < 0 { 0 } else { self.last[0] };
+        }
         // SAFETY: the coordinate is within the row.
-        unsafe {
-            self.row(index).add(int::clamp_index(index[0], self.last[0]) as u32 as usize * SIZE)
+        unsafe { self.row_start(index).add(column as u32 as usize * SIZE) }
+    }
+
+    /// The row that an index lies in, as an array of its own.
+    #[inline(always)]
+    pub fn row(&self, index: [i32; AXES]) -> Gather<'r, SIZE, 1> {
+        Gather {
+            base: self.row_start(index),
+            last: self.last,
+            strides: self.strides,
+            run: PhantomData,
         }
     }
 
@@ -87,26 +102,39 @@ impl<'r, const SIZE: usize, const AXES: usize> Gather<'r, SIZE, AXES> {
         /// One leaf of the elements at an index and at the indices after it along `.x`.
         #[inline]
         pub fn load<T: Stored>(&self, index: [i32; AXES], offset: usize) -> T::Lanes {
-            let (row, x, last) = (self.row(index).cast_const(), index[0], self.last[0]);
+            let (row, x, last) = (self.row_start(index).cast_const(), index[0], self.last[0]);
             let first = (x >= 0 && x <= last - (WIDTH as i32 - 1)).then_some(row.wrapping_add(x as u32 as usize * SIZE));
             // SAFETY: either all the neighbours are within the row, or they are clamped to its last index.
-            unsafe { load_either::<T, SIZE>(first, offset, || load_at_edge::<T, SIZE>(row, x, last, offset)) }
+            unsafe { load_either::<T, SIZE>(first, offset, || load::clamped::<T, SIZE>(row, x, last, offset)) }
+        }
+
+        /// Asks for what a span further along the row will load at this index.
+        #[inline]
+        pub fn prefetch(&self, index: [i32; AXES]) {
+            const SPANS_AHEAD: usize = 2;
+            prefetch(self.row_start(index).wrapping_add((index[0] as usize).wrapping_add(SPANS_AHEAD * WIDTH).wrapping_mul(SIZE)));
         }
 
         /// The elements at an index for each lane.
         #[inline]
         pub fn locate(&self, index: [I32; AXES]) -> Places<'r, SIZE> {
-            let mut elements = index[0].clamp_index(I32::splat(self.last[0])).to_u32();
-            let mut axis = 1;
+            let elements = self.row_starts(index).add(index[0].clamp_index(I32::splat(self.last[0])).to_u32());
+            let first = elements.first();
+            let are_neighbours = first <= u32::MAX - WIDTH as u32 && elements.eq(I32::counting(first as i32).to_u32()).all();
+            Places { base: self.base, elements, are_neighbours, run: PhantomData }
+        }
+
+        /// The number of the first element of the row that each lane's index, once clamped, lies in.
+        #[inline]
+        pub(super) fn row_starts(&self, index: [I32; AXES]) -> U32 {
+            let (mut elements, mut axis) = (U32::splat(0), 1);
             while axis < AXES {
                 let steps = index[axis].clamp_index(I32::splat(self.last[axis])).to_u32();
                 // A stream has fewer than 2^32 elements, so nothing wraps.
                 elements = elements.add(steps.mul(U32::splat(self.strides[axis] as u32)));
                 axis += 1;
             }
-            let first = elements.first();
-            let are_neighbours = first <= u32::MAX - WIDTH as u32 && elements.eq(I32::counting(first as i32).to_u32()).all();
-            Places { base: self.base, elements, are_neighbours, run: PhantomData }
+            elements
         }
     }
 }
@@ -126,9 +154,14 @@ impl<const SIZE: usize> Places<'_, SIZE> {
         #[inline]
         pub fn load<T: Stored>(&self, offset: usize) -> T::Lanes {
             let is_one_load = SIZE == size_of::<T>() || SIZE == 4;
-            let first = (is_one_load && self.are_neighbours).then_some(self.base.wrapping_add(self.elements.first() as usize * SIZE));
             // SAFETY: `locate` clamped every lane.
-            unsafe { load_either::<T, SIZE>(first, offset, || load_each::<T, SIZE>(self.base, &self.elements, offset)) }
+            unsafe {
+                if is_one_load && self.are_neighbours {
+                    load::neighbours::<T, SIZE>(self.base.add(self.elements.first() as usize * SIZE), offset)
+                } else {
+                    load::numbered::<T, SIZE>(self.base, self.elements, offset)
+                }
+            }
         }
     }
 }
@@ -138,7 +171,7 @@ for_lanes! {
     ///
     /// # Safety
     ///
-    /// As [`load_neighbours`].
+    /// As [`load::neighbours`].
     #[inline]
     unsafe fn load_either<T: Stored, const SIZE: usize>(first: Option<*const u8>, offset: usize, otherwise: impl FnOnce() -> T::Lanes) -> T::Lanes {
         // SAFETY: the caller's promise. The spare lanes are laid out as such neighbours would be.
@@ -150,34 +183,13 @@ for_lanes! {
                     Some(first) => first,
                     None => std::ptr::from_ref(spare.write(otherwise())).cast(),
                 };
-                return load_neighbours::<T, SIZE>(first, offset);
+                return load::neighbours::<T, SIZE>(first, offset);
             }
             match first {
-                Some(first) => load_neighbours::<T, SIZE>(first, offset),
+                Some(first) => load::neighbours::<T, SIZE>(first, offset),
                 None => otherwise(),
             }
         }
-    }
-
-    /// # Safety
-    ///
-    /// Each lane must number an element of the array at `base`.
-    #[inline(never)]
-    unsafe fn load_each<T: Stored, const SIZE: usize>(base: *const u8, elements: &U32, offset: usize) -> T::Lanes {
-        check_leaf::<T, SIZE>(offset);
-        // SAFETY: the caller's promise, and the leaf is within each element.
-        T::Lanes::from_fn(|lane| unsafe { *base.add(elements.lane(lane) as usize * SIZE + offset).cast::<T>() }.load())
-    }
-
-    /// # Safety
-    ///
-    /// The row must have elements up to `last`.
-    #[cold]
-    #[inline(never)]
-    unsafe fn load_at_edge<T: Stored, const SIZE: usize>(row: *const u8, x: i32, last: i32, offset: usize) -> T::Lanes {
-        let elements = I32::counting(x).clamp_index(I32::splat(last)).to_u32();
-        // SAFETY: every lane is clamped to the row.
-        unsafe { load_each::<T, SIZE>(row, &elements, offset) }
     }
 }
 

@@ -8,10 +8,18 @@ use super::lanes::{F32, Lanes, Mask, for_lanes};
 use std::f64::consts::{FRAC_1_PI, FRAC_1_SQRT_2, LN_2, LOG2_E, LOG10_2, PI};
 use std::hint::black_box;
 
-/// A polynomial in `$x`, lowest power first.
-macro_rules! horner {
-    ($x:ident; $last:expr) => { $last };
-    ($x:ident; $first:expr, $($rest:expr),+) => { $first + $x * horner!($x; $($rest),+) };
+/// A polynomial in `$x`, lowest power first. Its terms are summed in pairs, as Estrin does, since
+/// one long chain of products would leave the processor waiting.
+macro_rules! polynomial {
+    ($x:ident; $($terms:expr),+) => { polynomial!(@pairs $x [] $($terms),+) };
+    (@pairs $x:ident [$($done:expr),*] $low:expr, $high:expr $(, $rest:expr)*) => {
+        polynomial!(@pairs $x [$($done,)* $low + $high * $x] $($rest),*)
+    };
+    (@pairs $x:ident [$only:expr]) => { $only };
+    (@pairs $x:ident [$($done:expr),+] $($last:expr)?) => {{
+        let square = $x * $x;
+        polynomial!(square; $($done),+ $(, $last)?)
+    }};
 }
 
 /// Adding this to a small number rounds it to a whole one, which the low bits of the sum then hold.
@@ -22,7 +30,7 @@ const ROUNDER: f64 = (3u64 << 51) as f64;
 fn power_of_two(power: f64) -> f64 {
     let whole = power + ROUNDER;
     let x = (power - (whole - ROUNDER)) * LN_2;
-    let series = horner!(x; 1.0, 1.0, 1.0 / 2.0, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0, 1.0 / 720.0,
+    let series = polynomial!(x; 1.0, 1.0, 1.0 / 2.0, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0, 1.0 / 720.0,
         1.0 / 5040.0, 1.0 / 40320.0, 1.0 / 362880.0);
     f64::from_bits(series.to_bits().wrapping_add(whole.to_bits() << 52))
 }
@@ -44,8 +52,7 @@ fn binary_log(x: f32) -> f64 {
     let exponent = f64::from_bits(ROUNDER.to_bits() + biased) - (ROUNDER + 1023.0);
     let s = (mantissa - 1.0) / (mantissa + 1.0);
     let square = s * s;
-    let series =
-        horner!(square; 1.0, 1.0 / 3.0, 1.0 / 5.0, 1.0 / 7.0, 1.0 / 9.0, 1.0 / 11.0, 1.0 / 13.0);
+    let series = polynomial!(square; 1.0, 1.0 / 3.0, 1.0 / 5.0, 1.0 / 7.0, 1.0 / 9.0, 1.0 / 11.0, 1.0 / 13.0);
     exponent + s * (2.0 * LOG2_E) * series
 }
 
@@ -59,7 +66,7 @@ fn sine(x: f32, half_turns: f64) -> f64 {
     let turns = (whole - ROUNDER) - half_turns;
     let x = (x as f64 - turns * HIGH) - turns * LOW;
     let square = x * x;
-    let series = horner!(square; 1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362880.0,
+    let series = polynomial!(square; 1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362880.0,
         -1.0 / 39916800.0, 1.0 / 6227020800.0, -1.0 / 1307674368000.0);
     f64::from_bits((x * series).to_bits() ^ (whole.to_bits() << 63))
 }
@@ -75,6 +82,15 @@ fn remainder(a: f32, b: f32) -> f64 {
 #[inline(always)]
 fn is_positive(x: f32) -> bool {
     (x > 0.0) & (x < f32::INFINITY)
+}
+
+for_lanes! {
+    #[cold]
+    #[inline(never)]
+    fn replace(mut results: F32, lanes: Mask, result: &dyn Fn(usize) -> f32) -> F32 {
+        lanes.each().for_each(|lane| results.set_lane(lane, result(lane)));
+        results
+    }
 }
 
 macro_rules! functions {
@@ -95,15 +111,14 @@ macro_rules! functions {
                         $(let $b = $b.lane(lane);)?
                         $fits
                     });
-                    let mut results = F32::from_fn(|lane| {
+                    let results = F32::from_fn(|lane| {
                         let $a = self.lane(lane);
                         $(let $b = $b.lane(lane);)?
                         ($series) as f32
                     });
-                    for lane in fits.not().each() {
-                        results.set_lane(lane, $name(self.lane(lane) $(, $b.lane(lane))?));
-                    }
-                    results
+                    // The selection joins the results in whole registers, which the caller can load at once.
+                    let results = results.when(fits, self);
+                    if fits.all() { results } else { replace(results, fits.not(), &|lane| $name(self.lane(lane) $(, $b.lane(lane))?)) }
                 }
             }
         )*}

@@ -9,22 +9,27 @@ mod address;
 mod gather;
 mod group;
 mod lanes;
+mod load;
 mod math;
+mod records;
 mod run;
 mod scalar;
 mod stored;
 #[cfg(test)]
 mod tests;
+mod walk;
 
 pub use access::{Input, Output, Pushed};
 pub use gather::{Gather, Scatter};
 pub use group::{Shared, sync};
 pub use lanes::{F32, F64, I32, Lanes, Mask, U32, WIDTH};
+pub use records::Records;
 pub use run::Run;
 pub use scalar::{boolean, double, float, int, uint};
 pub use stored::{Record, Stored};
+pub use walk::Window;
 
-pub(crate) use access::Sink;
+pub(crate) use access::{RADIX, Sink};
 pub(crate) use address::Address;
 pub(crate) use run::{Cursor, Operand, Rights};
 

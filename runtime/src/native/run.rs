@@ -35,7 +35,7 @@ pub(crate) struct Operand {
     /// The element at the run's first position, or at index zero of an array. It is aligned for
     /// any scalar whose size divides `size`, unless it is a constant.
     pub base: Address,
-    /// Bytes in an element, which is also the step along `.x`.
+    /// Bytes in an element. It is also the step along `.x`, but in the input of a reduce function.
     pub size: usize,
     /// Elements in a step along each axis.
     pub strides: [usize; 4],
@@ -53,15 +53,20 @@ pub(crate) struct Cursor {
 impl Cursor {
     #[inline(always)]
     fn advance(&mut self) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: a prefetch never faults, and every x86-64 has it.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(
-                self.next.0.cast(),
-            )
-        };
+        prefetch(self.next.0);
         self.next = self.next.plus(self.step);
     }
+}
+
+/// Asks for memory ahead of its use. Any address will do.
+#[inline(always)]
+#[allow(unused_variables, reason = "only x86-64 has it in stable Rust")]
+pub(super) fn prefetch(address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch never faults, and every x86-64 has it.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast())
+    };
 }
 
 /// The positions that a kernel is to compute, with its arguments.

@@ -103,6 +103,8 @@ pub mod float {
 
     floating!(f32);
     define! {
+        lesser(a: f32, b: f32) -> f32 = if a < b { a } else { b };
+        greater(a: f32, b: f32) -> f32 = if a > b { a } else { b };
         as_i32(a: f32) -> i32 = a.to_bits() as i32;
         as_u32(a: f32) -> u32 = a.to_bits();
     }

@@ -1,10 +1,10 @@
 //! The CPU back end: SIMD lanes against plain code, and reductions against Rust.
 
 use brook::{
-    Context, Element, ErrorKind, Fixed, Int2, Options, Result, Runtime, Short2, Stream, Uchar4,
-    Uint2,
+    Context, Element, ErrorKind, Fixed, Float3, Int2, Int4, Options, Result, Runtime, Short2,
+    Stream, Uchar4, Uint2,
 };
-use kernels::Body;
+use kernels::{Body, Pair};
 
 #[forbid(unsafe_code)]
 mod kernels {
@@ -53,7 +53,8 @@ fn lanes_give_the_bits_of_plain_code() {
         ($($name:ident)*) => { [$((stringify!($name), kernels::$name as Case)),*] };
     }
     let cases = cases!(branches counter_read_after_its_loop counter_that_stays_scalar nested_exits
-        endless_loop_that_nothing_enters switches arrays discards stencil shortest_paths types);
+        endless_loop_that_nothing_enters switches arrays discards stencil shortest_paths along_rows
+        wrapped_edges types);
     for ((name, case), shape) in
         cases.into_iter().flat_map(|case| SHAPES.map(|shape| (case, shape)))
     {
@@ -102,6 +103,55 @@ fn structs_and_small_types_keep_their_layout_and_zero_padding() {
         let first = moved.to_vec().unwrap()[0];
         assert_eq!(first, Body { weight: first.weight, at: first.at, ..body(hash(0)) });
         [bytes(&moved), bytes(&level), bytes(&half)]
+    });
+    assert!(fast == plain);
+}
+
+#[test]
+fn loops_keep_the_zeros_and_nans_of_min_and_max() {
+    // In the second set, most spans end with no total in doubt.
+    let sets =
+        [[0.0, -0.0, f32::NAN, -f32::NAN, 1.0, -1.0], [3.0, -2.0, 1.0, -f32::NAN, 5.0, -7.0]];
+    for (set, turns) in sets.into_iter().flat_map(|set| [0, 1, 2, 5].map(|turns| (set, turns))) {
+        let [fast, plain] = [true, false].map(|optimise| {
+            let (cx, pick) = (context(optimise), |word: u32| set[word as usize % set.len()]);
+            let start =
+                noise(&cx, [5, 203], |word| if word % 64 == 0 { f32::NAN } else { pick(word % 3) });
+            let [least, most, chosen] = [(); 3].map(|()| cx.stream([5, 203]).unwrap());
+            let g = noise(&cx, [5, 203], |word| pick(word >> 8));
+            kernels::extremes(turns, &start, &g, &least, &most, &chosen).unwrap();
+            let bits = |value: f32| (!value.is_nan()).then(|| value.to_bits());
+            [least, most, chosen]
+                .map(|it| Vec::from_iter(it.to_vec().unwrap().into_iter().map(bits)))
+        });
+        assert!(fast == plain, "{turns} turns over {set:?}");
+    }
+}
+
+#[test]
+fn elements_of_a_few_words_move_through_lanes_unchanged() {
+    let pair = |word: u32| Pair {
+        count: word as i16,
+        level: Fixed((word >> 16) as u8),
+        sign: (word >> 24) as i8,
+        weight: fraction(word),
+    };
+    let [fast, plain] = [true, false].map(|optimise| {
+        let cx = context(optimise);
+        let (k, pairs) = (noise(&cx, [83], |word| (word % 70) as i32 - 3), noise(&cx, [61], pair));
+        let triples =
+            noise(&cx, [61], |word| Float3::from([0, 8, 16].map(|by| fraction(word << by))));
+        let quads =
+            noise(&cx, [61], |word| Int4::from([0, 5, 9, 14].map(|by| (word << by) as i32)));
+        let shorts = noise(&cx, [61], |word| word as i16);
+        let (pair, triple, quad) =
+            (cx.stream(83).unwrap(), cx.stream(83).unwrap(), cx.stream(83).unwrap());
+        let (small, narrow) = (cx.stream(83).unwrap(), cx.stream(83).unwrap());
+        kernels::few_words(
+            &k, &pairs, &triples, &quads, &shorts, &pair, &triple, &quad, &small, &narrow,
+        )
+        .unwrap();
+        [bytes(&pair), bytes(&triple), bytes(&quad), bytes(&small), bytes(&narrow)]
     });
     assert!(fast == plain);
 }

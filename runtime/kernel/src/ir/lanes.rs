@@ -26,19 +26,32 @@ pub enum Read {
     Below(u8, Box<Expr>),
     /// A part of the element of a gather array at a scalar index, and of those after it along `.x`.
     Neighbours(ParamId, Part, Vec<Value>),
-    /// Finds the elements of a gather array at an index with lanes. Only `Located` uses the result.
+    /// Finds the elements of a gather array at an index with lanes. The axes after `.x` may all be
+    /// scalars. Only `Located` uses the result.
     Locate(ParamId, Vec<Value>),
     /// A part of each element that `Locate` found.
     Located(ParamId, Part, Value),
-    /// A read from memory, made for one lane after another with that lane of each operand.
+    /// Prepares for a loop that reads an array of words at an index with lanes, plus its counter
+    /// along `.x`. The scalar is the loop's bound. Only `Walked` uses the result.
+    Walk(ParamId, Vec<Value>, Value),
+    /// The elements of a `Walk` for a scalar counter.
+    Walked(ParamId, Value, Value),
+    /// The first `F32` where it is less than the second, and else the second.
+    Lesser(Value, Value),
+    /// The first `F32` where it is greater than the second, and else the second.
+    Greater(Value, Value),
+    /// A read from memory or an operation, made for one lane after another with that lane of each operand.
     Each(Box<Expr>),
 }
 
 /// An effect of several elements.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Write {
-    /// Gives an output of one leaf its value in every lane, so many rows down.
-    Store(ParamId, Value, u8),
+    /// Gives each leaf of an output its value in every lane, so many rows down. An output of several
+    /// leaves has at most four whole words, and no `double`.
+    Store(ParamId, Vec<Value>, u8),
+    /// Says that later spans will read further along `.x` from a scalar index of a gather array.
+    Prefetch(ParamId, Vec<Value>),
     /// A write to memory, made for one lane after another with that lane of each operand.
     Each {
         /// The lanes that make it, unless they all do.

@@ -102,8 +102,11 @@ impl Function {
             Stmt::Output(param, values) => format!("output p{} {}", param.0, list(values)),
             Stmt::Discard(condition) => format!("discard if {condition}"),
             Stmt::Device(write) => format!("{write:?}"),
-            Stmt::Lanes(lanes::Write::Store(param, value, row)) => {
-                format!("store p{} {value} in row {row}", param.0)
+            Stmt::Lanes(lanes::Write::Store(param, values, row)) => {
+                format!("store p{} {} in row {row}", param.0, list(values))
+            }
+            Stmt::Lanes(lanes::Write::Prefetch(param, index)) => {
+                format!("prefetch p{}[{}]", param.0, list(index))
             }
             Stmt::Lanes(lanes::Write::Each { mask, row, write }) => {
                 let mask = mask.map_or(String::new(), |mask| format!(" of {mask}"));
@@ -140,6 +143,10 @@ impl Function {
             Neighbours(param, part, index) => format!("p{}[{} and on]{part}", param.0, list(index)),
             Locate(param, index) => format!("locate p{}[{}]", param.0, list(index)),
             Located(_, part, places) => format!("{places}{part}"),
+            Walk(param, index, end) => format!("walk p{}[{}] to {end}", param.0, list(index)),
+            Walked(_, walk, counter) => format!("{walk} at {counter}"),
+            Lesser(a, b) => format!("lesser {a}, {b}"),
+            Greater(a, b) => format!("greater {a}, {b}"),
             Each(inner) => format!("each lane: {}", self.spell(inner)),
         }
     }

@@ -210,9 +210,10 @@ impl<'a> Verifier<'a> {
                 self.leaves(self.param(*param, |kind| matches!(kind, Kind::Pushed(_)))?, values)
             }
             Stmt::Output(param, values) => self.output(*param, values, row, nesting),
-            Stmt::Lanes(lanes::Write::Store(param, value, row)) => {
-                self.output(*param, &[*value], *row, nesting)
+            Stmt::Lanes(lanes::Write::Store(param, values, row)) => {
+                self.output(*param, values, *row, nesting)
             }
+            Stmt::Lanes(lanes::Write::Prefetch(_, index)) => self.index(index, Ty::I32),
             Stmt::Discard(condition) => {
                 self.element()?;
                 let is_in_place = nesting.is_outermost && self.outputs.is_empty();
@@ -290,6 +291,7 @@ impl<'a> Verifier<'a> {
     fn lanes(&mut self, read: &lanes::Read, declared: Ty) -> Verdict<Ty> {
         use lanes::Read::*;
         let is_gather = |kind| matches!(kind, Kind::Gather(_));
+        let indices = Ty::I32.with_lanes(true);
         let lane = match read {
             Splat(scalar) => self.expect(*scalar, declared.scalar()).and(Ok(declared))?,
             Counting(first) => self.expect(*first, Ty::I32).and(Ok(Ty::I32))?,
@@ -299,7 +301,21 @@ impl<'a> Verifier<'a> {
             Neighbours(param, part, index) => {
                 self.index(index, Ty::I32).and(self.part(self.param(*param, is_gather)?, *part))?
             }
-            Locate(_, index) => self.index(index, Ty::I32.with_lanes(true)).and(Ok(Ty::U32))?,
+            Locate(_, index) => {
+                let (column, row) = index.split_first().ok_or("an index has an axis")?;
+                self.index(row, Ty::I32).or_else(|_| self.index(row, indices))?;
+                self.expect(*column, indices).and(Ok(Ty::U32))?
+            }
+            Walk(_, index, end) => {
+                self.index(index, indices).and(self.expect(*end, Ty::I32)).and(Ok(Ty::U32))?
+            }
+            Walked(param, walk, counter) => {
+                self.value(*walk).and(self.expect(*counter, Ty::I32))?;
+                self.part(self.param(*param, is_gather)?, 0.into())?
+            }
+            Lesser(a, b) | Greater(a, b) => {
+                self.index(&[*a, *b], Ty::F32.with_lanes(true)).and(Ok(Ty::F32))?
+            }
             Located(param, part, places) => {
                 self.value(*places).and(self.part(self.param(*param, is_gather)?, *part))?
             }

@@ -38,6 +38,10 @@ macro_rules! operands {
                         part.$name(visit);
                         visit(places);
                     }
+                    Expr::Lanes(Walk(_, index, end)) => index.into_iter().chain([end]).for_each(visit),
+                    Expr::Lanes(Walked(_, a, b) | Lesser(a, b) | Greater(a, b)) => {
+                        [a, b].into_iter().for_each(visit)
+                    }
                     Expr::Param(_, part) => part.$name(visit),
                     Expr::Item(_, value)
                     | Expr::Device(Quad(_, value))
@@ -59,8 +63,7 @@ macro_rules! operands {
                     Stmt::Let(_, expr) => expr.$name(visit),
                     Stmt::Set(_, value)
                     | Stmt::If(value, ..)
-                    | Stmt::Discard(value)
-                    | Stmt::Lanes(lanes::Write::Store(_, value, _)) => visit(value),
+                    | Stmt::Discard(value) => visit(value),
                     Stmt::SetItem(_, first, second)
                     | Stmt::Device(Atomic(device::Atomic { index: first, operand: second, .. }))
                     | Stmt::Loop(Turns::Counted(Counter { from: first, to: second, .. }), _) => {
@@ -77,6 +80,7 @@ macro_rules! operands {
                     | Stmt::Output(_, values)
                     | Stmt::Call { arguments: values, .. }
                     | Stmt::Return(values)
+                    | Stmt::Lanes(lanes::Write::Store(_, values, _) | lanes::Write::Prefetch(_, values))
                     | Stmt::Device(Colour(_, values)) => values.into_iter().for_each(visit),
                     Stmt::Device(Store(_, index, words)) => {
                         [index].into_iter().chain(words).for_each(visit)

@@ -70,7 +70,11 @@ impl<'k> Widener<'k> {
             Stmt::Loop(turns, body) => {
                 // A loop that no element enters need not end.
                 let is_entered = self.any_if_unsure(active);
-                self.when_some(is_entered, |this| this.repeat(stmt, *turns, body, active));
+                self.when_some(is_entered, |this| {
+                    this.with_shortcuts(body, active.mask, |this| {
+                        this.repeat(stmt, *turns, body, active)
+                    })
+                });
             }
             Stmt::Break => self.leave(active),
             Stmt::Call { callee, arguments, results } => {
@@ -159,7 +163,8 @@ impl<'k> Widener<'k> {
             Turns::Counted(counter) if has_ragged_count => {
                 (Turns::Finite, Some(self.start_count(counter)))
             }
-            Turns::Counted(Counter { var, from, to }) => {
+            Turns::Counted(counter @ Counter { var, from, to }) => {
+                self.start_walks(counter, body);
                 let [from, to] = [from, to].map(|end| self.held(end, false));
                 (Turns::Counted(Counter { var: self.var(var), from, to }), None)
             }
@@ -226,13 +231,10 @@ impl<'k> Widener<'k> {
     }
 
     fn mask_of(&mut self, active: &Active) -> Value {
-        active.mask.unwrap_or_else(|| {
-            let always = self.out.constant(true);
-            self.splat(always)
-        })
+        active.mask.unwrap_or_else(|| self.splat_literal(true))
     }
 
-    fn any(&mut self, mask: Value) -> Value {
+    pub fn any(&mut self, mask: Value) -> Value {
         self.out.define(Ty::BOOL, Expr::Lanes(Read::Any(mask)))
     }
 

@@ -2,7 +2,9 @@
 
 use super::widen::{Form, Widener};
 use crate::ir::lanes::{Read, Write};
-use crate::ir::{Array, Build, Const, Expr, Kind, ParamId, Part, Stmt, Subscript, Ty, Value};
+use crate::ir::{
+    Array, Build, Const, Expr, Format, Kind, Layout, Op, ParamId, Part, Stmt, Subscript, Ty, Value,
+};
 
 /// A gather array, an index in the source, and a row.
 pub(super) type Lookup = (ParamId, Vec<Value>, u8);
@@ -39,7 +41,7 @@ impl Widener<'_> {
         }
     }
 
-    fn is_gather(&self, param: ParamId) -> bool {
+    pub fn is_gather(&self, param: ParamId) -> bool {
         matches!(self.kernel[param].kind, Kind::Gather(_))
     }
 
@@ -57,10 +59,24 @@ impl Widener<'_> {
             (0, Form::Counting(first)) | (1.., Form::Scalar(first)) => Some(first),
             _ => None,
         });
-        match first_lane.collect() {
-            Some(index) => Read::Neighbours(param, part, index),
-            None => Read::Located(param, part, self.locate(param, index)),
+        let Some(first) = first_lane.collect::<Option<Vec<_>>>() else {
+            return Read::Located(param, part, self.locate(param, index));
+        };
+        // A tile of rows comes back to the same elements, and finds them in the cache.
+        if self.rows == 1 && part.leaf == 0 && self.goes_down_a_column(index) {
+            self.out.push(Stmt::Lanes(Write::Prefetch(param, first.clone())));
         }
+        Read::Neighbours(param, part, first)
+    }
+
+    /// Whether a loop reads another row on each turn, as in `g[k][x]` or `g[k * n + x]`. The
+    /// processor's own prefetcher follows too few rows at once.
+    fn goes_down_a_column(&self, index: &[Value]) -> bool {
+        let is_variable =
+            |value: &Value| matches!(self.definitions.get(*value), Some(Expr::Get(_)));
+        let is_row_start = |&(term, _): &(Value, i32)| matches!(self.definitions.op(term), Some((Op::Mul, factors)) if factors.iter().any(is_variable));
+        index.get(1).is_some_and(is_variable)
+            || self.indices.affine(index[0]).terms.iter().any(is_row_start)
     }
 
     /// The places that the lanes of an index read, found once for all the leaves there.
@@ -69,7 +85,9 @@ impl Widener<'_> {
         if let Some(&(_, places)) = self.located.iter().rfind(|(known, _)| *known == lookup) {
             return places;
         }
-        let index = index.iter().map(|&at| self.lanes(at)).collect();
+        let spans_rows = index[1..].iter().any(|&at| self.varies(at));
+        let axes = index.iter().enumerate();
+        let index = axes.map(|(axis, &at)| self.held(at, axis == 0 || spans_rows)).collect();
         let places = self.lanes_of(Ty::U32, Read::Locate(param, index));
         self.located.push((lookup, places));
         places
@@ -88,10 +106,12 @@ impl Widener<'_> {
                 let values = values.iter().map(|&value| self.lanes(value)).collect();
                 self.out.push(Stmt::Output(param, values));
             }
-            Stmt::Output(param, ref values) if values.len() == 1 && mask.is_none() => {
+            Stmt::Output(param, ref values)
+                if mask.is_none() && is_stored_whole(&self.kernel[param].layout) =>
+            {
                 self.each_row(true, |this| {
-                    let value = this.lanes(values[0]);
-                    this.out.push(Stmt::Lanes(Write::Store(param, value, this.row)));
+                    let values = values.iter().map(|&value| this.lanes(value)).collect();
+                    this.out.push(Stmt::Lanes(Write::Store(param, values, this.row)));
                 });
             }
             _ => self.each_row(true, |this| {
@@ -116,9 +136,14 @@ impl Widener<'_> {
             return self.out.push(Stmt::Clear(array));
         }
         self.count("item", 0, len as i32, |this, index| {
-            let zero = this.out.constant(Const::zero(ty.scalar()));
-            let zero = this.splat(zero);
+            let zero = this.splat_literal(Const::zero(ty.scalar()));
             this.set_item(array, index, zero, mask);
         });
     }
+}
+
+/// Whether a span of elements is put together in registers.
+fn is_stored_whole(layout: &Layout) -> bool {
+    let has_double = layout.leaves.iter().any(|leaf| leaf.format == Format::F64);
+    layout.leaves.len() == 1 || matches!(layout.size, 4 | 8 | 12 | 16) && !has_double
 }

@@ -4,8 +4,10 @@
 //! a scalar. Where lanes part ways, each way runs under a mask.
 
 mod control;
+mod extremes;
 mod memory;
 mod strategy;
+mod walks;
 mod widen;
 
 use crate::analysis::Effects;
@@ -25,7 +27,7 @@ pub struct LaneKernel {
 /// The lane form of an optimised kernel, unless lanes cannot run it or would not be faster.
 pub fn widen(kernel: &Kernel) -> Option<LaneKernel> {
     let effects = Effects::of(kernel);
-    if !strategy::is_possible(kernel, &effects) {
+    if !strategy::is_possible(kernel, &effects) || strategy::follows_sparse_rows(kernel) {
         return None;
     }
     let rows = strategy::rows(kernel, &effects);
@@ -38,7 +40,7 @@ pub fn widen(kernel: &Kernel) -> Option<LaneKernel> {
     let widened = kernel.with_code(function, subroutines.collect());
     debug_assert_eq!(widened.verify(), Ok(()), "in the lane form");
     let counted_inputs = counted_inputs(kernel);
-    strategy::pays(&widened, &effects).then_some(LaneKernel {
+    strategy::pays(kernel, &widened, rows, &effects).then_some(LaneKernel {
         kernel: widened,
         rows,
         counted_inputs,

@@ -1,6 +1,6 @@
 //! Decides from a kernel's structure whether it gets lanes, and over how many rows.
 
-use crate::analysis::{Effects, Variance, Varies};
+use crate::analysis::{Effects, Variance, Varies, is_commutative};
 use crate::ir::lanes::{Read, Write};
 use crate::ir::{Expr, Kernel, Kind, Op, ParamId, Stmt, Value, count, size, walk};
 
@@ -28,8 +28,35 @@ fn pushes_in_order(kernel: &Kernel) -> bool {
         && !kernel.function.any(|stmt| matches!(stmt, Stmt::Loop(_, it) if count(it, is_push) > 0))
 }
 
+/// Whether each element loops over a stretch of its own in an array, and does little but load, as in
+/// a sparse matrix's product. Lanes would gather every word, and wait for the longest stretch.
+pub(super) fn follows_sparse_rows(kernel: &Kernel) -> bool {
+    let (function, variance) = (&kernel.function, Variance::of(kernel, &kernel.function));
+    let definitions = function.definitions();
+    let is_own_load = |stmt: &Stmt| matches!(stmt, Stmt::Let(value, Expr::Element { .. }) if variance.value(*value).by_column());
+    let is_at_counter = |stmt: &Stmt| {
+        matches!(stmt, Stmt::Let(_, Expr::Element { index, .. })
+            if variance.value(index[0]).by_column() && matches!(definitions.get(index[0]), Some(Expr::Get(_))))
+    };
+    function.any(|stmt| {
+        matches!(stmt, Stmt::Loop(_, body) if variance.control(stmt).by_column()
+            && count(body, is_at_counter) > 0
+            && arithmetic(&function.body) < MOVE_COST * count(&function.body, is_own_load))
+    })
+}
+
+fn arithmetic(block: &[Stmt]) -> usize {
+    let mut cost = 0;
+    walk(block, &mut |stmt| {
+        if let Stmt::Let(_, Expr::Op(op, _)) = stmt {
+            cost += op.cost();
+        }
+    });
+    cost
+}
+
 /// Several rows, if a loop that all elements take alike loads lanes that they could share, as the
-/// loop of a matrix product does.
+/// loop of a matrix product does, or if rows read the same cache lines, as those of a transpose do.
 pub(super) fn rows(kernel: &Kernel, effects: &Effects) -> u8 {
     let (function, variance) = (&kernel.function, Variance::of(kernel, &kernel.function));
     let is_shared_load = |stmt: &Stmt| {
@@ -43,16 +70,23 @@ pub(super) fn rows(kernel: &Kernel, effects: &Effects) -> u8 {
             || matches!(stmt, Stmt::SetItem(..) | Stmt::Call { .. })
     };
     let gains = |stmt: &Stmt| matches!(stmt, Stmt::Loop(_, body) if count(body, is_shared_load) > 0 && count(body, is_repeated) > 0);
+    let transposes = |stmt: &Stmt| {
+        let Stmt::Let(_, Expr::Element { index, .. }) = stmt else { return false };
+        let (column, mut row) = (variance.value(index[0]), index[1..].iter());
+        column.by_row()
+            && !column.by_column()
+            && row.any(|&at| variance.value(at) == Varies::along(0))
+    };
     let can_be_tiled = effects.is_elementwise()
         && !effects.discards
         && !kernel.is_reduction()
         && !function.any(is_obstacle)
         && count(&function.body, is_repeated) <= MOST_TILED_STATEMENTS;
-    if can_be_tiled && function.any(gains) { TILE_ROWS } else { 1 }
+    if can_be_tiled && function.any(|stmt| gains(stmt) || transposes(stmt)) { TILE_ROWS } else { 1 }
 }
 
 /// Whether a lane form fits the stack, and saves more arithmetic than it spends on moving values.
-pub(super) fn pays(widened: &Kernel, effects: &Effects) -> bool {
+pub(super) fn pays(kernel: &Kernel, widened: &Kernel, rows: u8, effects: &Effects) -> bool {
     let arrays = widened.functions().flat_map(|function| &function.arrays);
     let items: u64 = arrays.filter(|it| it.ty.has_lanes).map(|it| u64::from(it.len)).sum();
     let (mut saved, mut moved) = (0, 0);
@@ -60,27 +94,36 @@ pub(super) fn pays(widened: &Kernel, effects: &Effects) -> bool {
         let has_lanes = |value: &Value| function[*value].ty.has_lanes;
         walk(&function.body, &mut |stmt| match stmt {
             Stmt::Let(value, Expr::Op(op, _)) if has_lanes(value) => saved += Op::cost(*op),
-            _ => moved += moves(widened, stmt),
+            Stmt::Let(_, Expr::Lanes(Read::Lesser(..) | Read::Greater(..))) => saved += 1,
+            Stmt::Let(_, Expr::Lanes(Read::Each(read))) if let Expr::Op(op, _) = **read => {
+                saved += op.cost()
+            }
+            _ => moved += moves(widened, rows, stmt),
         });
     }
-    items <= MOST_ITEMS && (effects.has_loop || saved >= MOVE_COST * moved)
+    // The plain form would fold such values in one chain, each step waiting for the last.
+    let folds_in_order = kernel.is_reduction() && !is_commutative(kernel);
+    items <= MOST_ITEMS && (effects.has_loop || folds_in_order || saved >= MOVE_COST * moved)
 }
 
-/// How many values of each element a statement moves one by one.
-fn moves(kernel: &Kernel, stmt: &Stmt) -> usize {
+/// How many values of each element a statement moves one by one. A tile's gathers make up for that
+/// in cache misses.
+fn moves(kernel: &Kernel, rows: u8, stmt: &Stmt) -> usize {
     let is_apart = |param: &ParamId| {
         let layout = &kernel[*param].layout;
-        usize::from(layout.leaves.len() > 1 && layout.size != 4)
+        // Pairs of words take only a shuffle or two.
+        usize::from(layout.leaves.len() > 1 && !matches!(layout.size, 4 | 8))
     };
     match stmt {
         Stmt::Let(_, Expr::Param(param, _)) if kernel[*param].kind == Kind::Input => {
             is_apart(param)
         }
         Stmt::Let(_, Expr::Lanes(Read::Neighbours(param, ..))) => is_apart(param),
-        Stmt::Let(_, Expr::Lanes(Read::Located(..))) => 1,
+        Stmt::Let(_, Expr::Lanes(Read::Located(..))) => usize::from(rows == 1),
         Stmt::Let(_, Expr::Lanes(Read::Each(read))) => {
             usize::from(!matches!(**read, Expr::Item(..)))
         }
+        Stmt::Lanes(Write::Store(param, values, _)) => values.len() * is_apart(param),
         Stmt::Lanes(Write::Each { write, .. }) => match &**write {
             Stmt::Output(param, values) => values.len() * is_apart(param),
             Stmt::Scatter { parts, .. } => parts.len(),

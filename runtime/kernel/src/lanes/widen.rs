@@ -1,10 +1,13 @@
 //! Gives lanes to the values and variables that differ between the columns of a row.
 
 use super::control::Active;
+use super::extremes::Shortcuts;
 use super::memory::Lookup;
-use crate::analysis::{Liveness, Variance};
+use super::walks::Walks;
+use crate::analysis::{Indices, Liveness, Variance};
 use crate::ir::lanes::Read;
-use crate::ir::{Array, Build, Builder, Expr, Function, Kernel, Op, Subroutine, Ty, Value, Var};
+use crate::ir::{Array, Build, Builder, Const, Definitions, Expr, Function, Kernel, Op, Stmt};
+use crate::ir::{Subroutine, Ty, Value, Var, defined_in};
 
 /// How a value of the source is held.
 #[derive(Clone, Copy)]
@@ -19,17 +22,22 @@ pub(super) enum Form {
 pub(super) struct Widener<'k> {
     pub kernel: &'k Kernel,
     pub source: &'k Function,
+    pub definitions: Definitions<'k>,
+    pub indices: Indices<'k>,
     pub variance: Variance,
     pub liveness: Liveness,
     pub out: Builder,
-    rows: u8,
+    pub rows: u8,
     /// The row that is being written.
     pub row: u8,
     /// For each value, and below, each variable: one, or one for each row if it differs between them.
     forms: Vec<Vec<Form>>,
-    vars: Vec<Vec<Var>>,
+    pub vars: Vec<Vec<Var>>,
     /// The gathers that have been located in the open blocks.
     pub located: Vec<(Lookup, Value)>,
+    pub walks: Walks,
+    /// `Some` inside a loop that is written twice.
+    pub shortcuts: Option<Shortcuts>,
 }
 
 impl Build for Widener<'_> {
@@ -62,8 +70,22 @@ impl<'k> Widener<'k> {
             copies.map(|_| out.var(name, info.ty.with_lanes(varies.by_column()))).collect()
         });
         let (vars, forms) = (vars.collect(), vec![Vec::new(); source.values.len()]);
-        let (liveness, located) = (Liveness::of(source), Vec::new());
-        Widener { kernel, source, variance, liveness, out, rows, row: 0, forms, vars, located }
+        Widener {
+            definitions: source.definitions(),
+            indices: Indices::of(source),
+            liveness: Liveness::of(source),
+            row: 0,
+            located: Vec::new(),
+            walks: Walks::default(),
+            shortcuts: None,
+            kernel,
+            source,
+            variance,
+            out,
+            rows,
+            forms,
+            vars,
+        }
     }
 
     fn finish(mut self, mask: Option<Expr>) -> Function {
@@ -86,10 +108,18 @@ impl<'k> Widener<'k> {
         self.out.location = info.location;
         self.each_row(self.variance.value(value).by_row(), |this| {
             let form @ (Form::Scalar(new) | Form::Counting(new) | Form::Lanes(new)) =
-                this.expr(info.ty, expr);
+                match this.walked(value).or_else(|| this.extreme(value)) {
+                    Some(read) => Form::Lanes(this.lanes_of(info.ty, read)),
+                    None => this.expr(info.ty, expr),
+                };
             info.name.into_iter().for_each(|var| this.out.name(new, this.var(var)));
             this.forms[value.index()].push(form);
         });
+    }
+
+    /// Lets a block be written again.
+    pub fn forget(&mut self, block: &[Stmt]) {
+        defined_in(block).into_iter().for_each(|value| self.forms[value.index()].clear());
     }
 
     fn expr(&mut self, ty: Ty, expr: &Expr) -> Form {
@@ -121,10 +151,21 @@ impl<'k> Widener<'k> {
             return Counting(self.out.op(op, &[a, b]));
         }
         let has_lanes = operands.iter().any(|&operand| self.varies(operand));
+        if has_lanes && self.divides_by_literal(op, operands) {
+            let operands = [self.lanes(operands[0]), self.held(operands[1], false)];
+            let read = Read::Each(Box::new(Expr::op(op, &operands)));
+            return Form::Lanes(self.lanes_of(self.out.ty(operands[1]), read));
+        }
         let operands: Vec<_> =
             operands.iter().map(|&operand| self.held(operand, has_lanes)).collect();
         let value = self.out.op(op, &operands);
         self.form_of(value)
+    }
+
+    /// rustc turns such a division of each lane into multiplications of them all.
+    fn divides_by_literal(&self, op: Op, operands: &[Value]) -> bool {
+        matches!(op, Op::Div | Op::Rem)
+            && self.definitions.literal(operands[1]).is_some_and(|it| it.ty().is_integer())
     }
 
     fn form_of(&self, new: Value) -> Form {
@@ -170,6 +211,11 @@ impl<'k> Widener<'k> {
     /// Defines a value with lanes of a scalar type.
     pub fn lanes_of(&mut self, ty: Ty, read: Read) -> Value {
         self.out.define(ty.with_lanes(true), Expr::Lanes(read))
+    }
+
+    pub fn splat_literal(&mut self, literal: impl Into<Const>) -> Value {
+        let scalar = self.out.constant(literal);
+        self.splat(scalar)
     }
 
     /// A scalar of the new function in every lane, unless it has lanes already.

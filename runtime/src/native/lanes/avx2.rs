@@ -48,6 +48,12 @@ for_lanes! {
     }
 
     #[inline]
+    pub(super) fn keeps_first_double(a: __m256d, b: __m256d, tie_breaker: __m256d) -> __m256d {
+        let tie = _mm256_and_pd(_mm256_cmp_pd::<_CMP_EQ_OQ>(a, b), tie_breaker);
+        _mm256_or_pd(_mm256_cmp_pd::<_CMP_UNORD_Q>(b, b), tie)
+    }
+
+    #[inline]
     pub(super) fn blend_floats(mask: __m256i, a: __m256, b: __m256) -> __m256 {
         _mm256_blendv_ps(b, a, _mm256_castsi256_ps(mask))
     }
@@ -82,6 +88,17 @@ for_lanes! {
     #[inline]
     pub(super) fn nonzero(a: __m256i) -> __m256i {
         _mm256_sub_epi32(a, _mm256_cmpeq_epi32(a, _mm256_setzero_si256()))
+    }
+
+    /// An index that wraps round an edge is less than twice the extent, and needs no division.
+    #[inline]
+    pub(super) fn remainder(a: __m256i, b: __m256i) -> __m256i {
+        let reduced = _mm256_min_epu32(a, _mm256_sub_epi32(a, b));
+        let is_done = _mm256_andnot_si256(reduced, _mm256_cmpgt_epi32(b, reduced));
+        if _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_andnot_si256(a, is_done))) == 0xff {
+            return reduced;
+        }
+        _mm256_sub_epi32(a, _mm256_mullo_epi32(divide(a, b), b))
     }
 
     /// Doubles divide 32-bit integers exactly, and `INT_MIN / -1` comes back as `INT_MIN`.

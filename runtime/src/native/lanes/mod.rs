@@ -7,6 +7,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+pub(super) mod memory;
 mod operations;
 
 use bytemuck::{Pod, Zeroable};

@@ -1,4 +1,4 @@
-//! The operations on lanes. One with a body has AVX2 code of its own, which is run on each half;
+//! The operations on lanes. One with a body has AVX2 code of its own, which is run on each register;
 //! the rest, and all of them on other processors, apply the scalar operation to each lane.
 
 use super::super::scalar::{boolean, double, float, int, uint};
@@ -15,6 +15,9 @@ macro_rules! operations {
 }
 
 macro_rules! operation {
+    (double, $name:ident($a:ident $(, $arg:ident: $ty:ident)*) $result:ident $body:block) => {
+        operation!(@registers [0 1 2 3] double, $name($a $(, $arg: $ty)*) $result $body);
+    };
     ($scalar:ident $($inline:meta)?, $name:ident($a:ident $(, $arg:ident: $ty:ident)*) $result:ident ;) => {
         #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
         $(#[$inline])?
@@ -22,15 +25,21 @@ macro_rules! operation {
             $result::from_fn(|lane| $scalar::$name(self.lane(lane) $(, $arg.lane(lane))*))
         }
     };
-    ($scalar:ident, $name:ident($a:ident $(, $arg:ident: $ty:ident)*) $result:ident $body:block) => {
+    ($scalar:ident, $name:ident $args:tt $result:ident $body:block) => {
+        operation!(@registers [0 1] $scalar, $name $args $result $body);
+    };
+    (@register $at:tt $self:ident ($a:ident $(, $arg:ident: $ty:ident)*) $body:block) => {
+        { let $a = $self.0[$at]; $(let $arg = $arg.0[$at];)* $body }
+    };
+    (@registers $each:tt $scalar:ident, $name:ident $args:tt $result:ident $body:block) => {
+        operation!(@function $each $args $scalar, $name $args $result $body);
+    };
+    (@function [$($at:tt)*] $args:tt $scalar:ident, $name:ident($a:ident $(, $arg:ident: $ty:ident)*) $result:ident $body:block) => {
         #[cfg(target_arch = "x86_64")]
         #[target_feature(enable = "avx2,fma")]
         #[inline]
         pub fn $name(self $(, $arg: $ty)*) -> $result {
-            $result([
-                { let $a = self.0[0]; $(let $arg = $arg.0[0];)* $body },
-                { let $a = self.0[1]; $(let $arg = $arg.0[1];)* $body },
-            ])
+            $result([$(operation!(@register $at self $args $body)),*])
         }
 
         #[cfg(not(target_arch = "x86_64"))]
@@ -50,6 +59,8 @@ operations! { F32 float;
     fn div(a, b: F32) -> F32 { _mm256_div_ps(a, b) }
     fn min(a, b: F32) -> F32 { _mm256_blendv_ps(_mm256_min_ps(a, b), a, keeps_first(a, b, a)) }
     fn max(a, b: F32) -> F32 { _mm256_blendv_ps(_mm256_max_ps(a, b), a, keeps_first(a, b, b)) }
+    fn lesser(a, b: F32) -> F32 { _mm256_min_ps(a, b) }
+    fn greater(a, b: F32) -> F32 { _mm256_max_ps(a, b) }
     fn eq(a, b: F32) -> Mask { compare::<_CMP_EQ_OQ>(a, b) }
     fn lt(a, b: F32) -> Mask { compare::<_CMP_LT_OQ>(a, b) }
     fn le(a, b: F32) -> Mask { compare::<_CMP_LE_OQ>(a, b) }
@@ -72,21 +83,24 @@ operations! { F32 float;
 }
 
 operations! { F64 double;
-    #[inline] fn neg(a) -> F64;
-    #[inline] fn abs(a) -> F64;
-    #[inline] fn add(a, b: F64) -> F64;
-    #[inline] fn sub(a, b: F64) -> F64;
-    #[inline] fn mul(a, b: F64) -> F64;
-    #[inline] fn div(a, b: F64) -> F64;
+    fn neg(a) -> F64 { _mm256_xor_pd(a, _mm256_set1_pd(-0.0)) }
+    fn abs(a) -> F64 { _mm256_andnot_pd(_mm256_set1_pd(-0.0), a) }
+    fn add(a, b: F64) -> F64 { _mm256_add_pd(a, b) }
+    fn sub(a, b: F64) -> F64 { _mm256_sub_pd(a, b) }
+    fn mul(a, b: F64) -> F64 { _mm256_mul_pd(a, b) }
+    fn div(a, b: F64) -> F64 { _mm256_div_pd(a, b) }
+    fn min(a, b: F64) -> F64 { _mm256_blendv_pd(_mm256_min_pd(a, b), a, keeps_first_double(a, b, a)) }
+    fn max(a, b: F64) -> F64 { _mm256_blendv_pd(_mm256_max_pd(a, b), a, keeps_first_double(a, b, b)) }
+    fn floor(a) -> F64 { _mm256_floor_pd(a) }
+    fn ceil(a) -> F64 { _mm256_ceil_pd(a) }
+    fn fma(a, b: F64, c: F64) -> F64 { _mm256_fmadd_pd(a, b, c) }
+    fn mul_add(a, b: F64, c: F64) -> F64 { _mm256_add_pd(_mm256_mul_pd(a, b), c) }
+    fn sqrt(a) -> F64 { _mm256_sqrt_pd(a) }
     #[inline] fn eq(a, b: F64) -> Mask;
     #[inline] fn lt(a, b: F64) -> Mask;
     #[inline] fn le(a, b: F64) -> Mask;
-    #[inline] fn fma(a, b: F64, c: F64) -> F64;
-    #[inline] fn mul_add(a, b: F64, c: F64) -> F64;
     #[inline] fn to_f32(a) -> F32;
     fn rem(a, b: F64) -> F64;
-    fn min(a, b: F64) -> F64;
-    fn max(a, b: F64) -> F64;
     fn is_nan(a) -> Mask;
     fn is_inf(a) -> Mask;
     fn pow(a, b: F64) -> F64;
@@ -108,7 +122,7 @@ macro_rules! floating {
 }
 
 floating!(F32 float: round asin acos atan sinh cosh tanh);
-floating!(F64 double: round asin acos atan sinh cosh tanh floor ceil trunc sqrt rsqrt exp exp2 log log2 log10 sin cos tan);
+floating!(F64 double: round asin acos atan sinh cosh tanh trunc rsqrt exp exp2 log log2 log10 sin cos tan);
 
 macro_rules! bitwise {
     ($ty:ident $scalar:ident) => {
@@ -143,7 +157,7 @@ integer!(I32 int);
 operations! { I32 int;
     fn abs(a) -> I32 { _mm256_abs_epi32(a) }
     fn div(a, b: I32) -> I32 { divide(a, nonzero(b)) }
-    fn rem(a, b: I32) -> I32 { _mm256_sub_epi32(a, _mm256_mullo_epi32(divide(a, nonzero(b)), nonzero(b))) }
+    fn rem(a, b: I32) -> I32 { remainder(a, nonzero(b)) }
     fn min(a, b: I32) -> I32 { _mm256_min_epi32(a, b) }
     fn max(a, b: I32) -> I32 { _mm256_max_epi32(a, b) }
     fn shr(a, b: I32) -> I32 { _mm256_srav_epi32(a, shift_count(b)) }

@@ -165,6 +165,11 @@ impl Writer<'_> {
                     (array(param), self.index(index), self.part(*param, *part));
                 quote!(#name.load::<#ty>(#index, #offset))
             }
+            Read::Locate(param, index) if !self.function[index[index.len() - 1]].ty.has_lanes => {
+                let (name, column, row) =
+                    (array(param), self.get(index[0]), self.each(&index[1..]));
+                quote!(#name.row([0 #(, #row)*]).locate([#column]))
+            }
             Read::Locate(param, index) => {
                 let (name, index) = (array(param), self.index(index));
                 quote!(#name.locate(#index))
@@ -173,6 +178,17 @@ impl Writer<'_> {
                 let (ty, offset) = self.part(*param, *part);
                 method(self.get(*places), quote!(load::<#ty>(#offset)))
             }
+            Read::Walk(param, index, end) => {
+                let (name, index, end) = (array(param), self.index(index), self.get(*end));
+                let window = self.windows.pop().expect("each walk has a window");
+                quote!(#name.walk(#window, #index, #end))
+            }
+            Read::Walked(param, walk, counter) => {
+                let ((ty, _), counter) = (self.part(*param, 0.into()), self.get(*counter));
+                method(self.get(*walk), quote!(at::<#ty>(#counter)))
+            }
+            Read::Lesser(a, b) => method(self.get(*a), apply(quote!(lesser), self.get(*b))),
+            Read::Greater(a, b) => method(self.get(*a), apply(quote!(greater), self.get(*b))),
             Read::Below(row, read) => self.in_row(*row, |writer| writer.expr(ty, read).tokens),
             Read::Each(read) => {
                 let read = self.in_lane(|writer| writer.expr(ty.scalar(), read).tokens);

@@ -46,6 +46,8 @@ pub struct Writer<'k> {
     pub arguments: Vec<Ident>,
     /// The leaves that have names: those of constants, and of the accumulator.
     pub leaves: HashMap<(ParamId, u32), Ident>,
+    /// Those that no walk has taken yet.
+    pub windows: Vec<Ident>,
     /// The span of each row, or the position.
     positions: Vec<Ident>,
     pub names: Names,
@@ -70,6 +72,7 @@ impl<'k> Writer<'k> {
             is_in_lane: false,
             arguments: Vec::new(),
             leaves: HashMap::new(),
+            windows: Vec::new(),
             kernel,
             function,
             form,
@@ -87,6 +90,7 @@ impl<'k> Writer<'k> {
         self.declare_operands(|_| true);
         self.declare_constants();
         self.declare_common_arrays();
+        self.declare_windows();
         let element = self.nested(|writer| match writer.kernel.find(Kind::Accumulator) {
             Some(accumulator) => writer.fold(accumulator),
             None => writer.body(),
@@ -165,6 +169,7 @@ impl<'k> Writer<'k> {
             };
             let access = match param.kind {
                 Kind::Constant => continue,
+                Kind::Input if self.kernel.is_reduction() => quote!(folded::<#size>),
                 Kind::Input => quote!(input::<#size>),
                 Kind::Output | Kind::Accumulator => quote!(output::<#size>),
                 Kind::Pushed(_) => quote!(pushed::<#size>),
@@ -213,6 +218,16 @@ impl<'k> Writer<'k> {
         }
     }
 
+    fn declare_windows(&mut self) {
+        walk(&self.function.body, &mut |stmt| {
+            if let Stmt::Let(_, Expr::Lanes(Read::Walk(..))) = stmt {
+                let name = self.names.claim("window");
+                self.out.extend(quote!(let #name = &Window::default();));
+                self.windows.push(name);
+            }
+        });
+    }
+
     /// The statements of the function, after its variables.
     fn body(&mut self) {
         for var in used_variables(self.function) {
@@ -250,7 +265,7 @@ impl<'k> Writer<'k> {
             _ if !self.has_lanes() => {
                 self.output(accumulator, totals.iter().map(|it| quote!(#it)).collect())
             }
-            [total] => self.store_lanes(accumulator, quote!(#total)),
+            [total] => self.store_lanes(accumulator, vec![quote!(#total)]),
             _ => {
                 let totals = totals.iter().map(|it| quote!(#it.lane(lane))).collect();
                 let output = self.in_lane(|writer| writer.output(accumulator, totals));

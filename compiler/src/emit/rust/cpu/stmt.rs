@@ -100,8 +100,12 @@ impl Writer<'_> {
 
     fn lanes_write(&mut self, write: &Write) -> TokenStream {
         match write {
-            Write::Store(param, value, row) => {
-                self.in_row(*row, |it| it.store_lanes(*param, it.get(*value)))
+            Write::Store(param, values, row) => {
+                self.in_row(*row, |it| it.store_lanes(*param, it.each(values)))
+            }
+            Write::Prefetch(param, index) => {
+                let (name, index) = (&self.params[param.index()], self.index(index));
+                quote!(#name.prefetch(#index);)
             }
             Write::Each { mask, row, write } => {
                 let lanes = mask
@@ -113,10 +117,14 @@ impl Writer<'_> {
         }
     }
 
-    pub fn store_lanes(&self, param: ParamId, lanes: TokenStream) -> TokenStream {
+    pub fn store_lanes(&self, param: ParamId, leaves: Vec<TokenStream>) -> TokenStream {
         let (name, span, (ty, _)) =
             (&self.params[param.index()], self.at(), self.part(param, 0.into()));
-        quote!(#name.store::<#ty>(#span, #lanes);)
+        if let [lanes] = &leaves[..] {
+            return quote!(#name.store::<#ty>(#span, #lanes););
+        }
+        let leaves = self.set_leaves(param, leaves);
+        quote!(let mut record = Records::ZERO; #leaves #name.store_records(#span, record);)
     }
 
     /// A write of one element to a parameter.
@@ -157,11 +165,16 @@ impl Writer<'_> {
 
     /// Statements that leave an element in `record`.
     fn record(&self, param: ParamId, leaves: Vec<TokenStream>) -> TokenStream {
+        let leaves = self.set_leaves(param, leaves);
+        quote!(let mut record = Record::ZERO; #leaves)
+    }
+
+    fn set_leaves(&self, param: ParamId, leaves: Vec<TokenStream>) -> TokenStream {
         let leaves = (0..).zip(leaves).map(|(leaf, value): (u32, _)| {
             let (ty, offset) = self.part(param, leaf.into());
             quote!(record.set::<#ty>(#offset, #value);)
         });
-        quote!(let mut record = Record::ZERO; #(#leaves)*)
+        leaves.collect()
     }
 
     /// A member of a group that lies outside the domain writes nothing.

@@ -124,12 +124,8 @@ impl<'w> Chain<'w> {
         let (at, size, domain) =
             (self.operands.len(), param.layout.size as usize, self.extent.domain);
         let rights = match param.kind {
-            Kind::Constant => Rights::Constant,
-            Kind::Input => Rights::Input,
-            Kind::Output | Kind::Accumulator => Rights::Output,
-            Kind::Gather(_) => Rights::Gather,
-            Kind::Scatter(_) => Rights::Scatter,
             Kind::Pushed(_) => Rights::Push(self.limits.len()),
+            kind => Rights::of(kind),
         };
         let mut operand =
             Operand { rights, base: Address::NONE, size, strides: [0; 4], extents: domain };

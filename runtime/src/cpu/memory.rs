@@ -44,6 +44,10 @@ impl Buffer {
         Ok(Buffer { start, len, allocation })
     }
 
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
     pub fn of(storage: &Storage) -> &Buffer {
         storage.memory::<Pooled<usize, Buffer>>()
     }

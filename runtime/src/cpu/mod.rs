@@ -5,8 +5,8 @@
 
 mod chain;
 mod copy;
-mod indices;
 mod feed;
+mod indices;
 mod indirect;
 mod map;
 mod memory;
@@ -18,13 +18,14 @@ mod resize;
 mod scan;
 mod scatter_add;
 mod sort;
+mod stencil;
 mod sums;
 mod worker;
 
 pub(crate) use indices::indices_outside;
 pub(crate) use patch::position_of;
 
-use crate::backend::{Backend, Fill, Memory, Reader, Storage, Work};
+use crate::backend::{Backend, Fill, FirstPass, Fusion, Launch, Memory, Reader, Storage, Work};
 use crate::platform::Progress;
 use crate::stats::Counters;
 use crate::{Options, Result, Shape};
@@ -34,6 +35,7 @@ use std::sync::Arc;
 
 pub(crate) struct Cpu {
     allocator: Allocator,
+    planner: stencil::Planner,
     may_use_lanes: bool,
 }
 
@@ -41,6 +43,7 @@ impl Cpu {
     pub fn new(options: &Options, counters: &Arc<Counters>) -> Cpu {
         Cpu {
             allocator: Allocator::new(counters, options.limits.memory_bytes),
+            planner: stencil::Planner::new(options),
             may_use_lanes: options.optimise,
         }
     }
@@ -67,6 +70,7 @@ impl Backend for Cpu {
 
     fn execute(&mut self, work: &Work) -> Result<Vec<Option<Storage>>> {
         match work {
+            Work::Map(launch) if stencil::is_stencil(&launch.nodes) => self.stencil(launch)?,
             Work::Map(launch) => return self.map(launch),
             Work::Reduce(launch) => self.reduce(launch)?,
             Work::Copy { from, to } => copy::region(from, to),
@@ -86,6 +90,20 @@ impl Backend for Cpu {
     fn adds_in_any_order(&self, element: &Layout) -> bool {
         // Narrow scalars may saturate, and then order would matter.
         element.leaves.iter().all(|leaf| leaf.format.size() >= 4)
+    }
+
+    fn fuses(&self, fusion: Fusion) -> bool {
+        matches!(fusion, Fusion::Elementwise | Fusion::Stencil)
+    }
+
+    fn first_pass(&self, launch: &Launch) -> Option<FirstPass> {
+        self.planner.first_pass(launch)
+    }
+
+    fn schedule_in_words(&self, work: &Work) -> Option<String> {
+        work.launch()
+            .filter(|it| stencil::is_stencil(&it.nodes))
+            .map(|it| self.planner.in_words(it))
     }
 
     fn compiles_shaders(&self) -> bool {

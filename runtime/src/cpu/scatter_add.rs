@@ -80,7 +80,7 @@ impl<'w> Scatter<'w> {
         let elements = count(self.chain.extent.size) as usize;
         let for_adding = threads::count_for(elements.saturating_mul(STEPS_AN_ELEMENT));
         let affordable = 1 + elements.saturating_mul(PLACES_AN_ELEMENT) / target.len() as usize;
-        for_adding.max(self.chain.threads_for(elements)).min(affordable)
+        for_adding.max(threads::count_for(self.chain.steps_for(elements))).min(affordable)
     }
 
     /// Adds every element to the target or to one of the first copies, and says how many those are.
@@ -130,7 +130,7 @@ impl<'w> Scatter<'w> {
             let len = patch.size.iter().product::<usize>() * layout.size as usize;
             // SAFETY: the input is dense, and the patch's positions are consecutive, so its elements
             // have no gaps. Only this worker writes them, and it is borrowed meanwhile.
-            unsafe { std::slice::from_raw_parts(worker.address(param).0, len) }
+            unsafe { std::slice::from_raw_parts(worker.operand(param).base.0, len) }
         };
         (bytes(INDEX, self.index), bytes(SOURCE, self.element))
     }

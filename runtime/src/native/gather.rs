@@ -13,9 +13,12 @@ use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, Ordering::Rel
 #[derive(Clone, Copy)]
 pub struct Gather<'r, const SIZE: usize, const AXES: usize> {
     pub(super) base: *mut u8,
-    /// The greatest index on each axis.
+    /// The least and the greatest index on each axis. The least on `.x` is zero.
+    first: [i32; 4],
     pub(super) last: [i32; 4],
     strides: [usize; 4],
+    /// The elements from index zero to the least, which `base` points to.
+    skipped: usize,
     run: PhantomData<&'r ()>,
 }
 
@@ -33,7 +36,7 @@ impl<'r> Run<'r> {
         &self,
         param: usize,
     ) -> Gather<'r, SIZE, AXES> {
-        Gather::new(self.operand(param, Rights::Gather, SIZE))
+        Gather::new(self.operand(param, Rights::Gather { first: [0; 4] }, SIZE))
     }
 
     /// A scatter array.
@@ -53,7 +56,17 @@ impl<'r, const SIZE: usize, const AXES: usize> Gather<'r, SIZE, AXES> {
         let last =
             |axis: usize| operand.extents[axis].saturating_sub(1).min(i32::MAX as u32) as i32;
         let last = [last(0), last(1), last(2), last(3)];
-        Gather { base: operand.base.0, last, strides: operand.strides, run: PhantomData }
+        let first = if let Rights::Gather { first } = operand.rights { first } else { [0; 4] };
+        let skipped = (1..AXES).map(|axis| first[axis] as usize * operand.strides[axis]).sum();
+        let first = [0, first[1] as i32, first[2] as i32, first[3] as i32];
+        Gather {
+            base: operand.base.0,
+            first,
+            last,
+            strides: operand.strides,
+            skipped,
+            run: PhantomData,
+        }
     }
 
     /// The start of the row that an index, once clamped, lies in.
@@ -61,12 +74,12 @@ impl<'r, const SIZE: usize, const AXES: usize> Gather<'r, SIZE, AXES> {
     fn row_start(&self, index: [i32; AXES]) -> *mut u8 {
         let (mut elements, mut axis) = (0, 1);
         while axis < AXES {
-            elements +=
-                int::clamp_index(index[axis], self.last[axis]) as u32 as usize * self.strides[axis];
+            let clamped = int::max(int::min(index[axis], self.last[axis]), self.first[axis]);
+            elements += clamped as u32 as usize * self.strides[axis];
             axis += 1;
         }
         // SAFETY: every coordinate is within its extent.
-        unsafe { self.base.add(elements * SIZE) }
+        unsafe { self.base.add((elements - self.skipped) * SIZE) }
     }
 
     #[inline(always)]
@@ -84,12 +97,8 @@ impl<'r, const SIZE: usize, const AXES: usize> Gather<'r, SIZE, AXES> {
     /// The row that an index lies in, as an array of its own.
     #[inline(always)]
     pub fn row(&self, index: [i32; AXES]) -> Gather<'r, SIZE, 1> {
-        Gather {
-            base: self.row_start(index),
-            last: self.last,
-            strides: self.strides,
-            run: PhantomData,
-        }
+        let Gather { first, last, strides, run, .. } = *self;
+        Gather { base: self.row_start(index), first, last, strides, skipped: 0, run }
     }
 
     /// The element at an index, `.x` first, which clamps.
@@ -103,7 +112,7 @@ impl<'r, const SIZE: usize, const AXES: usize> Gather<'r, SIZE, AXES> {
         #[inline]
         pub fn load<T: Stored>(&self, index: [i32; AXES], offset: usize) -> T::Lanes {
             let (row, x, last) = (self.row_start(index).cast_const(), index[0], self.last[0]);
-            let first = (x >= 0 && x <= last - (WIDTH as i32 - 1)).then_some(row.wrapping_add(x as u32 as usize * SIZE));
+            let first = ((x as u32) < (last as u32 + 2).saturating_sub(WIDTH as u32)).then_some(row.wrapping_add(x as u32 as usize * SIZE));
             // SAFETY: either all the neighbours are within the row, or they are clamped to its last index.
             unsafe { load_either::<T, SIZE>(first, offset, || load::clamped::<T, SIZE>(row, x, last, offset)) }
         }
@@ -127,10 +136,10 @@ impl<'r, const SIZE: usize, const AXES: usize> Gather<'r, SIZE, AXES> {
         /// The number of the first element of the row that each lane's index, once clamped, lies in.
         #[inline]
         pub(super) fn row_starts(&self, index: [I32; AXES]) -> U32 {
-            let (mut elements, mut axis) = (U32::splat(0), 1);
+            let (mut elements, mut axis) = (U32::splat(self.skipped as u32).neg(), 1);
             while axis < AXES {
-                let steps = index[axis].clamp_index(I32::splat(self.last[axis])).to_u32();
-                // A stream has fewer than 2^32 elements, so nothing wraps.
+                let steps = index[axis].min(I32::splat(self.last[axis])).max(I32::splat(self.first[axis])).to_u32();
+                // A stream has fewer than 2^32 elements, so the sum comes out right.
                 elements = elements.add(steps.mul(U32::splat(self.strides[axis] as u32)));
                 axis += 1;
             }

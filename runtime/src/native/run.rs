@@ -8,8 +8,10 @@ use super::access::Sink;
 use super::lanes::{I32, Mask, WIDTH};
 use super::stored::Stored;
 use crate::shape::Axes;
+use brook_kernel::ir::Kind;
 use std::cell::RefCell;
 use std::marker::PhantomData;
+use std::mem::discriminant;
 
 /// What a kernel may do with an operand.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,19 +22,33 @@ pub(crate) enum Rights {
     Input,
     /// Write an element for each position of the run's first plane, or of all of a group.
     Output,
-    /// Read within `extents`.
-    Gather,
+    /// Read within `extents`, from the index `first` on. Rows are always whole.
+    Gather { first: Axes },
     /// Read and write within `extents`, as other threads do.
     Scatter,
     /// Append to the run's sink of this number.
     Push(usize),
 }
 
+impl Rights {
+    /// For all of an argument, and for the first variable output.
+    pub fn of(kind: Kind) -> Rights {
+        match kind {
+            Kind::Constant => Rights::Constant,
+            Kind::Input => Rights::Input,
+            Kind::Output | Kind::Accumulator => Rights::Output,
+            Kind::Gather(_) => Rights::Gather { first: [0; 4] },
+            Kind::Scatter(_) => Rights::Scatter,
+            Kind::Pushed(_) => Rights::Push(0),
+        }
+    }
+}
+
 /// Where the elements of one argument lie.
 #[derive(Clone, Copy)]
 pub(crate) struct Operand {
     pub rights: Rights,
-    /// The element at the run's first position, or at index zero of an array. It is aligned for
+    /// The element at the run's first position, or at the first index of an array. It is aligned for
     /// any scalar whose size divides `size`, unless it is a constant.
     pub base: Address,
     /// Bytes in an element. It is also the step along `.x`, but in the input of a reduce function.
@@ -185,7 +201,7 @@ impl<'r> Run<'r> {
     pub(super) fn operand(&self, param: usize, rights: Rights, size: usize) -> &'r Operand {
         let operand = &self.operands[param];
         assert!(
-            operand.rights == rights && operand.size == size,
+            discriminant(&operand.rights) == discriminant(&rights) && operand.size == size,
             "a kernel's code disagrees with its IR"
         );
         operand

@@ -250,7 +250,9 @@ fn cost(block: &[Stmt]) -> usize {
         cost += match stmt {
             Stmt::Let(_, Expr::Const(_) | Expr::Get(_)) => 0,
             Stmt::Let(_, Expr::Op(op, _)) => op.cost(),
-            Stmt::Let(_, Expr::Element { .. } | Expr::Item(..)) | Stmt::Clear(_) => WORTH_SKIPPING,
+            // One load costs less than a branch that is mispredicted.
+            Stmt::Let(_, Expr::Element { .. }) => WORTH_SKIPPING / 2,
+            Stmt::Let(_, Expr::Item(..)) | Stmt::Clear(_) => WORTH_SKIPPING,
             Stmt::Loop(..) | Stmt::Call { .. } => WORTH_SKIPPING + 1,
             _ => 1,
         }

@@ -2,6 +2,7 @@
 //!
 //! `ALTERNATIVES=N` tries the first `N` schedules of each launch, in place of a few.
 
+mod cpu_tiles;
 mod loops;
 mod rows;
 mod stencils;
@@ -38,6 +39,7 @@ fn eager(options: &mut Options) {
 /// Compares a program with its unoptimised run: under the usual schedules, and under some others
 /// within WebGPU's limits. It gives the counts of the first.
 fn agrees(others: &[usize], program: impl Fn(&Context) -> Result<Seen>) -> Result<Option<Stats>> {
+    cpu_tiles::agrees(&program)?;
     let plain =
         |options: &mut Options| (options.optimise, options.limits.as_hardware) = (false, true);
     let Some(reference) = start(Runtime::Compute, plain) else { return Ok(None) };

@@ -14,6 +14,8 @@ use parking_lot::Mutex;
 
 /// Enough that threads finish together though elements differ in cost.
 const TASKS_A_THREAD: usize = 32;
+/// The columns that tiles of rows load again and again then stay in the second-level cache.
+const WIDEST_PANEL: usize = 64;
 
 impl Cpu {
     pub(super) fn map(&mut self, launch: &Launch) -> Result<Vec<Option<Storage>>> {
@@ -61,9 +63,14 @@ fn patch_size(chain: &Chain, wanted: usize, is_ordered: bool) -> [u32; 3] {
     let tile_rows = if is_ordered { 1 } else { (chain.last().code.tile_rows as usize).min(height) };
     let positions = wanted.max(WIDTH * tile_rows).min(chain.patch_limit());
     // Rows that are computed together share what they load, so they like a patch that is tall.
-    let rows =
-        if tile_rows > 1 { positions.isqrt().next_multiple_of(tile_rows).min(height) } else { 1 };
-    let pieces = width.div_ceil((positions / rows).max(WIDTH.min(positions)));
+    let (rows, widest) = match tile_rows {
+        1 => (1, width),
+        _ => {
+            let rows = positions.isqrt().max(positions / WIDEST_PANEL);
+            (rows.next_multiple_of(tile_rows).min(height), WIDEST_PANEL)
+        }
+    };
+    let pieces = width.div_ceil((positions / rows).min(widest).max(WIDTH.min(positions)));
     if pieces == 1 {
         let rows = (positions / width).max(1).next_multiple_of(tile_rows);
         return [width as u32, rows.min(height) as u32, 1];

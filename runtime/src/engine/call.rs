@@ -56,7 +56,8 @@ impl Engine {
         }
         self.prepare_gathers(&mut bound)?;
         let specialised = self.specialised(program, &bound, extent);
-        let program = specialised.as_ref().unwrap_or(program);
+        let program =
+            specialised.as_ref().inspect(|it| self.note_specialised(it)).unwrap_or(program);
         if self.may_defer(program, &bound, extent) {
             return self.defer_bound(program, bound, extent);
         }

@@ -10,7 +10,7 @@ use crate::Result;
 use crate::backend::{Extent, Fusion};
 use crate::program::Program;
 use crate::shape::Axes;
-use brook_kernel::ir::{Kind, ParamId};
+use brook_kernel::ir::{Expr, Frame, Kind, ParamId, Stmt};
 use smallvec::SmallVec;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -62,6 +62,15 @@ impl<'a> NewCall<'a> {
     /// What the call needs by itself.
     fn fusion(&self) -> Fusion {
         if self.program.ir.is_reduction() { Fusion::Rows(self.domain) } else { Fusion::Elementwise }
+    }
+
+    /// Whether it asks where along `.x` it reads an input. A fused one is taken to be at the call's own position.
+    fn asks_column_of(&self, input: ParamId) -> bool {
+        let column = Expr::Position(Frame::Input(input), 0);
+        self.program
+            .optimised
+            .function
+            .any(|stmt| matches!(stmt, Stmt::Let(_, it) if *it == column))
     }
 
     /// Whether a call with one element for each row could as well run at any element of that row.
@@ -147,6 +156,9 @@ impl Engine {
             _ if !link.snapshot.is_whole() => Err(Obstacle::View),
             Fusion::Rows(_) if is_gather => Err(Obstacle::OtherFusion),
             _ if is_gather => self.stencil_through(link, call),
+            Fusion::Rows(_) if shape != call.domain && call.asks_column_of(link.param) => {
+                Err(Obstacle::Resized)
+            }
             Fusion::Rows(domain) if domain == call.domain => Ok(behind),
             Fusion::Rows(_) if !call.is_same_along_rows() => Err(Obstacle::OtherFusion),
             _ if shape == call.domain => Ok(behind),

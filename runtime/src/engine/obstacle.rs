@@ -99,6 +99,13 @@ impl Engine {
         }
     }
 
+    pub(super) fn note_specialised(&mut self, program: &Program) {
+        if let Some(profiler) = &mut self.profiler {
+            let note = "was specialised on the small bounds of its loops";
+            profiler.explain(&program.ir.name, note.to_owned());
+        }
+    }
+
     /// Notes why a call that only fills its outputs is not fused into later ones.
     pub(super) fn note_immediate(&mut self, program: &Program) {
         if let Some(profiler) = &mut self.profiler

@@ -5,8 +5,8 @@ use super::fuse::Plan;
 use super::obstacle::Obstacle;
 use super::version::DeferredCall;
 use super::{Engine, Version};
-use crate::Result;
 use crate::backend::{Extent, FirstPass, Fusion, Launch, Work};
+use crate::{ErrorKind, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -38,6 +38,15 @@ fn with_ancestors(roots: &[Call]) -> Vec<Call> {
     }
     calls.sort_by_key(|call| call.number);
     calls
+}
+
+/// Nothing, if a launch is beyond the limits of the device. A pass is cut from a longer chain, so
+/// that may only show when it is run.
+pub(super) fn within_limits<T>(outcome: Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
+        other => other.map(Some),
+    }
 }
 
 impl Queue {
@@ -111,7 +120,8 @@ impl Queue {
         let is_reduction = |call: &Call| call.program.ir.is_reduction();
         let mut all_but_last = self.calls.iter().rev().skip(1);
         match self.fusion {
-            Fusion::Stencil => self.calls.len() > 1,
+            // The calls that made it a chain of stencils may all have run.
+            Fusion::Stencil => self.calls.iter().skip(1).any(|call| call.program.effects.gathers),
             Fusion::Rows(_) => {
                 all_but_last.any(is_reduction) && self.calls.len() as u64 <= 2 * MOST_ROW_CALLS
             }
@@ -206,7 +216,12 @@ impl Engine {
         }
         let mut plan = self.plan_leading(queue, pass.calls)?;
         let launch = Launch { alternative, ..plan.take_launch(queue.extent()) };
-        self.execute(&Work::Map(launch))?;
+        if within_limits(self.execute(&Work::Map(launch)))?.is_none() {
+            drop(plan);
+            let [first, last] = [0, pass.calls - 1].map(|nth| &queue.calls[nth].program);
+            self.note_obstacle(first, last, Obstacle::TooLong);
+            return self.run_as_usual(queue, pass.calls);
+        }
         plan.finish();
         queue.calls.drain(..pass.calls);
         Ok(())

@@ -1,7 +1,7 @@
 //! Times the alternative schedules of a launch on the device, and remembers the winners: `BRT_TUNE`.
 
 use super::Engine;
-use super::queue::Queue;
+use super::queue::{Queue, within_limits};
 use crate::Result;
 use crate::backend::{Arg, FirstPass, Launch, Work};
 use crate::cache::{self, Cache};
@@ -74,8 +74,13 @@ impl Engine {
     /// The alternative that an ordinary map should take. Its outputs may be written meanwhile.
     pub(super) fn tuned(&mut self, launch: &Launch) -> Result<usize> {
         let may_repeat = launch.nodes.iter().all(|node| node.program.effects.is_elementwise());
+        let is_on_device = || self.backend.refuses_kernel(&launch.last().program).is_none();
         let with = |_: &mut Engine, alternative| Ok(Some(Launch { alternative, ..launch.clone() }));
-        if may_repeat { self.winner(launch, launch.nodes.len(), with) } else { Ok(0) }
+        if may_repeat && is_on_device() {
+            self.winner(launch, launch.nodes.len(), with)
+        } else {
+            Ok(0)
+        }
     }
 
     /// The alternative for the passes at the start of a queue. `all` is the launch of all its calls.
@@ -119,7 +124,7 @@ impl Engine {
         let mut best = (0, f64::INFINITY);
         for alternative in 0..alternatives {
             let Some(launch) = launch_with(self, alternative)? else { continue };
-            let seconds = self.seconds_per_call(launch)?;
+            let Some(seconds) = within_limits(self.seconds_per_call(launch))? else { continue };
             if seconds < best.1 * if best.0 == 0 { CLEARLY_FASTER } else { 1.0 } {
                 best = (alternative, seconds);
             }

@@ -86,6 +86,7 @@ pub enum OverLimit {
     GroupSize { invocations: u32, limit: u32 },
     SharedArrays { bytes: u64, limit: u32 },
     Workgroups { workgroups: [u32; 2], limit: u32 },
+    Halo,
 }
 
 /// The schedule of a compute pass.
@@ -97,7 +98,9 @@ pub fn schedule(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Result<Sch
         Task::Map if calls.reduce_rows() => {
             rows::schedule(calls, shapes, profile).expect("`first_pass` has found that they fit")
         }
-        Task::Map if calls.are_stencils() => stencil::schedule(calls, shapes, profile),
+        Task::Map if calls.are_stencils() => {
+            stencil::schedule(calls, shapes, profile).ok_or(OverLimit::Halo)?
+        }
         Task::Map => map::schedule(calls, shapes, profile),
         Task::Fold { .. } => reduction::schedule(calls, shapes, profile),
         Task::ScatterAdd => scatter_add::schedule(calls, shapes, profile),

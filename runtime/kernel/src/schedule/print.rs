@@ -67,8 +67,9 @@ impl Schedule {
                 let (kernels, steps) =
                     (stencil.cycle.stages.len(), self.overlap.as_ref().map_or(1, |it| it.steps));
                 let (tile, block) = (extents(stencil.tile.extents()), extents(stencil.tile.block));
+                let swept = if stencil.cycle.is_swept() { ", plane by plane" } else { "" };
                 format!(
-                    "{steps} x {kernels} calls on overlapping tiles of {tile}, in blocks of {block}"
+                    "{steps} x {kernels} calls on overlapping tiles of {tile}, in blocks of {block}{swept}"
                 )
             }
             Mapping::Rows { members, run, runs } => {
@@ -117,6 +118,9 @@ impl Display for OverLimit {
                     out,
                     "its shared arrays take {bytes} bytes, and the device's limit is {limit}"
                 )
+            }
+            OverLimit::Halo => {
+                write!(out, "its calls read too far for any tile that they could share")
             }
             OverLimit::Workgroups { workgroups: [across, down], limit } => {
                 write!(

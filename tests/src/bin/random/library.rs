@@ -51,12 +51,24 @@ impl Kernel {
     fn compile(family: Family, seed: u64, code: Option<&'static raw::Kernel>) -> Result<Rc<Self>> {
         let name = family.kernel_name(seed);
         let edited = if code.is_none() { edited_source(&name) } else { None };
-        let source = edited.unwrap_or_else(|| family.source(seed));
+        Kernel::of_source(family, edited.unwrap_or_else(|| family.source(seed)), code)
+    }
+
+    /// The last kernel of a text that is not of any family's making. It has no CPU code.
+    pub fn fresh(source: String) -> Result<Rc<Self>> {
+        Kernel::of_source(Family::Inexact, source, None)
+    }
+
+    fn of_source(
+        family: Family,
+        source: String,
+        code: Option<&'static raw::Kernel>,
+    ) -> Result<Rc<Self>> {
         let ir = brcc::testing::kernels(&source)?.pop().ok_or("no kernel")?;
         let descriptor = code.unwrap_or_else(|| {
             let nothing = raw::cpu::Code::plain(|_| {});
             Box::leak(Box::new(raw::Kernel::compiled::<{ ir::FORMAT }>(
-                name.leak(),
+                ir.name.to_string().leak(),
                 ir.encode().leak(),
                 nothing,
             )))

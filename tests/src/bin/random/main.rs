@@ -11,6 +11,7 @@ mod model;
 mod program;
 mod reference;
 mod region;
+mod schedules;
 mod setup;
 mod shrink;
 
@@ -30,14 +31,18 @@ usage: random CHECK FIRST..END SETUP... [OPTION...]
 CHECK    kernels     a large kernel between two small ones
          programs    a long sequence of small kernels and other steps
          memory      a long loop of a few calls, which must not grow
+         schedules   stencils, rows and loops, for compute-tiled-eager
 SETUP    ir          the optimised IR, interpreted
          cpu, compute, fragment
-         compute-tiled, compute-baseline, compute-split, fragment-folded: with other limits
+         Each of these endings sets other limits, as in compute-tiled-baseline:
+         -tiled, -eager, -baseline, -bound, -pieces, -split, -folded
 OPTION   --fresh     new kernels for each seed. They have no CPU code.
                      RANDOM_SOURCES=DIR lets DIR/NAME.br stand in for the text of one
          --rotate    gives each seed one of the setups, in turn
          --only=LIST small kernels of these families:
                      integer,ieee,inexact,filter,far,loops,calls,reduce
+         --alternatives=N
+                     how many of its schedules each program takes. 24 are all
          --seconds=N starts no seed after so long
          --shrink    cuts each failing program down, and prints it
          --show      prints each program";
@@ -49,6 +54,8 @@ enum Check {
     Kernels,
     Programs,
     Memory,
+    /// Under so many alternatives.
+    Schedules(usize),
 }
 
 struct Run {
@@ -82,9 +89,12 @@ impl Run {
         let time_limit = seconds.map_or(Duration::MAX, Duration::from_secs);
         let [is_fresh, rotates, shrinks, shows] = ["--fresh", "--rotate", "--shrink", "--show"]
             .map(|flag| rest.extract_if(.., |word| *word == flag).count() > 0);
-        let (check, seeds) = (Check::named(check)?, first.parse()?..end.parse()?);
+        let alternatives = take_value(&mut rest, "--alternatives=").map_or(Ok(1), str::parse)?;
+        let (check, seeds) = (Check::named(check, alternatives)?, first.parse()?..end.parse()?);
         let library = Library::new(families(only)?, is_fresh);
-        let setups = rest.iter().map(|name| Setup::new(name, !is_fresh)).collect::<Result<_>>()?;
+        let has_cpu_code = !is_fresh && !matches!(check, Check::Schedules(_));
+        let setups =
+            rest.iter().map(|name| Setup::new(name, has_cpu_code)).collect::<Result<_>>()?;
         Ok(Run { check, seeds, time_limit, library, setups, rotates, shrinks, shows })
     }
 
@@ -135,11 +145,12 @@ impl Run {
 }
 
 impl Check {
-    fn named(name: &str) -> Result<Check> {
+    fn named(name: &str, alternatives: usize) -> Result<Check> {
         match name {
             "kernels" => Ok(Check::Kernels),
             "programs" => Ok(Check::Programs),
             "memory" => Ok(Check::Memory),
+            "schedules" => Ok(Check::Schedules(alternatives)),
             _ => Err(USAGE.into()),
         }
     }
@@ -148,6 +159,7 @@ impl Check {
         match self {
             Check::Kernels => draw::around_large_kernel(library, seed),
             Check::Programs => draw::sequence(library, seed),
+            Check::Schedules(_) => schedules::draw(seed),
             Check::Memory => {
                 let mut program = draw::time_step(library, seed, Loop::of(seed).shape()?)?;
                 Loop::of(seed).prepare(&mut program);
@@ -157,7 +169,10 @@ impl Check {
     }
 
     fn model(self, program: &Program) -> Vec<Reading> {
-        if self == Check::Memory { Vec::new() } else { model::run(program, Clone::clone) }
+        match self {
+            Check::Kernels | Check::Programs => model::run(program, Clone::clone),
+            Check::Memory | Check::Schedules(_) => Vec::new(),
+        }
     }
 
     fn outcome(
@@ -169,9 +184,16 @@ impl Check {
     ) -> Result<Outcome> {
         match self {
             Check::Memory => setup.measure(|context| Loop::of(seed).growth(context, program)),
+            Check::Schedules(count) => setup.compare_schedules(program, alternatives(seed, count)),
             _ => Ok(setup.compare(program, model)),
         }
     }
+}
+
+/// The usual schedule, and then some others. Successive seeds go round them all.
+fn alternatives(seed: u64, count: usize) -> impl Iterator<Item = usize> {
+    const OTHERS: usize = 23;
+    (0..count).map(move |nth| if nth == 0 { 0 } else { 1 + (seed as usize * 5 + nth) % OTHERS })
 }
 
 /// Removes an option from the words, and gives its value.

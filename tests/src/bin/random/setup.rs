@@ -1,10 +1,13 @@
 //! The ways of running a program, and what came of each.
 
-use brook::{Context, ErrorKind, Options, Runtime};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use brook::{Context, ErrorKind, Options, Profile, Profiling, Runtime};
 use brook_kernel::passes::{inline_all, optimise};
 
 use crate::data::Grade;
 use crate::program::{Program, Reading};
+use crate::schedules::Reached;
 use crate::{Result, compare, execute, model};
 
 /// A back end with its limits, or the optimiser alone.
@@ -37,25 +40,34 @@ pub struct Tally {
     values: usize,
     /// Those that were compared with the model too.
     modelled_values: usize,
+    /// The schedules of the programs that agreed, if they were looked at.
+    reached: Option<Reached>,
 }
 
 /// The options that a setup's name stands for.
 pub fn options(name: &str) -> Result<Options> {
-    let (runtime, variant) = name.split_once('-').unwrap_or((name, ""));
-    let mut options = Options::from_env()?.on(runtime.parse()?);
+    let mut words = name.split('-');
+    let mut options = Options::from_env()?.on(words.next().unwrap_or_default().parse()?);
+    words.try_for_each(|ending| set_limits(&mut options, ending)).map(|()| options)
+}
+
+fn set_limits(options: &mut Options, ending: &str) -> Result<()> {
     let limits = &mut options.limits;
-    match variant {
-        "" => {}
+    match ending {
         // Small streams on a software device get the shaders of large ones on real hardware.
         "tiled" => limits.as_hardware = true,
+        "eager" => limits.always_fuses = true,
+        "bound" => limits.bindings = Some(5),
+        // Streams of wide elements are in pieces, where those of narrow ones are not.
+        "pieces" => (limits.buffer_bytes, limits.groups) = (Some(1 << 16), Some(16)),
         "baseline" => limits.baseline = true,
         "split" => (limits.buffer_bytes, limits.groups) = (Some(1024), Some(4)),
         "folded" => {
             (limits.baseline, limits.texture_side, limits.attachments) = (true, Some(48), Some(1));
         }
-        _ => return Err(format!("there is no setup `{name}`").into()),
+        _ => return Err(format!("there is no setup that ends in `-{ending}`").into()),
     }
-    Ok(options)
+    Ok(())
 }
 
 impl Setup {
@@ -88,6 +100,42 @@ impl Setup {
         }
     }
 
+    /// Runs a program under some alternatives, and compares each run with the unoptimised one.
+    pub fn compare_schedules(
+        &self,
+        program: &Program,
+        alternatives: impl Iterator<Item = usize>,
+    ) -> Result<Outcome> {
+        let [_, unoptimised] = self.contexts.as_ref().ok_or("the interpreter has no schedules")?;
+        let before = self.cpu_fallbacks();
+        let plain = match execute::run(unoptimised, program) {
+            _ if self.cpu_fallbacks() > before => return Ok(Outcome::NotCompared),
+            Ok(readings) => readings,
+            Err(error) => return Ok(self.outcome_of(&error)),
+        };
+        let mut profiles = Vec::new();
+        for alternative in alternatives {
+            match run_alike(&self.profiled(alternative)?, program, &plain) {
+                Ok(profile) => profiles.extend(profile),
+                Err(fault) => {
+                    return Ok(Outcome::Failed(format!("alternative {alternative}: {fault}")));
+                }
+            }
+        }
+        let values = profiles.len() * plain.iter().map(|it| it.leaves.len()).sum::<usize>();
+        Ok(Outcome::Agreed(Tally {
+            values,
+            reached: Some(Reached::by(&profiles)),
+            ..Tally::default()
+        }))
+    }
+
+    fn profiled(&self, alternative: usize) -> Result<Context> {
+        let mut options = options(&self.name)?;
+        (options.profiling, options.limits.alternative) = (Profiling::Collect, alternative);
+        Ok(Context::with_options(options)?)
+    }
+
     /// Measures a program on a context of its own, which nothing else has filled.
     pub fn measure(
         &self,
@@ -107,12 +155,23 @@ impl Setup {
     }
 
     fn outcome_of(&self, error: &brook::Error) -> Outcome {
-        let holds_little = self.name.ends_with("-split") || self.name.ends_with("-folded");
+        let holds_little = ["-split", "-folded", "-pieces"].iter().any(|it| self.name.contains(it));
         match error.kind() {
             ErrorKind::Limit if holds_little => Outcome::NotCompared,
             _ => Outcome::Failed(error.to_string()),
         }
     }
+}
+
+/// The profile of a run, unless it fails, panics or differs from what is expected.
+fn run_alike(
+    context: &Context,
+    program: &Program,
+    expected: &[Reading],
+) -> Result<Option<Profile>> {
+    let run = catch_unwind(AssertUnwindSafe(|| execute::run(context, program)));
+    let difference = compare::bit_for_bit(&run.map_err(|_| "it panicked")??, expected);
+    difference.map_or_else(|| Ok(context.profile()), |it| Err(it.into()))
 }
 
 fn verdict(optimised: &[Reading], plain: &[Reading], model: &[Reading], used_cpu: bool) -> Outcome {
@@ -141,6 +200,10 @@ impl Tally {
                 self.partly_on_cpu += compared.partly_on_cpu;
                 self.values += compared.values;
                 self.modelled_values += compared.modelled_values;
+                compared
+                    .reached
+                    .into_iter()
+                    .for_each(|it| self.reached.get_or_insert_default().add(it));
             }
             Outcome::Failed(_) => self.failed += 1,
             Outcome::NotCompared => self.not_compared += 1,
@@ -150,7 +213,7 @@ impl Tally {
 
 impl std::fmt::Display for Setup {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let Tally { agreed, failed, not_compared, partly_on_cpu, values, modelled_values } =
+        let Tally { agreed, failed, not_compared, partly_on_cpu, values, modelled_values, reached } =
             self.tally;
         let device = self.contexts.as_ref().map_or("interpreter", |[it, _]| it.device_name());
         write!(f, "{} ({device}): {agreed} passed, {failed} failed, ", self.name)?;
@@ -159,6 +222,6 @@ impl std::fmt::Display for Setup {
             write!(f, "\n  {partly_on_cpu} of those that passed had a call passed to the CPU")?;
             write!(f, "\n  {values} values agreed, {modelled_values} of them with the model too")?;
         }
-        Ok(())
+        reached.map_or(Ok(()), |reached| reached.fmt(f))
     }
 }

@@ -75,14 +75,18 @@ pub(super) fn first_pass(calls: &Calls, shapes: &Shapes, profile: &Profile) -> O
     }
 }
 
-/// The schedule of calls that [`first_pass`] has put together.
-pub(super) fn schedule(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Schedule {
+/// The schedule of calls that [`first_pass`] has put together. Without the rest of their chain they may
+/// show another cycle or none, and then no tile need fit.
+pub(super) fn schedule(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Option<Schedule> {
     let (cutter, len) = (Cutter::new(calls, shapes, profile), calls.calls.len());
-    let is_loop = |it: &Steps| it.count * it.cycle.stages.len() == len && !it.cycle.is_swept();
-    let steps = cutter.chain.repeated().filter(is_loop).or_else(|| cutter.chain.single(len));
-    cutter
-        .planner(steps.expect("the calls of a pass have like edges"))
-        .schedule(calls.alternative, shapes)
+    let is_loop = |it: &Steps| {
+        it.count * it.cycle.stages.len() == len
+            && it.count <= MOST_STEPS as usize
+            && !it.cycle.is_swept()
+    };
+    let on_tiles = |steps| cutter.planner(steps).schedule(calls.alternative, shapes);
+    let looped = cutter.chain.repeated().filter(is_loop).and_then(on_tiles);
+    looped.or_else(|| on_tiles(cutter.chain.single(len)?))
 }
 
 impl<'a> Cutter<'a> {
@@ -156,9 +160,9 @@ impl Planner<'_> {
         Some(FirstPass { calls: steps * period, period, repeats: all / steps, is_fused: true })
     }
 
-    fn schedule(self, alternative: usize, shapes: &Shapes) -> Schedule {
-        let found = self.candidate(alternative, self.steps.count as u32);
-        let (Candidate { tile, .. }, overlap) = found.expect("a pass is cut to fit some tile");
+    fn schedule(self, alternative: usize, shapes: &Shapes) -> Option<Schedule> {
+        let (Candidate { tile, .. }, overlap) =
+            self.candidate(alternative, self.steps.count as u32)?;
         let (shared_words, profile) =
             (self.workload.shared_words(tile.block).max(2), self.cover.profile);
         let mut stencil = Stencil { cycle: self.steps.cycle, tile, shared_words };
@@ -166,7 +170,10 @@ impl Planner<'_> {
         stencil.shared_words = shared_words.min(room / tile.workgroup_size());
         let (mapping, groups) =
             (Mapping::Stencil(Arc::new(stencil)), overlap.tiles.iter().product());
-        Schedule { overlap: Some(overlap), ..Schedule::new(mapping, [groups, 1], shapes, profile) }
+        Some(Schedule {
+            overlap: Some(overlap),
+            ..Schedule::new(mapping, [groups, 1], shapes, profile)
+        })
     }
 
     /// The tile of an alternative, or else the best one that has room for so many steps.

@@ -12,7 +12,7 @@ mod transposed;
 use super::arrays::ArrayLocation;
 use super::generator::{Generator, Point};
 use super::memory::Place;
-use super::spec::{Arg, Resize, Source};
+use super::spec::{Arg, Mapping, Resize, Source};
 use super::uniform::Uniform;
 use crate::analysis::{Indices, Variance, Varies};
 use crate::ir::device::Read;
@@ -402,6 +402,8 @@ impl Inliner<'_, '_> {
                 let mut clamped: Vec<_> = (0..).zip(&index).map(clamp).collect();
                 let (spec, layout) = (self.generator.operand(operand), &self.kernel[param].layout);
                 let is_own_column = self.members[member].column == Some(index[0])
+                    // The fours of that mapping start anywhere in a row.
+                    && self.generator.spec.mapping != Mapping::Words
                     && spec.is_aligned
                     && spec.resize[0] == Resize::Same;
                 let place = match point.quad.filter(|_| is_own_column) {

@@ -97,6 +97,24 @@ fn a_transpose_may_be_of_any_axes() -> Result<()> {
 }
 
 #[test]
+fn bytes_in_runs_across_rows_read_their_own_columns() -> Result<()> {
+    agrees_in(1, &[1, 2], |cx| {
+        let (a, bytes) = (noisy(cx, 1, [40, 12])?, cx.stream([7, 10])?);
+        kernels::column_bytes(40, &a, &bytes)?;
+        Ok(vec![seen(&bytes)?])
+    })
+}
+
+#[test]
+fn a_call_that_goes_to_the_cpu_is_not_tuned() -> Result<()> {
+    let Some(cx) = start(Runtime::Compute, |options| options.tune = true) else { return Ok(()) };
+    let (zeros, result) = (cx.stream([9, 11])?, cx.stream([9, 11])?);
+    kernels::exponential(&zeros, &result)?;
+    assert_eq!((result.to_vec()?, cx.stats().pipelines), (vec![1.0; 99], 0));
+    Ok(())
+}
+
+#[test]
 fn tuning_tries_each_schedule_once_and_keeps_the_winner_for_the_next_run() -> Result<()> {
     let tuned =
         |options: &mut Options| (options.tune, options.profiling) = (true, Profiling::Collect);

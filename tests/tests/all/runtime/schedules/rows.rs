@@ -53,6 +53,16 @@ fn a_result_of_a_row_has_its_own_position() -> Result<()> {
 }
 
 #[test]
+fn a_result_that_is_repeated_keeps_its_own_column() -> Result<()> {
+    agrees_in(2, &[], |cx| {
+        let (x, totals) = (noisy(cx, 1, [9, 100])?, cx.stream([9, 1])?);
+        kernels::sum_into(&x, &totals)?;
+        kernels::plus_column_of(&x, &totals, &x)?;
+        Ok(vec![seen(&x)?])
+    })
+}
+
+#[test]
 fn several_reductions_of_one_input_share_a_launch() -> Result<()> {
     agrees_in(1, &[], |cx| {
         let (x, top, total) = (noisy(cx, 1, [21, 77])?, cx.stream([21, 1])?, cx.stream([21, 1])?);

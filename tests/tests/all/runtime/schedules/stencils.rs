@@ -142,6 +142,30 @@ fn results_that_are_kept_in_mid_loop_are_those_of_their_step() -> Result<()> {
 }
 
 #[test]
+fn calls_may_still_wait_when_the_stencils_behind_them_have_run() -> Result<()> {
+    agrees_in(4, &[], |cx| {
+        let ([grid, _], result) = (heat(cx, [40, 50], 2)?, cx.stream([40, 50])?);
+        kernels::scaled(2.0, &grid, &result)?;
+        kernels::scaled(3.0, &result, &result)?;
+        Ok(vec![seen(&grid)?, seen(&result)?])
+    })
+}
+
+/// Two steps alone do not show that the second before is read, so they are written out, and then
+/// are too long for the large blocks that their reach needs.
+#[test]
+fn a_pass_that_has_no_tile_after_all_runs_as_separate_calls() -> Result<()> {
+    agrees_in(8, &[], |cx| {
+        let (before, now) = (noisy(cx, 1, [180, 16])?, noisy(cx, 2, [180, 16])?);
+        for _ in 0..4 {
+            kernels::long_wave(&now, &before, &before)?;
+            now.swap(&before)?;
+        }
+        Ok(vec![seen(&now)?])
+    })
+}
+
+#[test]
 fn a_short_loop_compiles_no_fused_shader() -> Result<()> {
     let Some(cx) = start(Runtime::Compute, |_| {}) else { return Ok(()) };
     heat(&cx, [64, 64], 100)?[0].to_vec()?;

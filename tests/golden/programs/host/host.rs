@@ -286,7 +286,7 @@ pub mod __sum_1 {
     pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<2>("sum", b"(the encoded IR)",
         with_lanes!(plain, lanes, 1));
     fn plain(run: &Run) {
-        let a = run.input::<4>(0);
+        let a = run.folded::<4>(0);
         let r = run.output::<4>(1);
         for row in run.rows(1) {
             for at in run.elements(row) {
@@ -302,7 +302,7 @@ pub mod __sum_1 {
     }
     #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
     fn lanes(run: &Run) {
-        let a = run.input::<4>(0);
+        let a = run.folded::<4>(0);
         let r = run.output::<4>(1);
         for row in run.rows(1) {
             for spans in run.stretches(row) {

@@ -56,7 +56,7 @@ pub mod __shade_0 {
     use ::brook::raw::cpu::*;
     pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<2>("shade",
         b"(the encoded IR)",
-        Code::plain(plain));
+        with_lanes!(plain, lanes, 1));
     fn plain(run: &Run) {
         let at_ = run.input::<8>(0);
         let height = run.output::<4>(1);
@@ -66,6 +66,21 @@ pub mod __shade_0 {
                 let height_ = at_.at(at).get::<f32>(0) * at_.at(at).get::<f32>(4);
                 height.set::<f32>(at, height_);
                 grey.set::<::brook::Fixed>(at, height_);
+            }
+        }
+    }
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
+    fn lanes(run: &Run) {
+        let at_ = run.input::<8>(0);
+        let height = run.output::<4>(1);
+        let grey = run.output::<1>(2);
+        for row in run.rows(1) {
+            for spans in run.stretches(row) {
+                for at in spans {
+                    let height_ = at_.load::<f32>(at, 0).mul(at_.load::<f32>(at, 4));
+                    height.store::<f32>(at, height_);
+                    grey.store::<::brook::Fixed>(at, height_);
+                }
             }
         }
     }

@@ -30,9 +30,9 @@ bool brook_is_nan(float x_1) {
 }
 
 uint brook_to_uint(float x_2) {
-    uint inside = uint(clamp(x_2, 0.0, 4294967000.0));
-    bool _e10 = brook_is_nan(x_2);
-    return (_e10 ? 0u : ((x_2 >= 4294967300.0) ? 4294967295u : inside));
+    uint inside = uint(max(x_2, 0.0));
+    bool _e9 = brook_is_nan(x_2);
+    return (_e9 ? 0u : ((x_2 >= 4294967300.0) ? 4294967295u : inside));
 }
 
 void main() {

@@ -20,7 +20,7 @@ fn brook_is_nan(x: f32) -> bool {
 }
 
 fn brook_to_uint(x: f32) -> u32 {
-    let inside = u32(clamp(x, 0.0, 4294967040.0));
+    let inside = u32(max(x, 0.0));
     return select(select(inside, 4294967295u, x >= 4294967296.0), 0u, brook_is_nan(x));
 }
 

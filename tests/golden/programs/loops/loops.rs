@@ -92,7 +92,7 @@ pub mod __row_sums_0 {
     use ::brook::raw::cpu::*;
     pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<2>("row_sums",
         b"(the encoded IR)",
-        with_lanes!(plain, lanes, 1));
+        Code::plain(plain));
     fn plain(run: &Run) {
         let starts = run.gather::<4, 1>(0);
         let values = run.gather::<4, 1>(1);
@@ -113,36 +113,6 @@ pub mod __row_sums_0 {
                     j = int::add(t_, 1i32);
                 }
                 r.set::<f32>(at, r_);
-            }
-        }
-    }
-    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
-    fn lanes(run: &Run) {
-        let starts = run.gather::<4, 1>(0);
-        let values = run.gather::<4, 1>(1);
-        let r = run.output::<4>(2);
-        for row in run.rows(1) {
-            for spans in run.stretches(row) {
-                for at in spans {
-                    let mut r_ = F32::splat(0.0f32);
-                    let mut j = I32::splat(0i32);
-                    let mut looping = Mask::splat(false);
-                    let row_ = run.position(at.lane(0), 0);
-                    let j_ = starts.load::<i32>([row_], 0);
-                    let t = starts.load::<i32>([int::add(row_, 1i32)], 0);
-                    looping = Mask::splat(true);
-                    j = j_;
-                    loop {
-                        let t_ = looping.and(j.lt(t));
-                        looping = t_;
-                        if !t_.any() {
-                            break;
-                        }
-                        r_ = r_.add(values.locate([j]).load::<f32>(0)).when(looping, r_);
-                        j = j.add(I32::splat(1i32));
-                    }
-                    r.store::<f32>(at, r_);
-                }
             }
         }
     }
@@ -187,11 +157,11 @@ pub mod __triangle_1 {
                     let mut i = 0i32;
                     let mut looping = Mask::splat(false);
                     let t = n.load::<i32>(at, 0);
-                    let t_ = t.add(I32::splat(1i32));
-                    if I32::splat(1i32).le(t).and(t_.lt(t)).any() {
+                    if t.eq(I32::splat(2147483647i32)).any() {
                         loop {
                         }
                     }
+                    let t_ = t.add(I32::splat(1i32));
                     looping = Mask::splat(true);
                     i = 1i32;
                     loop {

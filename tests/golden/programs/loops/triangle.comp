@@ -36,31 +36,31 @@ void main() {
     if (((t <= (_e16 / 256u)) && (t_2_ < _e22))) {
         int t_3_ = n_buffer[t_2_];
         r_2_ = 0;
-        int t_4_ = (t_3_ + 1);
-        if (((1 <= t_3_) && (t_4_ < t_3_))) {
+        if ((t_3_ == 2147483647)) {
             while(true) {
                 if (false) {
                     break;
                 }
             }
         }
+        int t_4_ = (t_3_ + 1);
         i = 1;
         while(true) {
-            int _e37 = i;
-            if ((_e37 < t_4_)) {
+            int _e35 = i;
+            if ((_e35 < t_4_)) {
             } else {
                 break;
             }
             {
-                int _e39 = i;
-                int _e40 = r_2_;
-                r_2_ = (_e39 + _e40);
-                int _e43 = i;
-                i = (_e43 + 1);
+                int _e37 = i;
+                int _e38 = r_2_;
+                r_2_ = (_e37 + _e38);
+                int _e41 = i;
+                i = (_e41 + 1);
             }
         }
-        int _e47 = r_2_;
-        r_buffer[t_2_] = _e47;
+        int _e45 = r_2_;
+        r_buffer[t_2_] = _e45;
         return;
     } else {
         return;

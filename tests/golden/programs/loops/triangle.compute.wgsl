@@ -25,12 +25,12 @@ fn triangle(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocatio
     if (t <= (params.count / 256u)) & (t_2 < params.count) {
         let t_3 = n[t_2];
         r_2 = 0;
-        let t_4 = t_3 + 1;
-        if (1 <= t_3) & (t_4 < t_3) {
+        if t_3 == 2147483647 {
             loop {
                 if false { break; }
             }
         }
+        let t_4 = t_3 + 1;
         i = 1;
         while i < t_4 {
             r_2 = i + r_2;

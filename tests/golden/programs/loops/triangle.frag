@@ -37,38 +37,38 @@ void main() {
         uvec4 _e23 = texelFetch(n_texture, ivec2(uvec2(pixel.x, pixel.y)), 0);
         int t = int(_e23.x);
         r = 0;
-        int t_2_ = (t + 1);
-        if (((1 <= t) && (t_2_ < t))) {
+        if ((t == 2147483647)) {
             while(true) {
                 if (false) {
                     break;
                 }
             }
         }
+        int t_2_ = (t + 1);
         i = 1;
         while(true) {
-            int _e35 = i;
-            if ((_e35 < t_2_)) {
+            int _e33 = i;
+            if ((_e33 < t_2_)) {
             } else {
                 break;
             }
             {
-                int _e37 = i;
-                int _e38 = r;
-                r = (_e37 + _e38);
-                int _e41 = i;
-                i = (_e41 + 1);
+                int _e35 = i;
+                int _e36 = r;
+                r = (_e35 + _e36);
+                int _e39 = i;
+                i = (_e39 + 1);
             }
         }
-        int _e44 = r;
-        colours.colour_0_ = uvec4(uint(_e44), 0u, 0u, 0u);
+        int _e42 = r;
+        colours.colour_0_ = uvec4(uint(_e42), 0u, 0u, 0u);
         is_written = true;
     }
-    bool _e51 = is_written;
-    if (!(_e51)) {
+    bool _e49 = is_written;
+    if (!(_e49)) {
         discard;
     }
-    Colours _e53 = colours;
-    _fs2p_location0 = _e53.colour_0_;
+    Colours _e51 = colours;
+    _fs2p_location0 = _e51.colour_0_;
     return;
 }

@@ -34,12 +34,12 @@ fn triangle(@builtin(position) frag_coord: vec4f) -> Colours {
     if (pixel.x < params.size_x) & (pixel.y < params.size_y) {
         let t = i32(textureLoad(n, vec2u(pixel.x, pixel.y), 0).x);
         r = 0;
-        let t_2 = t + 1;
-        if (1 <= t) & (t_2 < t) {
+        if t == 2147483647 {
             loop {
                 if false { break; }
             }
         }
+        let t_2 = t + 1;
         i = 1;
         while i < t_2 {
             r = i + r;

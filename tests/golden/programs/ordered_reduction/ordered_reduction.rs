@@ -58,9 +58,9 @@ pub mod __compose_0 {
     use ::brook::raw::cpu::*;
     pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<2>("compose",
         b"(the encoded IR)",
-        Code::plain(plain));
+        with_lanes!(plain, lanes, 1));
     fn plain(run: &Run) {
-        let map = run.input::<8>(0);
+        let map = run.folded::<8>(0);
         let whole = run.output::<8>(1);
         for row in run.rows(1) {
             for at in run.elements(row) {
@@ -76,6 +76,32 @@ pub mod __compose_0 {
                 record.set::<f32>(0, whole_0);
                 record.set::<f32>(4, whole_1);
                 whole.put(at, record);
+            }
+        }
+    }
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
+    fn lanes(run: &Run) {
+        let map = run.folded::<8>(0);
+        let whole = run.output::<8>(1);
+        for row in run.rows(1) {
+            for spans in run.stretches(row) {
+                for at in spans {
+                    let mut whole_0 = map.load::<f32>(at, 0);
+                    let mut whole_1 = map.load::<f32>(at, 4);
+                    let mut at = at;
+                    while let Some(next) = run.span_after(at) {
+                        at = next;
+                        let t = map.load::<f32>(at, 0);
+                        (whole_0, whole_1,) = (whole_0.mul(t), whole_1.mul_add(t, map.load::<f32>(at,
+                            4)),);
+                    }
+                    for lane in 0..WIDTH {
+                        let mut record = Record::ZERO;
+                        record.set::<f32>(0, whole_0.lane(lane));
+                        record.set::<f32>(4, whole_1.lane(lane));
+                        whole.put(at.lane(lane), record);
+                    }
+                }
             }
         }
     }

@@ -55,7 +55,7 @@ pub mod __sum_0 {
     pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<2>("sum", b"(the encoded IR)",
         with_lanes!(plain, lanes, 1));
     fn plain(run: &Run) {
-        let v = run.input::<4>(0);
+        let v = run.folded::<4>(0);
         let total = run.output::<4>(1);
         for row in run.rows(1) {
             for at in run.elements(row) {
@@ -71,7 +71,7 @@ pub mod __sum_0 {
     }
     #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
     fn lanes(run: &Run) {
-        let v = run.input::<4>(0);
+        let v = run.folded::<4>(0);
         let total = run.output::<4>(1);
         for row in run.rows(1) {
             for spans in run.stretches(row) {

@@ -1,12 +1,15 @@
 //! The fast Fourier transform in one and two dimensions: the host side of `fft.br`.
 
 use anyhow::{Result, ensure};
-use brook::{Context, Float2, Float4, Int2, IntoShape, Shape, Stream};
+use brook::{Context, Domain, Float2, Float4, Int2, IntoShape, Runtime, Shape, Stream};
 use std::f64::consts::TAU;
 
 mod kernels {
     brook::include_br!("fft");
 }
+
+/// The numbers that one group of `radix256` takes.
+const GROUP_LENGTH: usize = 2_048;
 
 /// A plan for transforming streams of complex numbers of one shape.
 pub struct Fft {
@@ -63,20 +66,48 @@ impl Fft {
         ensure!(planned == given, "the FFT was planned for {planned}, and given {given}");
         let buffers = [input.context().stream(given)?, input.context().stream(given)?];
         let mut from = input;
-        for (pass, to) in self.passes.iter().zip(buffers.iter().cycle()) {
-            pass.run(is_inverse, from, to)?;
+        for (passes, to) in self.launches(input.context()).zip(buffers.iter().cycle()) {
+            match passes {
+                [first, second] => first.run_with(second, is_inverse, from, to)?,
+                _ => passes[0].run(is_inverse, from, to)?,
+            }
             from = to;
         }
         Ok(from.clone())
     }
+
+    /// The passes of each launch. Where groups are fast, those of radix 16 go in pairs.
+    fn launches(&self, cx: &Context) -> impl Iterator<Item = &[Pass]> {
+        let is_long_line = self.shape.rank() == 1 && self.shape.len() >= GROUP_LENGTH;
+        let may_pair = is_long_line && cx.runtime() == Runtime::Compute;
+        let pairs = self.passes.iter().filter(|pass| may_pair && pass.radix == 16).count() / 2;
+        let (single, paired) = self.passes.split_at(self.passes.len() - 2 * pairs);
+        single.chunks(1).chain(paired.chunks(2))
+    }
 }
 
 impl Pass {
-    fn run(&self, is_inverse: bool, x: &Stream<Float2>, to: &Stream<Float2>) -> brook::Result<()> {
-        let is_along_rows = self.axis + 1 == to.shape().rank();
+    /// What the kernels need to know of it.
+    fn constants(&self, is_inverse: bool, shape: Shape) -> kernels::Pass {
         let (sign, scale) = if is_inverse { (1.0, 1.0 / self.radix as f32) } else { (-1.0, 1.0) };
-        let axis = if is_along_rows { Int2::new(1, 0) } else { Int2::new(0, 1) };
-        let pass = kernels::Pass { axis, spacing: self.bits_left as i32, sign, scale };
+        let axis = if self.axis + 1 == shape.rank() { Int2::new(1, 0) } else { Int2::new(0, 1) };
+        kernels::Pass { axis, spacing: self.bits_left as i32, sign, scale }
+    }
+
+    fn run_with(
+        &self,
+        next: &Pass,
+        is_inverse: bool,
+        x: &Stream<Float2>,
+        to: &Stream<Float2>,
+    ) -> brook::Result<()> {
+        let [first, second] = [self, next].map(|pass| pass.constants(is_inverse, to.shape()));
+        let (domain, teams) = (Domain::new().size([to.len() / 16]), (to.len() / 256) as i32);
+        kernels::on_domain::radix256(domain, first, second, teams, &self.roots, &next.roots, x, to)
+    }
+
+    fn run(&self, is_inverse: bool, x: &Stream<Float2>, to: &Stream<Float2>) -> brook::Result<()> {
+        let pass = self.constants(is_inverse, to.shape());
         let y = (0..self.radix).map(|k| self.part(to, k)).collect::<brook::Result<Vec<_>>>()?;
         let roots = &self.roots;
         match self.radix {

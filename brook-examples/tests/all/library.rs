@@ -1,7 +1,7 @@
 //! The FFT and the solver, in the cases that the examples do not reach.
 
 use crate::on_each_back_end;
-use brook::{Float2, Stream};
+use brook::{Float2, Runtime, Stream};
 use brook_examples::fft::Fft;
 use brook_examples::solver::{self, ConjugateGradients};
 use std::f32::consts::TAU;
@@ -23,13 +23,34 @@ fn an_impulse_has_a_spiral_spectrum_in_every_radix() {
 }
 
 #[test]
-fn an_fft_is_one_call_for_every_four_bits() {
+fn a_long_line_has_a_spiral_spectrum_and_comes_back() {
+    on_each_back_end(|cx| {
+        for len in [2_048, 1 << 16] {
+            let (fft, impulse) = (Fft::new(cx, len)?, cx.stream(len)?);
+            impulse.slice(777..778)?.upload(&[Float2::new(1.0, 0.0)])?;
+            let spectrum = fft.forward(&impulse)?;
+            for (i, found) in spectrum.to_vec()?.into_iter().enumerate() {
+                let angle = -TAU * (777 * i % len) as f32 / len as f32;
+                assert!(
+                    (found - Float2::new(angle.cos(), angle.sin())).length() < 1e-5,
+                    "element {i} of {len}"
+                );
+            }
+            let mut pairs = fft.inverse(&spectrum)?.to_vec()?.into_iter().zip(impulse.to_vec()?);
+            assert!(pairs.all(|(found, expected)| (found - expected).length() < 1e-5), "{len}");
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn an_fft_is_one_call_for_every_four_bits_or_with_groups_eight() {
     on_each_back_end(|cx| {
         let (fft, signal) =
             (Fft::new(cx, 4096)?, cx.stream_from(4096, &[Float2::splat(1.0); 4096])?);
         let before = cx.stats().calls;
         assert_eq!(fft.forward(&signal)?.to_vec()?[0], Float2::splat(4096.0));
-        assert_eq!(cx.stats().calls - before, 3);
+        assert_eq!(cx.stats().calls - before, if cx.runtime() == Runtime::Compute { 2 } else { 3 });
         assert!(fft.forward(&cx.stream(2048)?).is_err());
         Ok(())
     });

@@ -68,9 +68,9 @@ pub(crate) enum Fusion {
     Elementwise,
     /// A gather array may be [fused](Arg::Fused) too. The node's footprint then has its neighbourhood.
     Stencil,
-    /// Some kernels reduce each row of this domain to one element, and later ones read that for every
-    /// element of the row. An output with one element for each row gets what all of them agree on.
-    Rows(Axes),
+    /// Some kernels reduce each line along an axis of a domain to one element, and later ones read that
+    /// for every element of the line. An output with one element for each line gets what all of them agree on.
+    Lines { domain: Axes, axis: u8 },
 }
 
 /// The leading nodes of a launch that is fused through gathers or reductions.
@@ -114,11 +114,13 @@ pub(crate) struct Node {
     pub args: Vec<Arg>,
     /// Under [`Fusion::Stencil`], which neighbours it reads, if it has gather arrays.
     pub footprint: Option<Arc<Footprint>>,
+    /// Under [`Fusion::Lines`], the axis of the lines.
+    pub reduced_axis: u8,
 }
 
 impl Node {
     pub fn new(program: &Arc<Program>, args: Vec<Arg>) -> Node {
-        Node { program: program.clone(), args, footprint: None }
+        Node { program: program.clone(), args, footprint: None, reduced_axis: 0 }
     }
 }
 

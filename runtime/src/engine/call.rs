@@ -4,7 +4,7 @@ use super::bind::{Argument, Bound, Target};
 use super::fuse::{Plan, merges_axes, with_axes};
 use super::version::Operand;
 use super::{Engine, Handle, Snapshot, State, Version, messages};
-use crate::backend::{Arg, Extent, Fill, Node, Region, Storage, Work};
+use crate::backend::{Arg, Extent, Fill, Fusion, Node, Region, Storage, Work};
 use crate::program::Program;
 use crate::shape::count;
 use crate::{Domain, Result, Shape};
@@ -58,8 +58,8 @@ impl Engine {
         let specialised = self.specialised(program, &bound, extent);
         let program =
             specialised.as_ref().inspect(|it| self.note_specialised(it)).unwrap_or(program);
-        if self.may_defer(program, &bound, extent) {
-            return self.defer_bound(program, bound, extent);
+        if let Some(fusion) = self.deferral(program, &bound, extent) {
+            return self.defer_bound(program, bound, extent, fusion);
         }
         self.limit_fusion(program, &bound.operands, &extent)?;
         self.note_immediate(program);
@@ -79,22 +79,32 @@ impl Engine {
             .then(|| program.specialised(|it| bound.operands[it.index()].constant()))?
     }
 
-    fn may_defer(&self, program: &Program, bound: &Bound, extent: Extent) -> bool {
-        let is_row_by_row = || self.may_defer_reduction(extent.domain, bound.targets[0].shape.axes);
-        self.options.fuse
+    /// What a call needs of the launch that it joins, if it may be deferred.
+    fn deferral(&self, program: &Program, bound: &Bound, extent: Extent) -> Option<Fusion> {
+        let may_defer = self.options.fuse
             && program.is_deferrable
             && extent.is_whole()
             && bound.targets.iter().all(|target| target.is_whole)
-            && (!program.ir.is_reduction() || is_row_by_row())
-            && self.backend.refuses_kernel(program).is_none()
+            && self.backend.refuses_kernel(program).is_none();
+        match program.ir.is_reduction() {
+            _ if !may_defer => None,
+            true => self.fusion_of_reduction(extent.domain, bound.targets[0].shape.axes),
+            false => Some(Fusion::Elementwise),
+        }
     }
 
-    fn defer_bound(&mut self, program: &Arc<Program>, bound: Bound, extent: Extent) -> Result<()> {
+    fn defer_bound(
+        &mut self,
+        program: &Arc<Program>,
+        bound: Bound,
+        extent: Extent,
+        fusion: Fusion,
+    ) -> Result<()> {
         let version = |target: &Target| {
             Version::new(&program.layouts[target.param], target.shape, State::Zeros)
         };
         let versions: SmallVec<[_; 2]> = bound.targets.iter().map(version).collect();
-        self.defer(program, extent.domain, bound.operands, &versions)?;
+        self.defer(program, extent.domain, fusion, bound.operands, &versions)?;
         bound
             .targets
             .iter()

@@ -19,9 +19,9 @@ use std::sync::atomic::Ordering::Relaxed;
 const STENCIL_CALLS: u64 = 96;
 /// Or else at so many. It bounds the depth of the graph, which is dropped by recursion.
 const MOST_STENCIL_CALLS: u64 = 192;
-pub(super) const MOST_ROW_CALLS: u64 = 16;
-/// A longer row does not fit the registers of a workgroup.
-const LONGEST_ROW: u32 = 8_192;
+pub(super) const MOST_LINE_CALLS: u64 = 16;
+/// A longer row or column does not fit the registers of a workgroup.
+const LONGEST_LINES: Axes = [8_192, 4_096, 4_096, 4_096];
 
 /// What a deferred call knows of those behind it.
 #[derive(Clone, Copy)]
@@ -36,6 +36,8 @@ pub(super) struct NewCall<'a> {
     pub program: &'a Program,
     pub operands: &'a [Operand],
     pub domain: Axes,
+    /// What it needs by itself.
+    pub fusion: Fusion,
 }
 
 /// An argument that is the result of a deferred call.
@@ -45,8 +47,12 @@ struct Link<'a> {
     producer: Arc<DeferredCall>,
 }
 
-fn one_a_row([_, height, depth, volumes]: Axes) -> Axes {
-    [1, height, depth, volumes]
+/// The fusion that reduces a domain to a target, if that has one element for each row or column.
+fn by_lines(domain: Axes, target: Axes) -> Option<Fusion> {
+    let mut reduced = (0..4).filter(|&axis| domain[axis] != target[axis]);
+    let axis = reduced.next().filter(|_| reduced.next().is_none())?;
+    (target[axis] == 1 && domain[axis] <= LONGEST_LINES[axis])
+        .then_some(Fusion::Lines { domain, axis: axis as u8 })
 }
 
 impl<'a> NewCall<'a> {
@@ -59,43 +65,38 @@ impl<'a> NewCall<'a> {
         })
     }
 
-    /// What the call needs by itself.
-    fn fusion(&self) -> Fusion {
-        if self.program.ir.is_reduction() { Fusion::Rows(self.domain) } else { Fusion::Elementwise }
-    }
-
-    /// Whether it asks where along `.x` it reads an input. A fused one is taken to be at the call's own position.
-    fn asks_column_of(&self, input: ParamId) -> bool {
-        let column = Expr::Position(Frame::Input(input), 0);
+    /// Whether it asks where along an axis it reads an input. A fused one is taken to be at the call's own position.
+    fn asks_position_of(&self, input: ParamId, axis: u8) -> bool {
+        let position = Expr::Position(Frame::Input(input), axis);
         self.program
             .optimised
             .function
-            .any(|stmt| matches!(stmt, Stmt::Let(_, it) if *it == column))
+            .any(|stmt| matches!(stmt, Stmt::Let(_, it) if *it == position))
     }
 
-    /// Whether a call with one element for each row could as well run at any element of that row.
-    fn is_same_along_rows(&self) -> bool {
+    /// Whether a call with one element for each line could as well run at any element of that line.
+    fn is_same_along(&self, axis: u8) -> bool {
         let mut params = self.operands.iter().zip(&self.program.ir.params);
         !self.program.effects.uses_positions
             && params.all(|(operand, param)| match operand {
-                Operand::Read(snapshot) if param.kind == Kind::Input => snapshot.shape.axes[0] == 1,
+                Operand::Read(snapshot) if param.kind == Kind::Input => {
+                    snapshot.shape.axes[usize::from(axis)] == 1
+                }
                 _ => true,
             })
     }
 }
 
 impl Engine {
-    /// Whether a reduction of a domain to a target may wait for the calls that repeat its result.
-    pub(super) fn may_defer_reduction(&self, domain: Axes, target: Axes) -> bool {
-        target == one_a_row(domain)
-            && (2..=LONGEST_ROW).contains(&domain[0])
-            && self.backend.fuses(Fusion::Rows(domain))
+    /// The fusion in which a reduction may wait for the calls that repeat its result, if there is one.
+    pub(super) fn fusion_of_reduction(&self, domain: Axes, target: Axes) -> Option<Fusion> {
+        by_lines(domain, target).filter(|&fusion| self.backend.fuses(fusion))
     }
 
     /// Stores the results that a call cannot be fused with, and gives the chain that it then ends.
     pub(super) fn join_chain(&mut self, call: &NewCall) -> Result<Chain> {
         let offers = call.links().filter_map(|link| self.fusion_through(&link, call).ok());
-        let mut fusions = [call.fusion()].into_iter().chain(offers);
+        let mut fusions = [call.fusion].into_iter().chain(offers);
         match fusions.find(|&it| it != Fusion::Elementwise) {
             Some(fusion) => {
                 self.store_misfits(call, fusion).and_then(|()| self.shorten(call, fusion))
@@ -108,10 +109,10 @@ impl Engine {
     }
 
     fn store_misfits(&mut self, call: &NewCall, fusion: Fusion) -> Result<()> {
-        let is_one_a_row = matches!(fusion, Fusion::Rows(domain) if domain != call.domain);
+        let is_one_a_line = matches!(fusion, Fusion::Lines { domain, .. } if domain != call.domain);
         for link in call.links() {
             let obstacle = match self.fusion_through(&link, call) {
-                Ok(own) if own == fusion || (own == Fusion::Elementwise && !is_one_a_row) => {
+                Ok(own) if own == fusion || (own == Fusion::Elementwise && !is_one_a_line) => {
                     continue;
                 }
                 other => other.err().unwrap_or(Obstacle::OtherFusion),
@@ -128,7 +129,7 @@ impl Engine {
         let most = match fusion {
             Fusion::Stencil if program == call.program.id => STENCIL_CALLS,
             Fusion::Stencil => MOST_STENCIL_CALLS,
-            _ => MOST_ROW_CALLS,
+            _ => MOST_LINE_CALLS,
         };
         if self.deferred.next_number() - number >= most {
             let producers: SmallVec<[_; 4]> = call.links().map(|link| link.producer).collect();
@@ -141,7 +142,7 @@ impl Engine {
         let own = (self.deferred.next_number(), call.program.id);
         match call.links().map(|link| link.producer.chain.first).min() {
             Some(first) => Chain { fusion, first },
-            None => Chain { fusion: call.fusion(), first: own },
+            None => Chain { fusion: call.fusion, first: own },
         }
     }
 
@@ -154,13 +155,15 @@ impl Engine {
         }
         match behind {
             _ if !link.snapshot.is_whole() => Err(Obstacle::View),
-            Fusion::Rows(_) if is_gather => Err(Obstacle::OtherFusion),
+            Fusion::Lines { .. } if is_gather => Err(Obstacle::OtherFusion),
             _ if is_gather => self.stencil_through(link, call),
-            Fusion::Rows(_) if shape != call.domain && call.asks_column_of(link.param) => {
+            Fusion::Lines { axis, .. }
+                if shape != call.domain && call.asks_position_of(link.param, axis) =>
+            {
                 Err(Obstacle::Resized)
             }
-            Fusion::Rows(domain) if domain == call.domain => Ok(behind),
-            Fusion::Rows(_) if !call.is_same_along_rows() => Err(Obstacle::OtherFusion),
+            Fusion::Lines { domain, .. } if domain == call.domain => Ok(behind),
+            Fusion::Lines { axis, .. } if !call.is_same_along(axis) => Err(Obstacle::OtherFusion),
             _ if shape == call.domain => Ok(behind),
             _ => Err(Obstacle::Resized),
         }

@@ -4,6 +4,7 @@ use super::chain::NewCall;
 use super::version::{DeferredCall, Operand};
 use super::{Engine, State, Version};
 use crate::Result;
+use crate::backend::Fusion;
 use crate::program::Program;
 use crate::shape::Axes;
 use crate::stats::DeferredCount;
@@ -65,10 +66,11 @@ impl Engine {
         &mut self,
         program: &Arc<Program>,
         domain: Axes,
+        fusion: Fusion,
         mut operands: Vec<Operand>,
         outputs: &[Arc<Version>],
     ) -> Result<()> {
-        let chain = self.join_chain(&NewCall { program, operands: &operands, domain })?;
+        let chain = self.join_chain(&NewCall { program, operands: &operands, domain, fusion })?;
         let params = || {
             program
                 .ir

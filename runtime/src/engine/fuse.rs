@@ -2,6 +2,7 @@
 
 use super::chain::NewCall;
 use super::obstacle::Obstacle;
+use super::queue::is_better_unchained;
 use super::version::{DeferredCall, Operand};
 use super::{Engine, Snapshot, State, Version};
 use crate::Result;
@@ -83,13 +84,19 @@ impl Engine {
             })
         };
         for (param, snapshot, producer) in reads() {
-            if stands_alone
-                || program.ir[param].kind != Kind::Input
-                || !snapshot.is_whole()
-                || snapshot.shape.axes != extent.domain
-                || producer.fusion() != Fusion::Elementwise
-            {
-                let call = NewCall { program, operands, domain: extent.domain };
+            let is_elementwise = !stands_alone
+                && program.ir[param].kind == Kind::Input
+                && snapshot.is_whole()
+                && snapshot.shape.axes == extent.domain;
+            if is_elementwise && is_better_unchained(&producer) {
+                self.unchain(&producer)?;
+            } else if !is_elementwise || producer.fusion() != Fusion::Elementwise {
+                let call = NewCall {
+                    program,
+                    operands,
+                    domain: extent.domain,
+                    fusion: Fusion::Elementwise,
+                };
                 if let Some(obstacle) =
                     self.profiler.as_ref().and_then(|_| self.obstacle_to(&call, param))
                 {

@@ -47,7 +47,7 @@ impl Obstacle {
             Obstacle::View => "reads it through a view",
             Obstacle::Resized => "has another shape",
             Obstacle::Reused => "is not the first to need it",
-            Obstacle::OtherFusion => "would mix neighbours with rows, or rows of two shapes",
+            Obstacle::OtherFusion => "would mix neighbours, rows and columns, or two shapes",
             Obstacle::TooLong => "would make too many kernels or streams for one launch",
             Obstacle::NoGain => "would not be faster for it",
             Obstacle::NotPaidBack => "has not yet run often enough to pay for a fused shader",

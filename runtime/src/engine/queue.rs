@@ -1,6 +1,6 @@
 //! Runs a chain that is fused through gathers or reductions, in the passes that the back end chooses.
 
-use super::chain::MOST_ROW_CALLS;
+use super::chain::MOST_LINE_CALLS;
 use super::fuse::Plan;
 use super::obstacle::Obstacle;
 use super::version::DeferredCall;
@@ -38,6 +38,16 @@ fn with_ancestors(roots: &[Call]) -> Vec<Call> {
     }
     calls.sort_by_key(|call| call.number);
     calls
+}
+
+/// Whether the last stencils of a chain should run inside a reader that cannot join it, as a reduction.
+/// That saves storing their result. A time loop gains more from keeping its steps whole.
+pub(super) fn is_better_unchained(end: &Call) -> bool {
+    let mut kernels = FxHashSet::default();
+    let is_new = |call: &Call| !call.program.effects.gathers || kernels.insert(call.program.id);
+    end.fusion() == Fusion::Stencil
+        && !end.was_fused.load(Relaxed)
+        && with_ancestors(std::slice::from_ref(end)).iter().all(is_new)
 }
 
 /// Nothing, if a launch is beyond the limits of the device. A pass is cut from a longer chain, so
@@ -101,7 +111,7 @@ impl Queue {
     }
 
     pub fn extent(&self) -> Extent {
-        Extent::whole(if let Fusion::Rows(domain) = self.fusion {
+        Extent::whole(if let Fusion::Lines { domain, .. } = self.fusion {
             domain
         } else {
             self.calls[0].domain
@@ -122,8 +132,8 @@ impl Queue {
         match self.fusion {
             // The calls that made it a chain of stencils may all have run.
             Fusion::Stencil => self.calls.iter().skip(1).any(|call| call.program.effects.gathers),
-            Fusion::Rows(_) => {
-                all_but_last.any(is_reduction) && self.calls.len() as u64 <= 2 * MOST_ROW_CALLS
+            Fusion::Lines { .. } => {
+                all_but_last.any(is_reduction) && self.calls.len() as u64 <= 2 * MOST_LINE_CALLS
             }
             Fusion::Elementwise => false,
         }
@@ -147,9 +157,9 @@ impl Engine {
         Ok(())
     }
 
-    /// Recent calls that end other chains over the same rows, and so could share their pass.
+    /// Recent calls that end other chains over the same lines, and so could share their pass.
     fn siblings(&self, roots: &[Call]) -> Vec<Call> {
-        let fusion @ Fusion::Rows(_) = roots[0].fusion() else { return Vec::new() };
+        let fusion @ Fusion::Lines { .. } = roots[0].fusion() else { return Vec::new() };
         let own = Queue::new(roots);
         let is_end =
             |call: &Call| call.results().any(|it| it.is_current() && Arc::strong_count(&it) == 2);
@@ -160,7 +170,7 @@ impl Engine {
                     && own.readers.contains_key(&Arc::as_ptr(input))
             })
         };
-        let recent = self.deferred.newest(MOST_ROW_CALLS as usize);
+        let recent = self.deferred.newest(MOST_LINE_CALLS as usize);
         let waiting =
             recent.filter(|call| call.fusion() == fusion && !call.was_fused.load(Relaxed));
         waiting.filter(|call| is_end(call) && shares_data(call)).collect()
@@ -198,8 +208,12 @@ impl Engine {
         let keep = |it: &Version| queue.is_needed(it, last) || queue.expected.contains(&(it as _));
         for call in queue.calls.range(..calls) {
             let node = self.add_call(&mut plan, call, keep)?;
-            if queue.fusion == Fusion::Stencil && call.program.effects.gathers {
-                plan.nodes[node].footprint = Some(call.footprint().clone());
+            match queue.fusion {
+                Fusion::Stencil if call.program.effects.gathers => {
+                    plan.nodes[node].footprint = Some(call.footprint().clone())
+                }
+                Fusion::Lines { axis, .. } => plan.nodes[node].reduced_axis = axis,
+                _ => {}
             }
         }
         Ok(plan)
@@ -227,13 +241,19 @@ impl Engine {
         Ok(())
     }
 
+    /// Stores what a call gathers from or repeats, and so leaves it an ordinary deferred call.
+    pub(super) fn unchain(&mut self, call: &DeferredCall) -> Result<()> {
+        self.limit_fusion(&call.program, &call.operands, &Extent::whole(call.domain))?;
+        call.is_unchained.store(true, Relaxed);
+        Ok(())
+    }
+
     /// Runs leading calls with no more fusion than that of one element with itself.
     fn run_as_usual(&mut self, queue: &mut Queue, calls: usize) -> Result<()> {
         let last = queue.calls[calls - 1].number;
         for _ in 0..calls {
             let call = queue.calls.pop_front().expect("the queue has so many");
-            self.limit_fusion(&call.program, &call.operands, &Extent::whole(call.domain))?;
-            call.is_unchained.store(true, Relaxed);
+            self.unchain(&call)?;
             if call.results().any(|version| queue.is_needed(&version, last)) {
                 self.evaluate(&call)?;
             }

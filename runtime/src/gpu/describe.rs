@@ -53,6 +53,7 @@ pub(super) fn call(node: &Node, optimise: bool) -> Call<'_> {
         shared_bytes: program.needs.shared_bytes,
         tiling: program.tiling(),
         footprint: node.footprint.as_ref(),
+        reduced_axis: node.reduced_axis,
     }
 }
 

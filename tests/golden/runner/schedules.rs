@@ -124,6 +124,7 @@ impl Program {
             shared_bytes: needs(kernel).shared_bytes,
             tiling,
             footprint: None,
+            reduced_axis: 0,
         }
     }
 }

@@ -36,6 +36,13 @@ fn on_compute() {
 }
 
 #[test]
+fn under_each_kind_of_schedule() {
+    if is_available("random schedules", &[("BRT_RUNTIME", "compute")]) {
+        passes("schedules 0..4 compute-tiled-eager compute-tiled-eager-baseline --rotate");
+    }
+}
+
+#[test]
 fn on_fragment() {
     if is_available("random programs on fragment", &[("BRT_RUNTIME", "fragment")]) {
         passes("kernels 8..12 fragment");

@@ -231,7 +231,8 @@ pub fn column_gaps(bench: &Bench) -> Result<Row> {
         let t = cx.stream([side, side])?;
         kindred::gap(&x, &y, &t)?;
         kindred::scaled(&t, &y, &t)?;
-        kindred::greatest_into(&t, &row)
+        kindred::greatest_into(&t, &row)?;
+        row.evaluate()
     };
     let gap = |at: usize| f64::from(xs[at] - ys[at]).abs() / (1.0 + f64::from(ys[at]).abs());
     run()?;

@@ -37,7 +37,7 @@ fn rows_are_tiled_only_where_a_loop_shares_loads_between_them() {
         lanes(&format!(
             "kernel void k(int n, float a[][], float b[][], out float c<>) {{
                 int2 p = instance().xy;
-                for (int k = 0; k < {count}; k++) c = max(c, a[p.y][k] + b[k][{column}]);
+                for (int k = 0; k < {count}; k++) c += max(a[p.y][k], b[k][{column}]);
             }}"
         ))
         .unwrap()

@@ -51,6 +51,8 @@ pub struct Call<'a> {
     pub tiling: &'a Tiling,
     /// Which neighbours it reads. It is only needed where calls gather from each other's results.
     pub footprint: Option<&'a Arc<Footprint>>,
+    /// The axis that it reduces. It is only needed where a map reduces its rows or columns on the way.
+    pub reduced_axis: u8,
 }
 
 /// The positions that a pass covers.
@@ -200,8 +202,8 @@ impl<'a> Calls<'a> {
             + passed_on.max(distinct(self.args, &|it| has_role(it, true)))
     }
 
-    /// Whether they are a map that reduces its rows on the way.
-    pub(super) fn reduce_rows(&self) -> bool {
+    /// Whether they are a map that reduces its rows or columns on the way.
+    pub(super) fn reduce_lines(&self) -> bool {
         self.task == Task::Map && self.calls.iter().any(|call| call.kernel.is_reduction())
     }
 

@@ -36,7 +36,7 @@ pub fn window_length(calls: &Calls, shapes: &Shapes) -> Option<u32> {
     }
     let flat = calls.operands.iter().filter(|operand| calls.is_flat(operand, shapes));
     1u32.checked_shl(flat.filter_map(Operand::stream).map(|it| it.memory.pieces().1).min()?)
-        .filter(|_| !calls.reduce_rows() && !calls.are_stencils())
+        .filter(|_| !calls.reduce_lines() && !calls.are_stencils())
 }
 
 /// A part of a step of a reduction, cut from its outermost axis.

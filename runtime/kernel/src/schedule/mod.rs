@@ -15,13 +15,13 @@ mod buffers;
 mod calls;
 mod dispatch;
 mod fragment;
+mod lines;
 mod lower;
 mod map;
 mod print;
 mod profile;
 mod push;
 mod reduction;
-mod rows;
 mod scatter_add;
 mod staging;
 mod stencil;
@@ -95,8 +95,8 @@ pub fn schedule(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Result<Sch
         return map::in_groups(calls.last(), sides, shapes, profile);
     }
     Ok(match calls.task {
-        Task::Map if calls.reduce_rows() => {
-            rows::schedule(calls, shapes, profile).expect("`first_pass` has found that they fit")
+        Task::Map if calls.reduce_lines() => {
+            lines::schedule(calls, shapes, profile).expect("`first_pass` has found that they fit")
         }
         Task::Map if calls.are_stencils() => {
             stencil::schedule(calls, shapes, profile).ok_or(OverLimit::Halo)?
@@ -108,12 +108,12 @@ pub fn schedule(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Result<Sch
     })
 }
 
-/// How to begin a chain of calls that gather from each other's results, or that reduce rows. It is
+/// How to begin a chain of calls that gather from each other's results, or that reduce lines. It is
 /// `None` if they had better all run as usual.
 pub fn first_pass(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Option<FirstPass> {
-    let pass = match calls.reduce_rows() {
+    let pass = match calls.reduce_lines() {
         true => {
-            rows::schedule(calls, shapes, profile).map(|_| FirstPass::once(calls.calls.len()))?
+            lines::schedule(calls, shapes, profile).map(|_| FirstPass::once(calls.calls.len()))?
         }
         false if calls.are_stencils() => stencil::first_pass(calls, shapes, profile)?,
         false => return None,
@@ -126,7 +126,7 @@ pub fn first_pass(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Option<F
 
 /// How many ways there are to run a map. They all give the same bits.
 pub fn alternatives(calls: &Calls, shapes: &Shapes, profile: &Profile) -> usize {
-    if calls.task != Task::Map || calls.reduce_rows() || calls.last().effects.has_groups {
+    if calls.task != Task::Map || calls.reduce_lines() || calls.last().effects.has_groups {
         1
     } else if calls.are_stencils() {
         stencil::ALTERNATIVES

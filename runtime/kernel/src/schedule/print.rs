@@ -75,6 +75,9 @@ impl Schedule {
             Mapping::Rows { members, run, runs } => {
                 format!("a row to each team of {members}, which hold {runs} runs of {run}")
             }
+            Mapping::Columns { members, stretch, .. } => {
+                format!("a column to each team of {members}, which hold {stretch} elements")
+            }
             Mapping::Binned { run, turns, words } => {
                 format!("{turns} runs of {run}, added into {words} words of bins by workgroup")
             }

@@ -8,7 +8,7 @@ use crate::ir::{Kind, Layout};
 use crate::shader::{Arg, Mapping, THREADS};
 
 /// Elements that an invocation folds on its own.
-const CHUNK: u32 = 64;
+pub(super) const CHUNK: u32 = 64;
 /// Elements that a member of a team folds.
 const SHARE: u32 = 32;
 /// As `SHARE`, where they have to be consecutive: neighbours then read further apart.

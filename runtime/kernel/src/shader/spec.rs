@@ -159,6 +159,15 @@ pub enum Mapping {
         /// The runs of each member, which lie as many apart as there are members.
         runs: u8,
     },
+    /// The same for a column.
+    Columns {
+        /// The axis that it runs along.
+        axis: u8,
+        /// The invocations in a team.
+        members: u8,
+        /// The consecutive elements of each member.
+        stretch: u8,
+    },
 }
 
 impl Mapping {

@@ -2,6 +2,7 @@
 
 mod buffers;
 mod dispatch;
+mod first_launch;
 mod fold;
 mod mapping;
 mod pack;
@@ -38,6 +39,7 @@ pub(super) struct Compute {
     pub gpu: Gpu,
     pool: Pool<u64, Buffer>,
     kernels: Kernels,
+    launched: first_launch::Launched,
     /// The word that a shader sets when one of its loops is cut short.
     fault: Arc<Buffer>,
     staging: transfer::Staging,
@@ -51,6 +53,7 @@ impl Compute {
         Compute {
             pool: Pool::new(&gpu.counters),
             kernels: Kernels::default(),
+            launched: first_launch::Launched::new(&gpu.options),
             fault: Arc::new(Buffer::new(&gpu.connection.device, &gpu.pipelines, 16)),
             staging: transfer::Staging::default(),
             most_bindings: gpu.profile.limits.storage_buffers,
@@ -65,7 +68,10 @@ impl Compute {
             Work::Map(launch) if !variable_outputs(launch.last()).is_empty() => {
                 return self.push(launch);
             }
-            Work::Map(launch) => self.run(&Pass::of(launch, Task::Map)),
+            Work::Map(launch) => {
+                let schedule = self.first_schedule(launch);
+                self.run(&Pass { schedule: schedule.as_ref(), ..Pass::of(launch, Task::Map) })
+            }
             Work::Reduce(launch) => reduce(self, launch.clone()),
             Work::Copy { from, to } => self.copy(from, to),
             Work::Scan { from, to, inclusive } => {

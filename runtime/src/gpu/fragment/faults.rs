@@ -26,6 +26,7 @@ impl Fragment {
             (self.scratch(&flags.storage.layout, [1; 4])?, Extent::whole(flags.extents));
         let node = Node {
             footprint: None,
+            reduced_axis: 0,
             program: greatest_byte(&mut self.kernels),
             args: vec![Arg::Region(flags), Arg::Region(fault_byte.clone())],
         };

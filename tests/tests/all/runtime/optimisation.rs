@@ -116,7 +116,8 @@ pub(super) fn shader_of(
     let folder =
         std::env::temp_dir().join(format!("brook-dump-{}-{runtime}-{name}", std::process::id()));
     let cx = start(runtime, |options| {
-        (options.dump, options.limits.as_hardware) = (Some(folder.clone()), true)
+        options.dump = Some(folder.clone());
+        (options.limits.as_hardware, options.limits.always_fuses) = (true, true);
     })?;
     let (a, r) = (cx.stream([64, 64]).unwrap(), cx.stream([64, 64]).unwrap());
     calls(&cx, &a, &r).and_then(|()| r.evaluate()).unwrap();
@@ -160,10 +161,11 @@ fn a_matrix_product_loads_a_row_and_a_column_for_a_whole_tile() {
     let count = |text: &str| shader.matches(text).count();
     assert_eq!(
         (count("var<workgroup>"), count("array<vec4<i32>, "), count("c[")),
-        (2, 2, 64),
+        (2, 2, 16),
         "{shader}"
     );
-    assert!(count("a[") + count("b[") < count(" * ") / 8, "a load serves many products:\n{shader}");
+    let loads = shader.lines().filter(|line| line.trim_start().starts_with("ahead")).count();
+    assert!((1..count(" * ") / 16).contains(&loads), "a load serves many products:\n{shader}");
 }
 
 #[test]
@@ -171,7 +173,7 @@ fn only_loops_that_may_be_endless_are_guarded() {
     for runtime in GPUS {
         let tests_allowance = |line: &str| line.trim_start().starts_with("if !(turns");
         let is_guarded = |shader: String| shader.lines().any(tests_allowance);
-        let counted = shader_of(runtime, "churn", |cx, _, _| kernels::churn(9, &cx.stream(4)?))
+        let counted = shader_of(runtime, "churn", |cx, _, _| kernels::churn(99, &cx.stream(4)?))
             .map(is_guarded);
         let open = shader_of(runtime, "collatz", |cx, _, r| {
             kernels::collatz(&cx.stream_from(1, &[6])?, r)

@@ -89,7 +89,7 @@ impl Generator<'_> {
                 let slot = generator.builder.bitcast(slot, Ty::I32);
                 let later =
                     slots.iter().map(|&array| generator.builder.item(array, slot)).collect();
-                generator.add_to(&total, later);
+                generator.add_to(generator.last(), &total, later);
                 publish(generator);
             });
         });
@@ -173,9 +173,11 @@ impl Generator<'_> {
                     .iter()
                     .zip(&elements[0])
                     .for_each(|(&var, &value)| generator.builder.set(var, value)),
-                false => generator.add_to(&total, elements[0].clone()),
+                false => generator.add_to(generator.last(), &total, elements[0].clone()),
             });
-            elements[1..].iter().for_each(|element| generator.add_to(&total, element.clone()));
+            elements[1..]
+                .iter()
+                .for_each(|element| generator.add_to(generator.last(), &total, element.clone()));
         };
         let (zero, batches) = (self.builder.constant(0u32), self.builder.div(segment.runs, batch));
         self.count("batch", zero, batches, |generator, nth| {
@@ -214,9 +216,9 @@ impl Generator<'_> {
             .collect()
     }
 
-    fn add_to(&mut self, total: &[Var], later: Vec<Value>) {
+    pub(super) fn add_to(&mut self, node: usize, total: &[Var], later: Vec<Value>) {
         let earlier = total.iter().map(|&var| self.builder.get(var)).collect();
-        let both = self.combine(self.last(), earlier, later);
+        let both = self.combine(node, earlier, later);
         total.iter().zip(both).for_each(|(&var, value)| self.builder.set(var, value));
     }
 

@@ -22,6 +22,7 @@ impl Generator<'_> {
             Mapping::Teams { .. }
             | Mapping::Stencil(_)
             | Mapping::Rows { .. }
+            | Mapping::Columns { .. }
             | Mapping::Binned { .. } => {
                 unreachable!("these find their own points")
             }

@@ -1,6 +1,8 @@
 //! Entry points: a mapping finds each invocation's points, and a task says what to do there.
 
+mod columns;
 mod fold;
+mod lines;
 mod mapping;
 mod pool;
 mod push;
@@ -26,6 +28,9 @@ pub(super) fn build(generator: &mut Generator) {
         Mapping::Stencil(ref stencil) => generator.stencil(stencil),
         Mapping::Rows { members, run, runs } => {
             generator.rows(members.into(), run.into(), runs.into())
+        }
+        Mapping::Columns { axis, members, stretch } => {
+            generator.columns(axis, members.into(), stretch.into())
         }
         Mapping::Binned { run, turns, words } => {
             generator.add_through_bins(run.into(), turns.into(), words)

@@ -7,11 +7,12 @@ use brook::Profile;
 /// The name of a kind, and how to tell it from a note of the profile.
 type Kind = (&'static str, fn(&str) -> bool);
 
-const KINDS: [Kind; 10] = [
+const KINDS: [Kind; 11] = [
     ("one step of stencils", |note| is_stencil(note) && note.starts_with("ran as 1 x")),
     ("several steps of stencils", |note| is_stencil(note) && !note.starts_with("ran as 1 x")),
     ("sweeps", |note| note.contains("plane by plane")),
     ("rows in registers", |note| note.contains("a row to each team")),
+    ("columns in registers", |note| note.contains("a column to each team")),
     ("staged products", |note| is_staged(note) && !note.contains("blocks of 1 x 1,")),
     ("staged rows", |note| is_staged(note) && note.contains("blocks of 1 x 1,")),
     ("segments", |note| note.contains("segments read through")),

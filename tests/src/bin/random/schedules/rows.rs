@@ -1,4 +1,4 @@
-//! Calls that reduce rows, work on the results, and repeat them along the rows.
+//! Calls that reduce rows or columns, work on the results, and repeat them.
 
 use super::draft::{Draft, subscripted};
 use super::element::Term;
@@ -10,15 +10,16 @@ use crate::program::{Argument, Call, Step};
 #[rustfmt::skip]
 const BOUNDS: &[&[usize]] = &[
     &[12, 300], &[40, 70], &[70, 9, 5], &[300, 37], &[600, 3, 2, 3], &[1_100, 11], &[2_000], &[5_000, 3],
-    &[9_000, 2],
+    &[9_000, 2], &[5, 4_200],
 ];
 
 /// Ways to take a scalar `V` into a total `T`. The last depends on the order.
 const OF_FLOATS: &[&str] = &["T += V;", "T += V;", "T = max(T, V);", "T = c * T + V;"];
 const OF_INTEGERS: &[&str] = &["T += V;", "T ^= V;", "T = min(T, V);", "if (V & 1) T = V;"];
 
-/// Streams of whole rows, and streams with an element for each row.
+/// Streams of whole lines along an axis, and streams with an element for each line.
 struct Table {
+    axis: usize,
     whole: Vec<Stream>,
     totals: Vec<Stream>,
 }
@@ -26,8 +27,9 @@ struct Table {
 impl Drawing {
     pub(super) fn calls_on_rows(&mut self) -> Result<()> {
         let (extents, element) = (self.extents(BOUNDS), self.element()?);
+        let axis = if self.random.one_in(2) { 0 } else { self.random.below(extents.rank) };
         let mut table =
-            Table { whole: vec![self.stream_or_view(&element, extents)], totals: vec![] };
+            Table { axis, whole: vec![self.stream_or_view(&element, extents)], totals: vec![] };
         let mut body = vec![Step::Call(self.reduction(&mut table)?)];
         for _ in 0..self.random.pick(&[1, 2, 2, 3, 3, 4, 6, 9]) {
             body.push(self.step_on_rows(&mut table)?);
@@ -54,7 +56,7 @@ impl Drawing {
     fn reduction(&mut self, table: &mut Table) -> Result<Call> {
         let input = self.recent(&table.whole);
         let (target, element) =
-            (self.result(&input.element, input.extents.with(0, 1)), &input.element);
+            (self.result(&input.element, input.extents.with(table.axis, 1)), &input.element);
         let (name, ty, body) = (self.kernel_name(), element.name, self.combination(&input));
         let source =
             format!("reduce void {name}(float c, {ty} v<>, reduce {ty} t<>) {{ {body} }}\n");

@@ -20,6 +20,18 @@ fn a_product_of_odd_sizes_needs_no_copy_of_its_arrays() -> Result<()> {
 }
 
 #[test]
+fn a_product_gets_its_large_shader_for_its_second_launch() -> Result<()> {
+    let Some(cx) = start(Runtime::Compute, |options| options.limits.as_hardware = true) else {
+        return Ok(());
+    };
+    let launch = || Ok((product(&cx, [67, 45, 131])?, cx.stats().pipelines));
+    let [first, second, third]: [Result<_>; 3] = [launch(), launch(), launch()];
+    let (bits, pipelines) = first?;
+    assert!(pipelines == 1 && second? == (bits.clone(), 2) && third? == (bits, 2));
+    Ok(())
+}
+
+#[test]
 fn a_batch_may_have_other_layouts_operators_and_bounds() -> Result<()> {
     agrees_in(1, &[2], |cx| {
         let (a, b) = (noisy(cx, 1, [3, 40, 35])?, noisy(cx, 2, [3, 41, 38])?);

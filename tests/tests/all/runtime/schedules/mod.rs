@@ -3,8 +3,8 @@
 //! `ALTERNATIVES=N` tries the first `N` schedules of each launch, in place of a few.
 
 mod cpu_tiles;
+mod lines;
 mod loops;
-mod rows;
 mod stencils;
 
 mod kernels {

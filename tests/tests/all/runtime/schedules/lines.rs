@@ -1,11 +1,15 @@
-//! Calls that are fused through the reductions of rows.
+//! Calls that are fused through the reductions of rows or columns.
 
 use super::{Seen, agrees, agrees_in, kernels, noisy, seen};
-use brook::{Context, Result};
+use brook::{Context, IntoShape, Result};
 
-fn softmax(cx: &Context, shape @ [rows, _]: [usize; 2]) -> Result<Seen> {
+fn softmax<const N: usize>(cx: &Context, shape: [usize; N], axis: usize) -> Result<Seen>
+where
+    [usize; N]: IntoShape,
+{
     let (x, e, y) = (noisy(cx, 1, shape)?, cx.stream(shape)?, cx.stream(shape)?);
-    let (top, total) = (cx.stream([rows, 1])?, cx.stream([rows, 1])?);
+    let one_a_line: [usize; N] = std::array::from_fn(|it| if it == axis { 1 } else { shape[it] });
+    let (top, total) = (cx.stream(one_a_line)?, cx.stream(one_a_line)?);
     kernels::greatest_into(&x, &top)?;
     kernels::shifted_exp(&x, &top, &e)?;
     kernels::sum_into(&e, &total)?;
@@ -16,14 +20,21 @@ fn softmax(cx: &Context, shape @ [rows, _]: [usize; 2]) -> Result<Seen> {
 #[test]
 fn reducing_and_repeating_is_one_launch_for_rows_of_any_length() -> Result<()> {
     for shape in [[300, 7], [37, 32], [19, 301], [5, 1_000], [3, 4_099], [1, 520]] {
-        agrees_in(1, &[], |cx| softmax(cx, shape))?;
+        agrees_in(1, &[], |cx| softmax(cx, shape, 1))?;
     }
     Ok(())
 }
 
 #[test]
+fn columns_along_any_axis_are_one_launch_too() -> Result<()> {
+    agrees_in(1, &[], |cx| softmax(cx, [7, 300], 0))?;
+    agrees_in(1, &[], |cx| softmax(cx, [2, 130, 37], 1))?;
+    agrees_in(1, &[], |cx| softmax(cx, [5, 3, 11], 0))
+}
+
+#[test]
 fn a_row_that_is_too_long_is_reduced_on_its_own() -> Result<()> {
-    agrees_in(3, &[], |cx| softmax(cx, [2, 9_000]))
+    agrees_in(3, &[], |cx| softmax(cx, [2, 9_000], 1))
 }
 
 #[test]

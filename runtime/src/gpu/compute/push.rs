@@ -15,7 +15,7 @@ type Pushed = Vec<Option<(Region, Option<Region>)>>;
 impl Compute {
     pub(super) fn push(&mut self, launch: &Launch) -> Result<Vec<Option<Storage>>> {
         let (outputs, counting) = (variable_outputs(launch.last()), Pass::of(launch, Task::Count));
-        let schedule = self.schedule(&mut self.describe(&counting))?;
+        let schedule = self.schedule(&self.describe(&counting))?;
         let counts = self.count_pushes(launch, outputs.len(), &schedule)?;
         let pushed = self.room_for_values(launch, counts, &outputs)?;
         // With nothing pushed the kernel still has its other outputs to store.

@@ -14,10 +14,11 @@ use std::{env, fs};
 
 fn main() {
     println!("cargo::rerun-if-changed=kernels");
-    brcc::Build::new().files(entries(Path::new("kernels"))).allow("warnings").compile();
+    let out = PathBuf::from(env::var_os("OUT_DIR").unwrap());
+    let files = entries(Path::new("kernels")).into_iter().filter(|path| path.is_file());
+    brcc::Build::new().files(files).allow("warnings").compile();
 
     println!("cargo::rerun-if-changed=conformance");
-    let out = PathBuf::from(env::var_os("OUT_DIR").unwrap());
     if cfg!(feature = "random") {
         random::compile(&out);
     }
@@ -40,6 +41,9 @@ fn main() {
         writeln!(modules, "mod {module} {{ {contents} }}").unwrap();
         writeln!(table, "    ({name:?}, {module}::main),").unwrap();
     }
+    // `include_br!()` brings in the files of the last build.
+    let sharing = ["kernels/additions/additions.br", "kernels/additions/other/other.br"];
+    brcc::Build::new().files(sharing).deny("warnings").compile();
     let index = out.join("programs.rs");
     fs::write(index, format!("{modules}const PROGRAMS: &[(&str, fn())] = &[\n{table}];\n"))
         .unwrap();

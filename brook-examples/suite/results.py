@@ -7,6 +7,7 @@ from typing import NamedTuple
 # Relative. Integers must agree exactly.
 DEFAULT_TOLERANCE = 1e-4
 TOLERANCES = {"life": 1e-12, "sha256": 0.0, "stereo": 1e-12, "seams": 1e-12}
+TOLERANCES |= {"histogram": 1e-12, "philox_blocks": 1e-12}
 NOT_IN_MEAN = {"overhead"}
 
 

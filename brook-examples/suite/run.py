@@ -1,6 +1,7 @@
 """Builds and runs the suite and its peers, checks the checksums, and prints the table."""
 
 import argparse
+import functools
 import importlib.util
 import os
 import subprocess
@@ -15,7 +16,8 @@ ROOT = SUITE.parents[1]
 BUILT = ROOT / "target" / "suite"
 
 # The Brook programs that each peer's source stands for.
-PROGRAMS = {"peers": ["dense", "grids", "pointwise", "irregular"], "held_out": ["held_out"]}
+PROGRAMS = {"peers": ["dense", "grids", "pointwise", "irregular"]}
+PROGRAMS |= {"held_out": ["held_out"], "additions": ["additions"]}
 PEER_NAMES = {"cuda": "CUDA", "openmp": "OpenMP"}
 PEER_COMPILERS = {
     "cuda": ["nvcc", "-std=c++17", "-O3", "-arch=native", "--use_fast_math"],
@@ -30,7 +32,10 @@ def parse_options() -> argparse.Namespace:
     add("workloads", nargs="*", help="run only these")
     add("--peer", choices=PEER_NAMES, help="by default, openmp if BRT_RUNTIME is cpu, else cuda")
     add("--size", choices=["full", "medium", "small"], help="by default, medium beside openmp")
-    add("--held-out", action="store_true", help="run the held-out workloads instead")
+    parser.set_defaults(source="peers")
+    instead = functools.partial(add, dest="source", action="store_const")
+    instead("--held-out", const="held_out", help="run the held-out workloads instead")
+    instead("--additions", const="additions", help="run those of matrices, atomics and Philox")
     add("--check", action="store_true", help="only compare checksums, at size small, with openmp")
     add("--build-only", action="store_true", help="only build the Brook programs, in target/suite")
     add("--prebuilt", type=Path, metavar="DIR", help="use the executables that DIR has")
@@ -77,7 +82,7 @@ class Runner:
 
 def has_library(options: argparse.Namespace) -> bool:
     """`library.py` knows only the full sizes of the main workloads."""
-    is_covered = (options.peer, options.size, options.held_out) == ("cuda", "full", False)
+    is_covered = (options.peer, options.size, options.source) == ("cuda", "full", "peers")
     return is_covered and not options.workloads and importlib.util.find_spec("torch") is not None
 
 
@@ -104,7 +109,7 @@ def measure(programs: list[Path], peer: Path, options: argparse.Namespace) -> li
 
 def main() -> str | None:
     options = parse_options()
-    source = "held_out" if options.held_out else "peers"
+    source = options.source
     programs = [brook_program(name, options) for name in PROGRAMS[source]]
     if options.build_only:
         return None

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fmt, fs};
 
 use crate::diagnostics::render;
+use crate::emit::rust::{Rust, as_modules};
 use crate::options::{Level, Options};
 use crate::pipeline::{Analysis, analyze, on_large_stack};
 use crate::source::Disk;
@@ -112,11 +113,13 @@ impl Build {
             Error::new("`OUT_DIR` is not set: outside a build script, call `out_dir`")
         })?;
         let modules = on_large_stack(|| self.translate()).map_err(Error::new)??;
-        for (name, rust) in modules {
+        let files = modules.iter().map(|(name, rust)| (*name, rust.to_string()));
+        for (name, rust) in files.chain([("brook/modules", as_modules(&modules))]) {
             let path = out_dir.join(format!("{name}.rs"));
             // An untouched file spares cargo a rebuild.
             if !fs::read(&path).is_ok_and(|old| old == rust.as_bytes()) {
-                let written = fs::create_dir_all(&out_dir).and_then(|()| fs::write(&path, rust));
+                let written = fs::create_dir_all(path.parent().unwrap_or(&out_dir))
+                    .and_then(|()| fs::write(&path, rust));
                 written.map_err(|error| {
                     Error::new(format!("cannot write `{}`: {error}", path.display()))
                 })?;
@@ -126,12 +129,13 @@ impl Build {
     }
 
     /// Each module's name and Rust.
-    fn translate(&self) -> Result<Vec<(&str, String)>, Error> {
+    fn translate(&self) -> Result<Vec<(&str, Rust)>, Error> {
         let mut options = self.options.clone();
         for (name, level) in &self.levels {
             options.levels.push((name.parse().map_err(Error::new)?, *level));
         }
         let (mut modules, mut failures, mut names) = (Vec::new(), String::new(), HashSet::new());
+        let mut shown = render::Shown::default();
         for (name, paths) in &self.modules {
             if name.contains(std::path::is_separator) {
                 return Err(Error::new(format!("`{name}` is a path, and cannot name a module")));
@@ -141,8 +145,9 @@ impl Build {
                 return Err(Error::new(format!("two modules would be called `{name}`; {hint}")));
             }
             let mut analysis = analyze(paths, &Disk, &options);
-            let rust = analysis.rust(&options);
+            let rust = analysis.rust_in_parts(&options);
             analysis.inputs().into_iter().for_each(watch);
+            analysis.diagnostics.retain(|it| shown.is_new(it, &analysis.sources));
             let messages = messages(&analysis);
             match rust {
                 Some(rust) => {

@@ -23,6 +23,7 @@ mod emit;
 mod fuzz;
 mod lex;
 mod libc;
+mod library;
 mod limits;
 mod options;
 mod parallel;

@@ -1,17 +1,19 @@
 //! Runs the stages in order. Every way into the compiler comes through here.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::check::{Program, check};
-use crate::diagnostics::{Diagnostic, Diagnostics, Severity, codes};
+use crate::check::{Program, check, kernel::intrinsics};
+use crate::diagnostics::{Diagnostic, Diagnostics, Severity, codes, render::Shown};
 use crate::emit::{
     self,
     shader::{KernelShaders, Language, Stage},
 };
+use crate::library::Module;
 use crate::limits::STACK_BYTES;
 use crate::options::{Level, Options};
 use crate::parse::{Parsed, parse};
-use crate::preprocess::{MacroSite, preprocess};
+use crate::preprocess::{MacroSite, Preprocessed, preprocess, preprocess_module};
 use crate::source::{File, Files, Sources, Span, Text};
 use crate::syntax::Unit;
 
@@ -20,7 +22,7 @@ pub struct Analysis {
     pub sources: Sources,
     /// In source order, after the user's choices about warnings.
     pub diagnostics: Vec<Diagnostic>,
-    /// The tree of each file, as far as it could be read.
+    /// The tree of each built-in module that is needed, and then of each file, as far as it could be read.
     pub units: Vec<Unit>,
     pub macros: Vec<MacroSite>,
     /// Present only if there is no error.
@@ -40,7 +42,7 @@ pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> std::io::Resu
 pub fn analyze(paths: &[PathBuf], files: &dyn Files, options: &Options) -> Analysis {
     let (mut sources, mut found) = (Sources::default(), Diagnostics::default());
     let (mut units, mut macros, mut incomplete_functions) = (Vec::new(), Vec::new(), Vec::new());
-    let mut is_whole = true;
+    let (mut is_whole, mut modules) = (true, BTreeSet::new());
     for path in paths {
         let input = match files.read(path) {
             Ok(bytes) => preprocess(path, &bytes, files, options, &mut sources, &mut found),
@@ -57,9 +59,16 @@ pub fn analyze(paths: &[PathBuf], files: &dyn Files, options: &Options) -> Analy
             parse(&input, options, &mut found);
         is_whole &= !lacks_items;
         incomplete_functions.extend(functions);
+        modules.extend(needed_modules(&input));
         units.push(unit);
         macros.extend(input.macros);
     }
+    units.splice(
+        ..0,
+        modules
+            .into_iter()
+            .filter_map(|module| read_module(module, files, &mut sources, &mut found)),
+    );
     let mut diagnostics = found.into_vec();
 
     // With a declaration lost, every use of it would be an error too.
@@ -75,14 +84,37 @@ pub fn analyze(paths: &[PathBuf], files: &dyn Files, options: &Options) -> Analy
 
     diagnostics.retain_mut(|diagnostic| apply_level(diagnostic, options));
     diagnostics.sort_by_cached_key(|diagnostic| reading_order(diagnostic.primary.span, &sources));
+    let mut shown = Shown::default();
+    diagnostics.retain(|diagnostic| shown.is_new(diagnostic, &sources));
     let program =
         program.filter(|_| diagnostics.iter().all(|each| each.severity != Severity::Error));
     Analysis { sources, diagnostics, units, macros, program }
 }
 
+/// Those whose headers a file includes, and the one with any intrinsic that it may call.
+fn needed_modules(input: &Preprocessed) -> impl Iterator<Item = Module> {
+    let math = input.symbols.texts().any(intrinsics::is_from_library).then_some(Module::Math);
+    input.imports.iter().copied().chain(math)
+}
+
+fn read_module(
+    module: Module,
+    files: &dyn Files,
+    sources: &mut Sources,
+    found: &mut Diagnostics,
+) -> Option<Unit> {
+    let input = preprocess_module(module, files, sources, found)?;
+    Some(Unit { module: Some(module), ..parse(&input, &Options::default(), found).unit })
+}
+
 impl Analysis {
     /// The program as one Rust file, or nothing if it has errors.
     pub fn rust(&mut self, options: &Options) -> Option<String> {
+        self.rust_in_parts(options).map(|rust| rust.to_string())
+    }
+
+    /// The same, with its structs apart.
+    pub fn rust_in_parts(&mut self, options: &Options) -> Option<emit::rust::Rust> {
         let forms = [(Stage::Compute, Language::Wgsl), (Stage::Fragment, Language::Wgsl)];
         let shaders = self.shaders(&forms, None)?;
         let constants = |id| {
@@ -116,7 +148,7 @@ impl Analysis {
     }
 
     /// The files that were read, each once.
-    pub fn inputs(&self) -> std::collections::BTreeSet<&Path> {
+    pub fn inputs(&self) -> BTreeSet<&Path> {
         let own = self.sources.files().filter(|(_, file)| !file.is_built_in);
         own.map(|(_, file)| file.path.as_path()).collect()
     }

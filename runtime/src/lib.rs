@@ -53,6 +53,7 @@ mod program;
 #[doc(hidden)]
 pub mod raw;
 mod raw_stream;
+mod reductions;
 mod roles;
 mod shape;
 mod stats;
@@ -76,6 +77,7 @@ pub use profile::{KernelProfile, Profile};
 // With this path, Rust that an earlier release generated gets as far as the message to generate it again.
 #[doc(hidden)]
 pub use raw::host;
+pub use reductions::Reducible;
 pub use roles::{Floats, Index, Number};
 pub use shape::{Domain, IntoShape, Shape};
 pub use stats::Stats;
@@ -85,8 +87,14 @@ pub use stream::{GatherOp, Reducer, ScatterOp, Stream};
 pub use wgpu;
 
 /// Brings in the Rust that `brcc::Build` made of a `.br` file, given its name without the extension.
+///
+/// Without a name it brings in every file, each as a module. A struct from a header that several of them
+/// include is then one type.
 #[macro_export]
 macro_rules! include_br {
+    () => {
+        $crate::include_br!("brook/modules");
+    };
     ($name:literal) => {
         ::core::include!(::core::concat!(::core::env!("OUT_DIR"), "/", $name, ".rs"));
     };

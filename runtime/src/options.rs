@@ -88,6 +88,8 @@ pub struct Options {
     pub tune: bool,
     /// `BRT_DETERMINISTIC`. On, a scatter that adds floats gives the same bits run after run, and is slower.
     pub deterministic: bool,
+    /// `BRT_STRICT_SHAPES`. On, it is an error if an extent of an input and that of the domain do not divide one way or the other.
+    pub strict_shapes: bool,
     /// `BRT_CHECK`.
     pub check: Check,
     /// `BRT_PROFILE`.
@@ -137,6 +139,7 @@ impl Default for Options {
             fuse: true,
             tune: false,
             deterministic: false,
+            strict_shapes: false,
             check: Check::Off,
             profiling: Profiling::Off,
             dump: None,
@@ -180,6 +183,7 @@ impl Options {
             optimise: switch("BRT_OPT", true)?,
             tune: switch("BRT_TUNE", false)?,
             deterministic: switch("BRT_DETERMINISTIC", false)?,
+            strict_shapes: switch("BRT_STRICT_SHAPES", false)?,
             check,
             profiling,
             dump: variable("BRT_DUMP").map(PathBuf::from),

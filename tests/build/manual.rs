@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const PAGES: [&str; 3] = ["language", "host-code", "floats"];
+const PAGES: [&str; 5] = ["language", "functions", "templates", "host-code", "floats"];
 
 /// Writes each `brook` fence as a program, and the `output` fence after it as its gold.
 /// Gives the paths of the golds.

@@ -34,6 +34,9 @@ examples! {
     nbody "../../examples/nbody/main.rs" 101 65_536
     segmentation "../../examples/segmentation/main.rs" 75 4096
     raytracer "../../examples/raytracer/main.rs" 35 4096
+    jelly "../../examples/jelly/main.rs" 301 1_000_000
+    network "../../examples/network/main.rs" 48 16_384
+    smoke "../../examples/smoke/main.rs" 37 2048
 }
 
 /// The whole programs, which only `BROOK_EXAMPLE` reaches.

@@ -5,14 +5,17 @@ use image::{Rgb, RgbImage};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-const PICTURES: [&str; 8] = [
+const PICTURES: [&str; 11] = [
     "edge_detect.png",
     "fft.png",
+    "jelly.gif",
     "lighting.png",
     "nbody.gif",
+    "network.png",
     "particles.gif",
     "raytracer.png",
     "segmentation.png",
+    "smoke.gif",
     "waves.gif",
 ];
 
@@ -34,10 +37,11 @@ fn example(runtime: Runtime, folder: &Path, name: &str, arguments: &[&str]) -> O
     tour(runtime, folder).env("BROOK_EXAMPLE", name).args(arguments).output().unwrap()
 }
 
-/// What it printed. A call that left the device would have said so on standard error.
+/// What it printed. A call that left the device would have said so, and only atomics may.
 fn succeeded(output: Output) -> String {
     let [printed, errors] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
-    assert!(output.status.success() && !errors.contains("CPU"), "{printed}\n{errors}");
+    let has_left = errors.lines().any(|line| line.contains("CPU") && !line.contains("atomic"));
+    assert!(output.status.success() && !has_left, "{printed}\n{errors}");
     printed.into_owned()
 }
 

@@ -126,7 +126,7 @@ fn scans_and_sorts() {
 fn histogram() {
     on_each_back_end(|cx| {
         let (bins, index) = (cx.stream::<i32>(3)?, cx.stream_from(4, &[2, 0, 2, 2])?);
-        bins.scatter_op(&index, &cx.stream_from(4, &[1; 4])?, ScatterOp::Add)?;
+        bins.scatter_op(&index, &cx.stream_from(1, &[1])?, ScatterOp::Add)?;
         assert_eq!(bins.to_vec()?, [1, 0, 3]);
         Ok(())
     });
@@ -181,4 +181,30 @@ fn constants_keep_their_types_and_values() {
     assert_eq!((FIRST, SECOND, self_, by), (-1i32, 0i32, 200u8, 2i32));
     assert_eq!((CORNER.to_array(), PARTLY.to_array()), ([3, -4], [0.1, 2.0, 0.0, 0.0]));
     assert_eq!((WIDE, ENDLESS, HALF), (0.1f64, f32::NEG_INFINITY, brook::Fixed(128)));
+}
+
+#[test]
+fn plain_functions() {
+    let ball = kernels::Ball { velocity: [3.0, 4.0].into(), ..Default::default() };
+    assert_eq!(kernels::speed(ball), 5.0);
+}
+
+#[test]
+fn templates() {
+    on_each_back_end(|cx| {
+        let counts = cx.stream_from(2, &[1i64, 2])?;
+        kernels::add(1 << 40, &counts)?;
+        assert_eq!(counts.to_vec()?, [(1 << 40) + 1, (1 << 40) + 2]);
+        Ok(())
+    });
+}
+
+#[test]
+fn ready_made_reductions() {
+    on_each_back_end(|cx| {
+        let v = cx.stream_from(4, &[3.0f32, -1.0, 4.0, 2.0])?;
+        assert_eq!((v.sum()?, v.dot(&v)?), (8.0, 30.0));
+        assert_eq!((v.min()?, v.max_position()?), (-1.0, 2));
+        Ok(())
+    });
 }

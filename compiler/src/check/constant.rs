@@ -52,6 +52,7 @@ impl Constant {
         match (self, to) {
             (Self::Int(value), Scalar::Float) => Self::Float(f64::from(*value as f32)),
             (_, Scalar::Float) => Self::Float(f64::from(self.float() as f32)),
+            (_, Scalar::Half) => Self::Float(half::f16::from_f32(self.float() as f32).into()),
             (_, Scalar::Double) => Self::Float(self.float()),
             (_, Scalar::Bool) => Self::Int(i128::from(self.float() != 0.0)),
             (Self::Float(value), Scalar::ULong) => Self::Int(i128::from(*value as u64)),

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::scope::Symbol;
-use super::types::{FunctionType, Length, Scalar, Type};
+use super::types::{FunctionType, Length, Matrix, Scalar, Type};
 use super::{Checker, suggest};
 use crate::diagnostics::{Diagnostic, codes::host as codes};
 use crate::limits::{MAX_ELEMENT_SIZE, MAX_OBJECT_SIZE, MAX_TYPE_DEPTH};
@@ -13,8 +13,8 @@ use crate::syntax::{
 };
 
 /// The built-in types that a misspelt one is compared with.
-const COMMON_TYPES: &str = "void bool char short int uint long float double \
-    float2 float3 float4 int2 int3 int4 uint2 uint3 uint4 uchar4";
+const COMMON_TYPES: &str = "void bool char short int uint long ulong half float double \
+    float2 float3 float4 int2 int3 int4 uint2 uint3 uint4 uchar4 float2x2 float3x3 float4x4";
 
 impl Checker<'_> {
     /// The type that `specifiers` name. Defines the struct, union or enum that they hold, so
@@ -27,6 +27,9 @@ impl Checker<'_> {
             BaseType::Void => Type::Void,
             BaseType::Scalar(scalar) => Type::Scalar((*scalar).into()),
             BaseType::Vector(lane, count) => Type::Vector((*lane).into(), *count),
+            &BaseType::Matrix(lane, rows, columns) => {
+                self.types.matrix_type(Matrix { lane: lane.into(), rows, columns }, specifiers.span)
+            }
             BaseType::Named(name) => self.named_type(name),
             BaseType::Record(record) => self.record_type(record),
             BaseType::Enum(enumeration) => self.enum_type(enumeration),
@@ -65,7 +68,6 @@ impl Checker<'_> {
             Type::Record(id) if self.types.has_misaligned_member(*id) => {
                 "it is packed, and kernels read each member at its natural alignment; copy it to a plain struct"
             }
-            Type::Scalar(_) => "kernels have no 64-bit integers; use `int` or `uint`",
             _ => "elements are numbers, vectors, and plain structs of these and of arrays",
         };
         self.report(Diagnostic::new(codes::ELEMENT_TYPE, span, title).hint(hint));

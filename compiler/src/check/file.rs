@@ -4,13 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::host::tree::{EnumeratorId, Function, FunctionId, GlobalId, Origin};
-use super::program::Kernel;
 use super::scope::{Binding, Symbol};
 use super::types::{FunctionType, RecordId, Type};
-use super::{Checker, Definition, KernelId};
+use super::{Checker, Definition};
 use crate::diagnostics::{Diagnostic, codes::host as codes};
 use crate::source::Span;
-use crate::syntax::{self, Declaration, Declarator, Ident, Item, Specifiers, Storage, Unit};
+use crate::syntax::{self, Declaration, Ident, Item, Specifiers, Storage, Unit};
 
 /// What the source files of a program know of each other.
 #[derive(Default)]
@@ -39,7 +38,7 @@ pub struct Linker<'a> {
 impl<'a> Linker<'a> {
     pub fn new(units: &'a [Unit]) -> Self {
         let mut linker = Self::default();
-        for (index, unit) in units.iter().enumerate() {
+        for (index, unit) in units.iter().enumerate().filter(|(_, unit)| unit.module.is_none()) {
             for item in &unit.items {
                 let function = match item {
                     Item::Function(function) => function,
@@ -47,6 +46,7 @@ impl<'a> Linker<'a> {
                         linker.note_records(index, &declaration.specifiers);
                         continue;
                     }
+                    Item::Instance(_) => continue,
                 };
                 let Some(name) = &function.declarator.name else { continue };
                 if declares_kernel(&function.specifiers) {
@@ -83,10 +83,14 @@ pub fn declares_kernel(specifiers: &Specifiers) -> bool {
 
 impl<'a> Checker<'a> {
     pub(super) fn declare_unit(&mut self, unit: &'a Unit) {
+        for &module in &unit.imports {
+            self.import(module);
+        }
         for item in &unit.items {
             let specifiers = match item {
                 Item::Declaration(declaration) => &declaration.specifiers,
                 Item::Function(function) => &function.specifiers,
+                Item::Instance(_) => continue,
             };
             if self.options.kernels_only && !declares_kernel(specifiers) {
                 self.quietly(|checker| checker.declare_item(item));
@@ -99,6 +103,10 @@ impl<'a> Checker<'a> {
     fn declare_item(&mut self, item: &'a Item) {
         match item {
             Item::Declaration(declaration) => self.declaration(declaration, &mut Vec::new()),
+            Item::Instance(_) => {}
+            Item::Function(function) if !function.template.is_empty() => {
+                self.declare_template(function)
+            }
             Item::Function(function) if declares_kernel(&function.specifiers) => {
                 let syntax::Function { specifiers, declarator, doc, .. } = function;
                 self.declare_kernel(specifiers, declarator, doc, Some(function));
@@ -123,46 +131,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn declare_kernel(
-        &mut self,
-        specifiers: &Specifiers,
-        declarator: &Declarator,
-        doc: &Option<String>,
-        function: Option<&'a syntax::Function>,
-    ) {
-        let Some(name) = &declarator.name else { return };
-        let Some(mut signature) = self.kernel_signature(specifiers, declarator, doc.clone()) else {
-            let title = format!("`{}` is not a function, so it cannot be a kernel", name.name);
-            return self.error(codes::MISPLACED_SPECIFIER, name.span, title);
-        };
-        let definition = function.map(|function| Definition { function, unit: self.scopes.unit() });
-        let Some(Binding { symbol: Symbol::Kernel(id), span }) = self.linked(&name.name, false)
-        else {
-            self.kernels.push(Kernel { signature, checked: None });
-            self.kernel_definitions.push(definition);
-            let id = KernelId(self.kernels.len() as u32 - 1);
-            return self.declare_linked(name, Symbol::Kernel(id), false);
-        };
-        self.scopes.bind(&name.name, Binding { symbol: Symbol::Kernel(id), span });
-        let earlier = self.signature(id).clone();
-        if earlier.is_valid && signature.is_valid && !earlier.agrees_with(&signature) {
-            self.report_redefinition(name, earlier.span, "is declared with other parameters");
-        }
-        match (self.kernel_definition(id), definition) {
-            (None, Some(_)) => {
-                signature.doc = signature.doc.or(earlier.doc);
-                self.kernels[id.0 as usize].signature = signature;
-                self.kernel_definitions[id.0 as usize] = definition;
-            }
-            (Some(first), Some(second)) if !self.is_shared_text(first, second) => {
-                self.report_redefinition(name, earlier.span, "is defined twice");
-            }
-            _ => {}
-        }
-    }
-
     /// Whether two definitions are one header's, included by two files.
-    fn is_shared_text(&self, first: Definition, second: Definition) -> bool {
+    pub(super) fn is_shared_text(&self, first: Definition, second: Definition) -> bool {
         let text = |definition: Definition| self.sources.snippet(definition.function.span);
         first.unit != second.unit && text(first) == text(second)
     }
@@ -298,6 +268,8 @@ impl<'a> Checker<'a> {
         let words = [
             (specifiers.is_kernel, "kernel", "a function at file scope"),
             (specifiers.is_reduce, "reduce", "a reduce function and its result"),
+            (specifiers.is_precise, "precise", "a kernel or a reduce function"),
+            (specifiers.is_inout, "inout", "a kernel's parameter"),
             (specifiers.is_out, "out", "a kernel's parameter"),
             (specifiers.vout.is_some(), "vout", "a kernel's parameter"),
             (specifiers.is_shared, "shared", "an array inside a kernel"),

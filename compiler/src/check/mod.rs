@@ -2,7 +2,8 @@
 //!
 //! Checking has three passes. The first reads the file-scope declarations of every source file
 //! and links their names. The second turns each kernel into IR, and the third types each host
-//! function. So a body sees the final form of whatever it calls.
+//! function. So a body sees the final form of whatever it calls. An instance of a template, or a
+//! kernel of a built-in module, is checked when it is first used.
 //!
 //! A fault is reported once, and leaves an `Invalid` type or node that raises no further ones.
 
@@ -13,17 +14,20 @@ mod enumeration;
 mod file;
 pub mod host;
 pub mod kernel;
+pub mod overload;
 pub mod program;
 mod record;
 pub mod scope;
 pub mod signature;
 pub mod suggest;
+pub mod template;
 pub mod types;
 
 use std::collections::HashMap;
 
 use crate::Options;
 use crate::diagnostics::{Code, Diagnostic, Diagnostics, foreign};
+use crate::library::Module;
 use crate::source::{Sources, Span};
 use crate::syntax::{self, Ident, Unit};
 use constant::Constant;
@@ -42,6 +46,7 @@ pub fn check(
     diagnostics: &mut Diagnostics,
 ) -> Program {
     let mut checker = Checker {
+        units,
         sources,
         options,
         diagnostics,
@@ -49,6 +54,9 @@ pub fn check(
         scopes: Scopes::new(units.len()),
         kernels: Vec::new(),
         kernel_definitions: Vec::new(),
+        overloads: Vec::new(),
+        templates: template::Templates::default(),
+        progress: kernel::Progress::default(),
         host: Host::default(),
         linker: file::Linker::new(units),
         body: host::Body::default(),
@@ -59,18 +67,28 @@ pub fn check(
         checker.scopes.enter_unit(index);
         checker.declare_unit(unit);
     }
-    let checked = kernel::check_all(&mut checker);
-    checker.kernels.iter_mut().zip(checked).for_each(|(kernel, checked)| kernel.checked = checked);
+    checker.report_stray_prototypes();
+    checker.check_kernels();
+    checker.list_instances();
     if !options.kernels_only {
         checker.check_host_code();
     }
+    checker.finish_kernels();
     let constants = checker.named_constants();
-    let Checker { types, kernels, host, linker, .. } = checker;
-    Program { types, kernels, host, constants, link_errors: linker.errors }
+    let Checker { types, kernels, templates, host, linker, .. } = checker;
+    Program {
+        types,
+        kernels,
+        templates: templates.into_list(),
+        host,
+        constants,
+        link_errors: linker.errors,
+    }
 }
 
 /// The state that every part of checking shares.
 pub struct Checker<'a> {
+    units: &'a [Unit],
     pub sources: &'a Sources,
     pub options: &'a Options,
     pub diagnostics: &'a mut Diagnostics,
@@ -79,6 +97,9 @@ pub struct Checker<'a> {
     kernels: Vec<Kernel>,
     /// Beside `kernels`; `None` for a kernel that is only declared.
     kernel_definitions: Vec<Option<Definition<'a>>>,
+    overloads: Vec<overload::Overloads>,
+    templates: template::Templates<'a>,
+    progress: kernel::Progress<'a>,
     host: Host,
     linker: file::Linker<'a>,
     body: host::Body,
@@ -133,6 +154,39 @@ impl<'a> Checker<'a> {
 
     pub fn kernel_definition(&self, id: KernelId) -> Option<Definition<'a>> {
         self.kernel_definitions[id.0 as usize]
+    }
+
+    /// The built-in module that is being checked, if it is one.
+    fn module(&self) -> Option<Module> {
+        self.units[self.scopes.unit()].module
+    }
+
+    fn add_kernel(
+        &mut self,
+        signature: KernelSignature,
+        definition: Option<Definition<'a>>,
+    ) -> KernelId {
+        let is_instance = definition.is_some_and(|it| !it.function.template.is_empty());
+        let is_public = !is_instance && self.module().is_none();
+        self.kernels.push(Kernel {
+            obstacle: signature.obstacle(),
+            signature,
+            checked: None,
+            as_function: None,
+            is_public,
+            is_instance,
+        });
+        self.kernel_definitions.push(definition);
+        KernelId(self.kernels.len() as u32 - 1)
+    }
+
+    /// Runs `check` at the file scope of `unit`, away from whatever function is being checked.
+    fn in_unit<T>(&mut self, unit: usize, check: impl FnOnce(&mut Self) -> T) -> T {
+        let (way_back, body) = (self.scopes.enter_unit(unit), std::mem::take(&mut self.body));
+        let result = check(self);
+        self.scopes.return_to(way_back);
+        self.body = body;
+        result
     }
 
     /// The user's constants, without any name that two files give different meanings.

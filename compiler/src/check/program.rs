@@ -3,7 +3,8 @@
 use super::constant::Constant;
 use super::host::tree::Host;
 use super::kernel::CheckedKernel;
-use super::signature::KernelSignature;
+use super::signature::{KernelSignature, Obstacle};
+use super::template::Template;
 use super::types::{Type, Types};
 use crate::diagnostics::Diagnostic;
 
@@ -14,6 +15,7 @@ pub struct Program {
     pub types: Types,
     /// In the order of first declaration.
     pub kernels: Vec<Kernel>,
+    pub templates: Vec<Template>,
     pub host: Host,
     /// By name.
     pub constants: Vec<NamedConstant>,
@@ -38,8 +40,15 @@ pub struct KernelId(pub u32);
 #[derive(Debug)]
 pub struct Kernel {
     pub signature: KernelSignature,
-    /// `None` for one that is only declared, or that is faulty.
+    /// `None` unless a host can launch it.
     pub checked: Option<CheckedKernel>,
+    /// Why a host cannot launch it, if it cannot.
+    pub obstacle: Option<Obstacle>,
+    /// For one that returns a value and only computes: a kernel whose last listed output is that value.
+    pub as_function: Option<CheckedKernel>,
+    /// Whether the program wrote it as it is, or its host asks for this instance of a template.
+    pub is_public: bool,
+    pub is_instance: bool,
 }
 
 impl Program {

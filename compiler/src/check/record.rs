@@ -81,17 +81,8 @@ impl Checker<'_> {
     }
 
     fn new_record(&mut self, record: &syntax::Record) -> RecordId {
-        self.types.add(Record {
-            name: record.tag.as_ref().map(|tag| tag.name.clone()),
-            doc: None,
-            is_union: record.is_union,
-            fields: Vec::new(),
-            layout: None,
-            is_packed: false,
-            natural_align: 1,
-            depth: 1,
-            span: record.span,
-        })
+        let name = record.tag.as_ref().map(|tag| tag.name.clone());
+        self.types.add(Record::new(name, record.is_union, record.span))
     }
 
     /// Completes `id`, and returns the record that the definition turns out to name.

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::constant::Constant;
 use super::host::tree::{EnumeratorId, FunctionId, GlobalId, LocalId};
-use super::program::KernelId;
-use super::types::Type;
+use super::overload::OverloadsId;
+use super::types::{Scalar, Type};
 use crate::source::Span;
 
 /// What an ordinary identifier stands for.
@@ -18,8 +18,10 @@ pub enum Symbol {
     Global(GlobalId),
     /// A host function.
     Function(FunctionId),
-    /// A kernel or a reduce function.
-    Kernel(KernelId),
+    /// The kernels, reduce functions and templates of one name.
+    Kernels(OverloadsId),
+    /// A number that the template being checked was given.
+    TemplateNumber(Scalar, i128),
     /// A variable or parameter of the host function that is being checked.
     Local(LocalId),
     /// A variable or parameter of the kernel that is being checked. The index is the kernel
@@ -50,6 +52,8 @@ struct Scope {
 #[derive(Debug)]
 pub struct Scopes {
     files: Vec<Scope>,
+    /// For each file, what it takes from built-in modules. Its own names hide these.
+    imports: Vec<Scope>,
     position: Position,
 }
 
@@ -62,8 +66,12 @@ pub struct Position {
 
 impl Scopes {
     pub fn new(unit_count: usize) -> Self {
-        let files = std::iter::repeat_with(Scope::default).take(unit_count).collect();
-        Self { files, position: Position { unit: 0, blocks: Vec::new() } }
+        let scopes = || std::iter::repeat_with(Scope::default).take(unit_count).collect();
+        Self {
+            files: scopes(),
+            imports: scopes(),
+            position: Position { unit: 0, blocks: Vec::new() },
+        }
     }
 
     /// Moves to the file scope of `unit`, and returns the way back.
@@ -93,7 +101,8 @@ impl Scopes {
     }
 
     fn innermost_first(&self) -> impl Iterator<Item = &Scope> {
-        self.position.blocks.iter().rev().chain([&self.files[self.position.unit]])
+        let unit = self.position.unit;
+        self.position.blocks.iter().rev().chain([&self.files[unit], &self.imports[unit]])
     }
 
     fn innermost(&self) -> &Scope {
@@ -115,6 +124,24 @@ impl Scopes {
 
     pub fn lookup_at_file_scope(&self, name: &str) -> Option<&Binding> {
         self.files[self.position.unit].names.get(name)
+    }
+
+    /// What `name` means at the file scope of any `unit`.
+    pub fn lookup_in(&self, unit: usize, name: &str) -> Option<&Binding> {
+        self.files[unit].names.get(name)
+    }
+
+    /// What a built-in module means by `name`, whether or not this file hides it.
+    pub fn imported(&self, name: &str) -> Option<&Binding> {
+        self.imports[self.position.unit].names.get(name)
+    }
+
+    /// Lets this file see the names of another that `is_public` accepts.
+    pub fn import(&mut self, unit: usize, is_public: impl Fn(&Binding) -> bool) {
+        let public = self.files[unit].names.iter().filter(|(_, binding)| is_public(binding));
+        self.imports[self.position.unit]
+            .names
+            .extend(public.map(|(name, binding)| (name.clone(), binding.clone())));
     }
 
     /// Binds `name` in the innermost scope, whatever it meant there before.

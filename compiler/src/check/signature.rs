@@ -30,8 +30,10 @@ pub struct KernelParameter {
     /// Empty if the parameter has none.
     pub name: String,
     pub kind: ParameterKind,
-    /// A scalar, vector or struct, or `Invalid`. It has a `bool` only in sub-kernels.
+    /// A scalar, vector or struct, or `Invalid`. A host can pass a `bool` only as a constant.
     pub element: Type,
+    /// Whether an output starts with the value that its stream has.
+    pub is_inout: bool,
     pub span: Span,
 }
 
@@ -49,7 +51,46 @@ pub enum ParameterKind {
     Reduce,
 }
 
+/// What keeps a host from launching a kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    ReturnsValue,
+    NoOutput,
+    BoolStream,
+    /// Its body needs the groups of a caller.
+    NoGroup,
+}
+
+impl Obstacle {
+    /// What the kernel does, and what would let a host launch it.
+    pub fn explanation(self) -> (&'static str, &'static str) {
+        match self {
+            Self::ReturnsValue => (
+                "returns a value, so only another kernel can call it",
+                "make it `void`, and give the result through an `out` stream",
+            ),
+            Self::NoOutput => (
+                "has no output, so calling it would do nothing",
+                "write `out` before the parameter that receives the result",
+            ),
+            Self::BoolStream => (
+                "has a stream or an array of `bool`, so only another kernel can call it",
+                "make it one of `int` or `uchar`",
+            ),
+            Self::NoGroup => (
+                "needs groups and has none, so only another kernel can call it",
+                "put `Attribute[GroupSize(64)]` before the kernel",
+            ),
+        }
+    }
+}
+
 impl ParameterKind {
+    /// How many pairs of brackets it has.
+    pub fn axes(&self) -> usize {
+        if let Self::Gather(extents) | Self::Scatter(extents) = self { extents.len() } else { 0 }
+    }
+
     /// Whether a call writes to the argument.
     pub fn is_written(&self) -> bool {
         matches!(self, Self::Output | Self::Scatter(_) | Self::VariableOutput(_) | Self::Reduce)
@@ -70,11 +111,36 @@ impl ParameterKind {
 }
 
 impl KernelSignature {
-    /// Whether a host may call it: it returns nothing, writes a stream, and takes no `bool`.
     pub fn is_launchable(&self) -> bool {
-        self.result == Type::Void
-            && self.parameters.iter().any(|parameter| parameter.kind.is_written())
-            && !self.parameters.iter().any(|parameter| is_boolean(&parameter.element))
+        self.obstacle().is_none()
+    }
+
+    /// Why a host cannot launch it, if it cannot.
+    pub fn obstacle(&self) -> Option<Obstacle> {
+        let has_bool_stream = self
+            .parameters
+            .iter()
+            .any(|it| is_boolean(&it.element) && it.kind != ParameterKind::Constant);
+        if self.result != Type::Void {
+            Some(Obstacle::ReturnsValue)
+        } else if !self.parameters.iter().any(|parameter| parameter.kind.is_written()) {
+            Some(Obstacle::NoOutput)
+        } else {
+            has_bool_stream.then_some(Obstacle::BoolStream)
+        }
+    }
+
+    pub fn takes_bool(&self) -> bool {
+        self.parameters.iter().any(|parameter| is_boolean(&parameter.element))
+    }
+
+    /// Whether no call could tell the two apart.
+    pub(super) fn has_arguments_of(&self, other: &Self) -> bool {
+        let alike = |(a, b): (&KernelParameter, &KernelParameter)| {
+            a.element.is_compatible(&b.element) && a.kind.axes() == b.kind.axes()
+        };
+        self.parameters.len() == other.parameters.len()
+            && self.parameters.iter().zip(&other.parameters).all(alike)
     }
 
     /// Whether two declarations describe one kernel. Names, extents and bounds may differ.
@@ -125,6 +191,7 @@ impl Checker<'_> {
         if signature.is_reduce && signature.is_valid {
             self.check_reduce_parameters(&signature);
         }
+        self.check_operator(&signature);
         signature.is_valid &= self.diagnostics.error_count() == errors_before;
         Some(signature)
     }
@@ -146,6 +213,10 @@ impl Checker<'_> {
             Some(format!("`{name}` takes `<>`, not `[]`"))
         } else if specifiers.is_iter && roles.contains(&true) {
             Some(format!("`{name}` is an iterator, and an iterator is never an output"))
+        } else if specifiers.is_inout && (specifiers.is_reduce || specifiers.vout.is_some()) {
+            Some(format!("`{name}` cannot be `inout` as well"))
+        } else if specifiers.is_precise {
+            Some(format!("`precise` belongs before the kernel, not before `{name}`"))
         } else if specifiers.is_reduce && specifiers.vout.is_some() {
             Some(format!("`{name}` cannot be both `reduce` and `vout`"))
         } else {
@@ -166,7 +237,7 @@ impl Checker<'_> {
             None if is_stream || specifiers.is_iter => ParameterKind::Input,
             None => ParameterKind::Constant,
         };
-        KernelParameter { name, kind, element, span }
+        KernelParameter { name, kind, element, is_inout: specifiers.is_inout, span }
     }
 
     /// Splits a parameter's type into its element, whether it has `<>`, and its `[]` extents.
@@ -228,6 +299,33 @@ impl Checker<'_> {
             return Type::Invalid;
         }
         self.element_type(ty, span)
+    }
+
+    /// Holds a kernel such as `operator*` to the form of one.
+    fn check_operator(&mut self, signature: &KernelSignature) {
+        let KernelSignature { name, parameters, result, span, .. } = signature;
+        let symbol = name
+            .strip_prefix("operator")
+            .filter(|rest| rest.starts_with(|it| "+-*/%<>=!&|^".contains(it)));
+        let Some(symbol) = symbol.filter(|_| signature.is_valid) else { return };
+        let fault = if matches!(symbol, "&&" | "||") {
+            "cannot be defined, since it may skip an operand"
+        } else if parameters.len() != 2 && (symbol, parameters.len()) != ("-", 1) {
+            "takes two operands"
+        } else if *result == Type::Void
+            || parameters.iter().any(|it| it.kind != ParameterKind::Constant)
+        {
+            "takes plain values, and returns one"
+        } else if !parameters.iter().any(|it| self.types.is_struct(&it.element)) {
+            "needs an operand that is a struct"
+        } else {
+            return;
+        };
+        self.error(
+            crate::diagnostics::codes::overload::OPERATOR_FORM,
+            *span,
+            format!("`{name}` {fault}"),
+        );
     }
 
     fn check_reduce_parameters(&mut self, signature: &KernelSignature) {

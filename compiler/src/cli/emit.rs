@@ -110,8 +110,13 @@ fn files(
     reporter: &Reporter,
 ) -> impl Iterator<Item = (String, String)> {
     kernels.iter().flat_map(|kernel| &kernel.omissions).for_each(|why| reporter.note(why));
-    kernels.into_iter().flat_map(|KernelShaders { name, shaders, .. }| {
-        shaders.into_iter().map(move |shader| (shader.file_name(&name), shader.text))
+    // Overloads share a name, and that of an instance has brackets.
+    let mut counts = std::collections::HashMap::new();
+    kernels.into_iter().flat_map(move |KernelShaders { name, shaders, .. }| {
+        let name = name.replace('<', "-").replace(", ", "-").replace('>', "");
+        let count = counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+        let stem = if *count == 1 { name } else { format!("{name}-{count}") };
+        shaders.into_iter().map(move |shader| (shader.file_name(&stem), shader.text))
     })
 }
 

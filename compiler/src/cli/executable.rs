@@ -108,7 +108,7 @@ fn declared_at(name: &str, analysis: &Analysis) -> Option<String> {
     let declarations =
         analysis.units.iter().flat_map(|unit| &unit.items).filter_map(|item| match item {
             Item::Declaration(declaration) => Some(&declaration.declarators),
-            Item::Function(_) => None,
+            Item::Function(_) | Item::Instance(_) => None,
         });
     let mut names = declarations.flatten().filter_map(|each| each.declarator.name.as_ref());
     let place = analysis.sources.place(names.find(|each| each.name == name)?.span);

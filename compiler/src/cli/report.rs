@@ -1,6 +1,7 @@
 //! Everything that goes to standard error, for people or as lines of JSON.
 
 use std::io::{IsTerminal, Write};
+use std::sync::{Mutex, PoisonError};
 
 use clap::ColorChoice;
 use serde_json::{Value, json};
@@ -14,6 +15,7 @@ use crate::source::{Sources, Span};
 pub struct Reporter {
     is_json: bool,
     has_color: bool,
+    shown: Mutex<render::Shown>,
 }
 
 impl Reporter {
@@ -23,7 +25,11 @@ impl Reporter {
             ColorChoice::Auto => std::io::stderr().is_terminal() && !is_refused,
             choice => choice == ColorChoice::Always,
         };
-        Self { is_json: common.message_format == MessageFormat::Json, has_color }
+        Self {
+            is_json: common.message_format == MessageFormat::Json,
+            has_color,
+            shown: Mutex::default(),
+        }
     }
 
     /// Whether a progress bar can be drawn and redrawn.
@@ -33,7 +39,11 @@ impl Reporter {
 
     /// Shows the diagnostics of `analysis`, and fails if any is an error.
     pub fn diagnostics(&self, analysis: &Analysis) -> Result {
-        let (shown, rest) = render::select(&analysis.diagnostics);
+        let is_new = |it: &&Diagnostic| {
+            self.shown.lock().unwrap_or_else(PoisonError::into_inner).is_new(it, &analysis.sources)
+        };
+        let fresh: Vec<_> = analysis.diagnostics.iter().filter(is_new).cloned().collect();
+        let (shown, rest) = render::select(&fresh);
         let show = |diagnostic| match self.is_json {
             true => format!("{}\n", to_json(diagnostic, &analysis.sources)),
             false => render::text(diagnostic, &analysis.sources, self.has_color),

@@ -20,20 +20,24 @@ const HINTS: &[(&str, &str)] = &[
     ),
     ("uniform __constant__ __constant", "pass it to the kernel as a plain parameter"),
     ("varying __global", "an input stream is written `float a<>`, and a gather array `float a[]`"),
-    ("inout", "write `out`; to update a stream in place, pass it as an input too"),
     ("gl_FragColor gl_FragData", "assign to an output parameter, such as `out float4 colour<>`"),
     (
-        "atomicAdd atomicMin atomicMax atomicInc atomic_add InterlockedAdd",
-        "there are no atomics: combine elements with a `reduce` function, or with `streamScatterOp`",
+        "atomicInc atomic_add atomic_inc atomic_fetch_add InterlockedAdd",
+        "write `atomicAdd(g[i], v)`, where `g` is a scatter array or a `shared` array",
     ),
     (
         "texture texture2D texelFetch tex1D tex2D texRECT tex1Dfetch sampler2D samplerRECT",
-        "declare a gather array, `float4 image[][]`, and read `image[y][x]`",
+        "declare a gather array, `float4 image[][]`, and read `image[y][x]` or `gatherLinear(image, p)`",
     ),
-    (
-        "mat2 mat3 mat4 float2x2 float3x3 float4x4 mul",
-        "there are no matrix types: keep the rows in vectors, and multiply with `dot`",
-    ),
+    ("atomicExchange atomic_xchg InterlockedExchange", "write `atomicExch`"),
+    ("atomicCompSwap atomic_cmpxchg InterlockedCompareExchange", "write `atomicCAS`"),
+    ("mat2", "write `float2x2`, which is indexed by row first"),
+    ("mat3", "write `float3x3`, which is indexed by row first"),
+    ("mat4", "write `float4x4`, which is indexed by row first"),
+    ("outerProduct", "write `outer`"),
+    ("textureSize GetDimensions", "write `shapeof(g)`"),
+    ("Random randomStream randomBits philox", "add `#include <brook/random.h>`"),
+    ("svd polar eigenSymmetric", "add `#include <brook/linalg.h>`"),
     ("cudaMalloc cudaFree", "declare a stream, `float s<n>;`, which lasts until its block ends"),
     (
         "cudaMemcpy",
@@ -41,8 +45,8 @@ const HINTS: &[(&str, &str)] = &[
     ),
     ("cudaDeviceSynchronize", "leave it out: `streamWrite` waits for the kernels before it"),
     (
-        "rand random srand",
-        "hash the element's position, `instance().x`, or pass a stream of random numbers",
+        "rand random srand curand curand_init curand_uniform curand_normal curandState",
+        "include `<brook/random.h>`, and draw from `Random r = randomStream(seed, instance().x)`",
     ),
     ("malloc calloc", "a kernel cannot allocate: declare a local array, or pass a scatter array"),
     ("mix", "write `lerp`"),
@@ -56,18 +60,15 @@ const HINTS: &[(&str, &str)] = &[
     ("floatBitsToUint __float_as_uint as_uint", "write `asuint`"),
     ("intBitsToFloat uintBitsToFloat __int_as_float as_float", "write `asfloat`"),
     ("lessThan greaterThan equal", "`<`, `>` and `==` compare vectors lane by lane"),
-    ("half", "write `float`"),
+    ("__half float16_t", "write `half`"),
+    ("__clz __clzll", "write `clz`"),
+    ("__brev bitfieldReverse", "write `reversebits`"),
+    ("__mulhi __umulhi __umul64hi mul_hi", "write `mulhi`"),
 ];
 
 /// The beginnings of vector types, and Brook's.
-const VECTORS: &[(&str, &str)] = &[
-    ("vec", "float"),
-    ("ivec", "int"),
-    ("uvec", "uint"),
-    ("dvec", "double"),
-    ("bvec", "bool"),
-    ("half", "float"),
-];
+const VECTORS: &[(&str, &str)] =
+    &[("vec", "float"), ("ivec", "int"), ("uvec", "uint"), ("dvec", "double"), ("bvec", "bool")];
 
 /// What to write instead of a name from another GPU language.
 pub fn hint(name: &str) -> Option<String> {

@@ -127,6 +127,25 @@ impl Diagnostics {
         self.errors_reported
     }
 
+    /// A point that [`Self::blame`] can start from.
+    pub fn mark(&self) -> usize {
+        self.list.len()
+    }
+
+    /// Points at the use that made `instance`, in what was reported since `mark` about the text of its template.
+    pub fn blame(&mut self, mark: usize, template: Span, used_at: Span, instance: &str) {
+        /// Of a longer chain of templates, the links in the middle are left out.
+        const MOST_LABELS: usize = 4;
+        for diagnostic in &mut self.list[mark..] {
+            let Diagnostic { primary, secondary, .. } = diagnostic;
+            if secondary.iter().chain([&*primary]).any(|label| template.contains(label.span)) {
+                secondary.truncate(MOST_LABELS - 1);
+                secondary
+                    .push(Label { span: used_at, message: format!("`{instance}` is needed here") });
+            }
+        }
+    }
+
     /// The diagnostics so far.
     #[cfg(test)]
     pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {

@@ -13,6 +13,23 @@ use super::{Diagnostic, Label, Severity};
 use crate::limits::MAX_DIAGNOSTICS;
 use crate::source::{FileId, Sources, Span, readable};
 
+/// The diagnostics that have been shown. A header has the same faults in each file that includes it.
+#[derive(Default)]
+pub struct Shown(std::collections::HashSet<(std::path::PathBuf, std::ops::Range<usize>, String)>);
+
+impl Shown {
+    /// Whether a diagnostic is unlike all before it.
+    pub fn is_new(&mut self, diagnostic: &Diagnostic, sources: &Sources) -> bool {
+        let span = diagnostic.primary.span;
+        let path = &sources.file(span.file).path;
+        self.0.insert((
+            std::fs::canonicalize(path).unwrap_or(path.clone()),
+            span.range(),
+            diagnostic.title.clone(),
+        ))
+    }
+}
+
 /// Of a line longer than this, only the part around a label is shown.
 const MAX_LINE_BYTES: usize = 400;
 

@@ -172,6 +172,11 @@ pub struct Symbols {
 }
 
 impl Symbols {
+    /// Every text that has a symbol.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.texts.iter().map(|text| &**text)
+    }
+
     /// The symbol for `text`.
     pub fn intern(&mut self, text: &str) -> Symbol {
         if let Some(&symbol) = self.by_text.get(text) {

@@ -23,12 +23,14 @@ pub struct Context<'a> {
     pub docs: RefCell<FxHashMap<Span, Symbol>>,
     /// Whether the present attempt took an undeclared word for a type.
     pub guessed_a_type: Cell<bool>,
+    /// The templates that the present item declares without a body.
+    pub template_names: RefCell<Vec<Ident>>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(symbols: &'a Symbols) -> Self {
-        let (scopes, diagnostics, docs, guessed_a_type) = Default::default();
-        Self { symbols, scopes, diagnostics, docs, guessed_a_type }
+        let (scopes, diagnostics, docs, guessed_a_type, template_names) = Default::default();
+        Self { symbols, scopes, diagnostics, docs, guessed_a_type, template_names }
     }
 
     pub fn text(&self, token: &Token) -> &'a str {
@@ -44,7 +46,11 @@ impl<'a> Context<'a> {
     }
 
     pub fn doc(&self, specifiers: &Specifiers) -> Option<String> {
-        self.docs.borrow_mut().remove(&specifiers.span).map(|doc| self.symbols[doc].to_owned())
+        self.docs.borrow_mut().remove(&specifiers.span).map(|doc| self.doc_text(doc))
+    }
+
+    pub fn doc_text(&self, doc: Symbol) -> String {
+        self.symbols[doc].to_owned()
     }
 
     pub fn ident(&self, token: &Token) -> Ident {

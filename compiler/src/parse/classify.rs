@@ -2,7 +2,7 @@
 
 use super::feed::{Bracket, Feed};
 use super::scope::Meaning;
-use super::terminal::{Terminal, built_in_type, cpp_feature, keyword};
+use super::terminal::{Terminal, built_in_type, cpp_feature, is_added_type, keyword};
 use crate::lex::Kind;
 use crate::syntax::{BaseType, BinaryOp, Scalar};
 
@@ -20,7 +20,7 @@ impl Feed<'_> {
         let meaning = self.context.meaning(word);
         match self.previous[0] {
             Some(Terminal::Record | Terminal::Enum) => {
-                if meaning.is_none() && built_in_type(word).is_none() {
+                if meaning.is_none() && (built_in_type(word).is_none() || is_added_type(word)) {
                     self.context.scopes.borrow_mut().declare(word, Meaning::Tag);
                 }
                 return Terminal::Name;
@@ -32,7 +32,9 @@ impl Feed<'_> {
             _ => {}
         }
         let is_type = self.is_type(word);
-        if !is_type && let Some(terminal) = self.contextual(word) {
+        if let Some(terminal) = self.of_templates(word, meaning) {
+            terminal
+        } else if !is_type && let Some(terminal) = self.contextual(word) {
             terminal
         } else if self.has_type {
             if self.completes_sign(self.current) { Terminal::TypeName } else { Terminal::Name }
@@ -69,7 +71,7 @@ impl Feed<'_> {
 
     pub fn is_type(&self, word: &str) -> bool {
         match self.context.meaning(word) {
-            Some(meaning) => meaning != Meaning::Value,
+            Some(meaning) => matches!(meaning, Meaning::Typedef | Meaning::Tag),
             None => built_in_type(word).is_some(),
         }
     }
@@ -77,9 +79,51 @@ impl Feed<'_> {
     /// Whether the word at `index` is the vector in `unsigned int4`, not a variable of that name.
     fn completes_sign(&self, index: usize) -> bool {
         let vector = self.word(index).and_then(built_in_type);
-        matches!(vector, Some(BaseType::Vector(Scalar::Int | Scalar::Short | Scalar::Char, _)))
-            && matches!(self.word(index.wrapping_sub(1)), Some("signed" | "unsigned"))
+        matches!(
+            vector,
+            Some(BaseType::Vector(
+                Scalar::Int | Scalar::Short | Scalar::Char | Scalar::LongLong,
+                _
+            ))
+        ) && matches!(self.word(index.wrapping_sub(1)), Some("signed" | "unsigned"))
             && !matches!(self.kind(index + 1), Some(Kind::Semicolon | Kind::Equals))
+    }
+
+    /// The terminal of a word of C++ that a kernel may use, where a name could not stand.
+    fn of_templates(&self, word: &str, meaning: Option<Meaning>) -> Option<Terminal> {
+        let (after, is_at_top) = (self.current + 1, self.brackets.is_empty());
+        let is_before_angle = self.kind(after) == Some(Kind::Op(BinaryOp::Lt));
+        let is_before_template =
+            || self.word(after).and_then(|it| self.context.meaning(it)) == Some(Meaning::Template);
+        match word {
+            "template"
+                if self.current == 0
+                    && (is_before_angle && self.is_kernel() || is_before_template()) =>
+            {
+                Some(Terminal::Template)
+            }
+            "typename" | "class"
+                if is_at_top
+                    && self.word(0) == Some("template")
+                    && self.word(after).is_some()
+                    && self.is_kernel() =>
+            {
+                Some(Terminal::Typename)
+            }
+            "operator"
+                if is_at_top
+                    && self.kind(after + 1) == Some(Kind::OpenParen)
+                    && self.is_kernel() =>
+            {
+                matches!(self.kind(after), Some(Kind::Op(_))).then_some(Terminal::Operator)
+            }
+            _ => (meaning == Some(Meaning::Template) && is_before_angle && !self.has_type)
+                .then_some(Terminal::TemplateName),
+        }
+    }
+
+    fn is_kernel(&self) -> bool {
+        self.context.begins_kernel(self.tokens)
     }
 
     /// The terminal of a word that is special only where a name could not stand.
@@ -93,7 +137,7 @@ impl Feed<'_> {
         // A variable at the end of a line that lacks its `;` is followed by a word too.
         let may_specify = || self.has_type || self.may_start_declaration();
         match word {
-            "out" | "iter" | "shared" if is_before_word && may_specify() => {
+            "out" | "inout" | "iter" | "shared" | "precise" if is_before_word && may_specify() => {
                 Some(Terminal::Modifier)
             }
             "vout" if is_before_brackets_and_word() && may_specify() => Some(Terminal::Vout),
@@ -130,6 +174,9 @@ impl Feed<'_> {
         use Kind::{CloseBracket, Colon, Comma, OpenParen};
         self.is_after_boundary()
             || self.is_after_specifier()
+            || self.word(0) == Some("template")
+                && self.previous[0] == Some(Terminal::Mark(Kind::Op(BinaryOp::Gt)))
+                && self.brackets.is_empty()
             || matches!(
                 self.previous[0],
                 Some(Terminal::Mark(OpenParen | Comma | CloseBracket | Colon))

@@ -131,6 +131,7 @@ impl Context<'_> {
         let (doc, span) = (self.doc(&specifiers), specifiers.span.to(declarator.span));
         Some(Box::new(Function {
             doc,
+            template: Vec::new(),
             specifiers: *specifiers,
             declarator,
             body: Block::default(),

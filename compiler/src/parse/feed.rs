@@ -126,6 +126,7 @@ impl<'a> Feed<'a> {
                 }
                 terminal => terminal,
             },
+            Kind::Op(_) if self.previous[0] == Some(Terminal::Operator) => Terminal::Name,
             Kind::Op(BinaryOp::Ge) if self.closes_stream() => {
                 self.queued = Some(Terminal::Mark(Kind::Equals));
                 Terminal::Mark(Kind::Op(BinaryOp::Gt))

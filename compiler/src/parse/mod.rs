@@ -21,6 +21,7 @@ mod items;
 mod recover;
 mod scope;
 mod specifiers;
+mod template;
 pub mod terminal;
 #[cfg(test)]
 mod tests;
@@ -65,6 +66,11 @@ pub fn parse(input: &Preprocessed, options: &Options, diagnostics: &mut Diagnost
     let mut parser = Parser { context: &context, parsed: Parsed::default(), tokens_reread: 0 };
     let (mut errors, mut is_adrift) = (0, false);
     let tokens = annotation::normalize(&input.tokens, &input.symbols);
+    parser.parsed.unit.imports.clone_from(&input.imports);
+    for name in input.imports.iter().flat_map(|module| module.types()) {
+        context.scopes.borrow_mut().declare(name, Meaning::Typedef);
+    }
+    context.yield_type_names(&tokens);
     for piece in Pieces::new(&tokens, &input.symbols) {
         // Some of them are repeats or are held back, but this is well past what is shown.
         if errors > 10 * MAX_DIAGNOSTICS {
@@ -105,11 +111,7 @@ struct FailedAttempt {
 
 impl Parser<'_> {
     fn is_kernel(&self, piece: &Piece) -> bool {
-        let mut head = piece
-            .tokens
-            .iter()
-            .take_while(|token| !matches!(token.kind, Kind::OpenParen | Kind::OpenBrace));
-        head.any(|token| matches!(self.context.text(token), "kernel" | "reduce" | "Attribute"))
+        self.context.begins_kernel(piece.tokens)
     }
 
     /// Reads host code under `--kernels-only`: without its body, and only if nothing is amiss.
@@ -163,8 +165,19 @@ impl Parser<'_> {
     fn keep(&mut self, items: Vec<Item>) {
         for item in &items {
             if let Item::Function(function) = item {
-                self.context.bind(&function.declarator.name, Meaning::Value);
+                let name = function.declarator.name.as_ref();
+                let has_templates = !function.template.is_empty()
+                    || name.is_some_and(|it| {
+                        self.context.meaning(&it.name) == Some(Meaning::Template)
+                    });
+                self.context.bind(
+                    &function.declarator.name,
+                    if has_templates { Meaning::Template } else { Meaning::Value },
+                );
             }
+        }
+        for name in self.context.template_names.take() {
+            self.context.bind(&Some(name), Meaning::Template);
         }
         self.parsed.unit.items.extend(items);
     }
@@ -198,7 +211,10 @@ impl Parser<'_> {
             Err(_) => Err(without_repair(depth::too_deep(tokens[feed.current].span).into())),
         };
         found.extend(context.diagnostics.take().into_vec());
-        if result.is_err() {
+        // The parameters of a template end with it.
+        if result.is_err()
+            || context.text(&tokens[0]) == "template" && context.begins_kernel(tokens)
+        {
             context.scopes.borrow_mut().return_to(mark);
         }
         result

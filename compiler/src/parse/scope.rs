@@ -9,6 +9,7 @@ pub enum Meaning {
     /// The tag of a struct, union or enum, which C++ lets stand as a type.
     Tag,
     Value,
+    Template,
 }
 
 /// The names in scope, with a log by which later declarations can be undone.

@@ -104,6 +104,9 @@ impl TypeWords {
         Some(match (core, self.short, self.long) {
             (core, 0, 0) if signs == 0 => core,
             (BaseType::Scalar(lane), 0, 0) => BaseType::Scalar(integer(lane)?),
+            (BaseType::Vector(LongLong, width), 0, 0) => {
+                BaseType::Vector(by_sign(LongLong, ULongLong), width)
+            }
             (BaseType::Vector(lane, width), 0, 0) => BaseType::Vector(integer(lane)?, width),
             (BaseType::Scalar(Int), 1, 0) => BaseType::Scalar(by_sign(Short, UShort)),
             (BaseType::Scalar(Int), 0, 1) => BaseType::Scalar(by_sign(Long, ULong)),
@@ -200,6 +203,8 @@ impl Context<'_> {
             "kernel" => specifiers.is_kernel = true,
             "reduce" => specifiers.is_reduce = true,
             "out" => specifiers.is_out = true,
+            "inout" => (specifiers.is_out, specifiers.is_inout) = (true, true),
+            "precise" => specifiers.is_precise = true,
             "iter" => specifiers.is_iter = true,
             "shared" => specifiers.is_shared = true,
             "signed" => words.signed += 1,

@@ -49,6 +49,14 @@ pub enum Terminal {
     StaticCast,
     OffsetOf,
     VaArg,
+    /// The word that begins a template, or a list of instances.
+    Template,
+    /// `typename` or `class` among the parameters of a template.
+    Typename,
+    /// The name of a template, before its arguments.
+    TemplateName,
+    /// The word in a kernel's name. The operator that follows it is a `Name`.
+    Operator,
 }
 
 /// The terminal of a word that can never be a name.
@@ -85,7 +93,7 @@ pub fn keyword(word: &str) -> Option<Terminal> {
 }
 
 /// The lane types of Brook, by name. Each has vectors of 2, 3 and 4.
-pub const LANE_TYPES: [(&str, Scalar); 11] = [
+pub const LANE_TYPES: [(&str, Scalar); 14] = [
     ("float", Scalar::Float),
     ("double", Scalar::Double),
     ("int", Scalar::Int),
@@ -94,6 +102,9 @@ pub const LANE_TYPES: [(&str, Scalar); 11] = [
     ("uchar", Scalar::UChar),
     ("short", Scalar::Short),
     ("ushort", Scalar::UShort),
+    ("long", Scalar::LongLong),
+    ("ulong", Scalar::ULongLong),
+    ("half", Scalar::Half),
     ("fixed", Scalar::Fixed),
     ("shortfixed", Scalar::ShortFixed),
     ("bool", Scalar::Bool),
@@ -101,12 +112,29 @@ pub const LANE_TYPES: [(&str, Scalar); 11] = [
 
 /// The type that `word` names unless the program gives it another meaning.
 pub fn built_in_type(word: &str) -> Option<BaseType> {
+    if let [lane @ .., rows @ b'2'..=b'4', b'x', columns @ b'2'..=b'4'] = word.as_bytes() {
+        let &(_, lane) = LANE_TYPES[..2].iter().find(|(name, _)| name.as_bytes() == lane)?;
+        return Some(BaseType::Matrix(lane, rows - b'0', columns - b'0'));
+    }
     let lane_name = word.strip_suffix(['2', '3', '4']).unwrap_or(word);
     let &(_, lane) = LANE_TYPES.iter().find(|(name, _)| *name == lane_name)?;
     Some(match word.as_bytes().get(lane_name.len()) {
         Some(digit) => BaseType::Vector(lane, digit - b'0'),
         None => BaseType::Scalar(lane),
     })
+}
+
+/// Whether `word` names a type that BrookGPU and Brook+ lacked. Their programs may use it for anything.
+pub fn is_added_type(word: &str) -> bool {
+    use Scalar::{Half, LongLong, ULongLong};
+    matches!(
+        built_in_type(word),
+        Some(
+            BaseType::Matrix(..)
+                | BaseType::Scalar(Half | ULongLong)
+                | BaseType::Vector(Half | LongLong | ULongLong, _)
+        )
+    )
 }
 
 /// The C++ feature that `word` brings in. In C these are plain names.

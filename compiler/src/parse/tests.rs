@@ -181,6 +181,7 @@ fn a_comment_just_above_is_the_doc() {
     let doc = |text| match last_item(text) {
         Item::Function(function) => function.doc,
         Item::Declaration(declaration) => declaration.doc,
+        Item::Instance(_) => None,
     };
     assert_eq!(doc("// Far.\n\n// One.\n// Two.\nkernel void k() {}").unwrap(), "One.\nTwo.");
     assert_eq!(doc("/* A point. */\nstruct P { int x; };").unwrap(), "A point.");

@@ -58,8 +58,13 @@ impl OpenFile {
 
 impl Preprocessor<'_> {
     /// Opens the file, under everything that is read before it.
-    pub(super) fn open_main_file(&mut self, path: &Path, bytes: &[u8]) -> Fallible<()> {
-        self.open(path.to_owned(), false, None, || decode(bytes))?;
+    pub(super) fn open_main_file(
+        &mut self,
+        path: &Path,
+        bytes: &[u8],
+        is_built_in: bool,
+    ) -> Fallible<()> {
+        self.open(path.to_owned(), is_built_in, None, || decode(bytes))?;
         let options = self.options;
         let definitions = options.defines.iter().map(|(name, value)| {
             format!("#define {name} {value}").replace(['\n', '\r'], " ") + "\n"
@@ -75,6 +80,7 @@ impl Preprocessor<'_> {
         let (name, is_quoted) = self.header_name(span, operand)?;
         let span = Span { start: operand[0].span.start, ..span };
         let built_in = libc::header(&name);
+        self.state.imports.extend(crate::library::Module::of_header(&name));
 
         let beside = self.sources.file(span.file);
         let looks_beside = is_quoted && !beside.is_built_in && !name.starts_with("brook/");

@@ -17,6 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostics::{Diagnostic, Diagnostics};
 use crate::lex::{self, Kind, Symbol, Symbols, Token};
+use crate::library::Module;
 use crate::limits::MAX_TOKENS;
 use crate::options::Options;
 use crate::source::{Files, Sources, Span};
@@ -31,6 +32,8 @@ pub struct Preprocessed {
     pub symbols: Symbols,
     /// Every `#define`, in order.
     pub macros: Vec<MacroSite>,
+    /// The built-in modules whose headers it includes.
+    pub imports: Vec<Module>,
 }
 
 /// Where a macro is defined.
@@ -52,18 +55,23 @@ pub fn preprocess(
     sources: &mut Sources,
     diagnostics: &mut Diagnostics,
 ) -> Option<Preprocessed> {
-    let mut preprocessor =
-        Preprocessor { files, options, sources, diagnostics, state: State::default() };
-    match preprocessor.run(path, bytes) {
-        Ok(tokens) => {
-            let State { symbols, macro_sites: macros, .. } = preprocessor.state;
-            Some(Preprocessed { tokens, symbols, macros })
-        }
-        Err(fatal) => {
-            diagnostics.report(*fatal);
-            None
-        }
-    }
+    Preprocessor { files, options, sources, diagnostics, state: State::default() }
+        .finish(path, bytes, false)
+}
+
+/// Preprocesses a built-in module, which no option reaches.
+pub fn preprocess_module(
+    module: Module,
+    files: &dyn Files,
+    sources: &mut Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<Preprocessed> {
+    let (options, path) = (&Options::default(), format!("<{}>", module.header()));
+    Preprocessor { files, options, sources, diagnostics, state: State::default() }.finish(
+        path.as_ref(),
+        module.source().as_bytes(),
+        true,
+    )
 }
 
 /// The error is one that ends preprocessing; others are reported on the way.
@@ -96,12 +104,19 @@ struct State {
     active: FxHashSet<Symbol>,
     argument_depth: usize,
     macro_work: usize,
+    imports: Vec<Module>,
     packing: pragma::Packing,
 }
 
 impl Preprocessor<'_> {
-    fn run(&mut self, path: &Path, bytes: &[u8]) -> Fallible<Vec<Token>> {
-        self.open_main_file(path, bytes)?;
+    fn finish(mut self, path: &Path, bytes: &[u8], is_built_in: bool) -> Option<Preprocessed> {
+        let tokens = self.open_main_file(path, bytes, is_built_in).and_then(|()| self.run());
+        let tokens = tokens.map_err(|fatal| self.diagnostics.report(*fatal)).ok()?;
+        let State { symbols, macro_sites: macros, imports, .. } = self.state;
+        Some(Preprocessed { tokens, symbols, macros, imports })
+    }
+
+    fn run(&mut self) -> Fallible<Vec<Token>> {
         let mut tokens = Vec::new();
         while let Some(token) = self.next_expanded()? {
             if tokens.len() == MAX_TOKENS {

@@ -33,7 +33,10 @@ pub struct Specifiers {
     pub is_kernel: bool,
     /// On a function or on a parameter.
     pub is_reduce: bool,
+    pub is_precise: bool,
+    /// Set by `inout` too.
     pub is_out: bool,
+    pub is_inout: bool,
     pub is_iter: bool,
     pub is_shared: bool,
     pub vout: Option<Vout>,
@@ -61,7 +64,7 @@ pub enum AnnotationKind {
     Unsupported,
 }
 
-/// What `typeof` or `_Alignof` is applied to. It is not evaluated.
+/// What `typeof` or `_Alignof` is applied to, or an argument of a template.
 #[derive(Clone, Debug)]
 pub enum TypeOperand {
     Type(Box<TypeName>),
@@ -97,6 +100,8 @@ pub enum BaseType {
     Scalar(Scalar),
     /// Two to four lanes. `float4`, `uint` or `fixed` is `Named` where the program redefines it.
     Vector(Scalar, u8),
+    /// Two to four rows, and as many columns.
+    Matrix(Scalar, u8, u8),
     /// A typedef, or else the tag of a struct, union or enum.
     Named(Ident),
     Record(Box<Record>),
@@ -125,6 +130,7 @@ pub enum Scalar {
     LongDouble,
     Fixed,
     ShortFixed,
+    Half,
 }
 
 /// `struct Tag`, or a struct or union with its members.

@@ -13,6 +13,8 @@ pub struct Expr {
 #[derive(Clone, Debug)]
 pub enum ExprKind {
     Name(Ident),
+    /// A template with its arguments: `power<3>`.
+    Instance(Ident, Vec<TypeOperand>),
     /// A character literal is an `int` too.
     Int(IntLiteral),
     Float(FloatLiteral),
@@ -170,6 +172,17 @@ impl BinaryOp {
             Self::Ge => ">=",
             Self::And => "&&",
             Self::Or => "||",
+        }
+    }
+}
+
+impl Expr {
+    /// The name in `f` or `f<float>`, and what is between the brackets.
+    pub fn as_callee(&self) -> Option<(&Ident, Option<&[TypeOperand]>)> {
+        match &self.kind {
+            ExprKind::Name(name) => Some((name, None)),
+            ExprKind::Instance(name, arguments) => Some((name, Some(arguments))),
+            _ => None,
         }
     }
 }

@@ -13,6 +13,7 @@ mod expression;
 mod node;
 mod statement;
 
+use crate::library::Module;
 use crate::source::Span;
 pub use declaration::*;
 pub use expression::*;
@@ -30,6 +31,10 @@ pub struct Ident {
 #[derive(Clone, Debug, Default)]
 pub struct Unit {
     pub items: Vec<Item>,
+    /// The built-in modules whose headers it includes.
+    pub imports: Vec<Module>,
+    /// The built-in module that it is, if it is not a user's file.
+    pub module: Option<Module>,
 }
 
 /// Something at file scope. The contents of `extern "C" { }` are items like any other.
@@ -37,6 +42,16 @@ pub struct Unit {
 pub enum Item {
     Declaration(Declaration),
     Function(Function),
+    /// `template saxpy<float>, saxpy<double>;` has one of these for each [`ExprKind::Instance`].
+    Instance(Expr),
+}
+
+/// `typename T` or `int N`.
+#[derive(Clone, Debug)]
+pub struct TemplateParameter {
+    pub name: Ident,
+    /// The type of a number. It is `None` for a parameter that is a type.
+    pub ty: Option<Box<Specifiers>>,
 }
 
 /// The definition of a host function, a kernel or a reduce function.
@@ -44,6 +59,8 @@ pub enum Item {
 pub struct Function {
     /// The comment that stands just before it, without comment marks.
     pub doc: Option<String>,
+    /// Empty unless it is a template.
+    pub template: Vec<TemplateParameter>,
     pub specifiers: Specifiers,
     /// Has a name, and its last step is [`Derived::Function`].
     /// An old-style definition is given here as if it had been written with a prototype.

@@ -21,6 +21,7 @@ impl<'a> From<&'a Item> for Node<'a> {
         match item {
             Item::Declaration(declaration) => Node::Declaration(declaration),
             Item::Function(function) => Node::Function(function),
+            Item::Instance(instance) => Node::Expr(instance),
         }
     }
 }
@@ -189,6 +190,14 @@ impl<'a> Parts<'a> {
             | ExprKind::Index { base: left, index: right } => self.values([&**left, &**right]),
             ExprKind::Conditional { condition, then, otherwise } => {
                 self.values([&**condition, &**then, &**otherwise]);
+            }
+            ExprKind::Instance(_, arguments) => {
+                for argument in arguments {
+                    match argument {
+                        TypeOperand::Type(ty) => self.typed(&ty.specifiers, &ty.derived),
+                        TypeOperand::Value(value) => self.values([&**value]),
+                    }
+                }
             }
             ExprKind::Call { callee, arguments } => {
                 self.values(std::iter::once(&**callee).chain(arguments));

@@ -6,7 +6,7 @@
 use crate::ir::{
     Array, ArrayInfo, Const, Counter, Expr, Frame, Function, Kernel, Kind, Location, Op, ParamId,
 };
-use crate::ir::{Part, Space, Stmt, Subroutine, Turns, Value, Var};
+use crate::ir::{Atomic, AtomicPlace, Part, Space, Stmt, Subroutine, Turns, Value, Var};
 
 /// A value, with its history if it is not finite.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,6 +42,15 @@ pub trait Environment {
         datum: Datum,
         location: Location,
     );
+    /// [`Stmt::Atomic`] on a scatter array. It gives the old value, unless the index is out of range.
+    fn update(
+        &mut self,
+        param: ParamId,
+        leaf: u32,
+        index: &[i32],
+        new: &dyn Fn(Const) -> Const,
+        location: Location,
+    ) -> Option<Const>;
     /// [`Stmt::Push`], whatever its bound.
     fn push(&mut self, param: ParamId, leaves: &[Datum], location: Location);
     /// [`Stmt::Output`], for an element that was not discarded.
@@ -214,6 +223,7 @@ impl<'f> Element<'f> {
                     );
                 }
             }
+            Stmt::Atomic(atomic) => self.atomic(atomic, memory, environment),
             Stmt::Push(param, values, location) => {
                 environment.push(*param, self.data(values), *location)
             }
@@ -224,6 +234,33 @@ impl<'f> Element<'f> {
                 unreachable!("{stmt:?} is not a step of an element")
             }
         }
+    }
+
+    fn atomic(
+        &mut self,
+        atomic: &Atomic,
+        memory: &mut GroupMemory,
+        environment: &mut impl Environment,
+    ) {
+        let value_of = |value: Value| self.values[value.index()].value;
+        let new = |old| atomic.update.apply(old, value_of(atomic.operand), value_of);
+        let old = match &atomic.place {
+            _ if environment.is_missing() => None,
+            AtomicPlace::Element { param, part, index } => environment.update(
+                *param,
+                self.leaf(*part),
+                &self.index(index)[..index.len()],
+                &new,
+                atomic.location,
+            ),
+            AtomicPlace::Item(array, index) => {
+                let nearest = self.word(*index).clamp(0, self.function[*array].len as i32 - 1);
+                let item = &mut memory.0[array.index()][nearest as usize];
+                Some(std::mem::replace(item, new(item.value).into()).value)
+            }
+        };
+        self.vars[atomic.result.index()] =
+            old.unwrap_or(Const::zero(self.function[atomic.result].ty)).into();
     }
 
     fn evaluate(
@@ -364,6 +401,17 @@ impl Environment for Pair<'_> {
     }
 
     fn scatter(&mut self, _: ParamId, _: u32, _: &[i32], _: Datum, _: Location) {}
+
+    fn update(
+        &mut self,
+        _: ParamId,
+        _: u32,
+        _: &[i32],
+        _: &dyn Fn(Const) -> Const,
+        _: Location,
+    ) -> Option<Const> {
+        unreachable!("it has no scatter array")
+    }
 
     fn push(&mut self, _: ParamId, _: &[Datum], _: Location) {}
 

@@ -29,13 +29,13 @@ macro_rules! arithmetic {
     )*};
 }
 
-arithmetic!(f32: float, f64: double, i32: int, u32: uint);
+arithmetic!(f32: float, f64: double, i32: int, u32: uint, i64: long, u64: ulong);
 
 /// Calls a function that is generic over [`Stored`] for a format.
 macro_rules! for_format {
     ($format:expr, $function:ident $args:tt) => {
         for_format!($format, $function $args, F32 f32, F64 f64, I32 i32, U32 u32, I8 i8, U8 u8, I16 i16, U16 u16,
-            Unorm8 Fixed, Unorm16 ShortFixed)
+            Unorm8 Fixed, Unorm16 ShortFixed, I64 i64, U64 u64, F16 crate::f16)
     };
     ($format:expr, $function:ident $args:tt, $($name:ident $ty:ty),*) => {
         match $format { $(Format::$name => $function::<$ty> $args,)* }

@@ -37,6 +37,7 @@ pub(super) fn add_at(element: &Layout, sums: &mut [u8], terms: &[u8], places: &[
     let adders = match vector_format(element) {
         Some(Format::F32) => vector_adders::<f32>(),
         Some(Format::F64) => vector_adders::<f64>(),
+        Some(Format::I64 | Format::U64) => vector_adders::<Wrapping<u64>>(),
         Some(_) => vector_adders::<Wrapping<u32>>(),
         None => &[],
     };
@@ -87,6 +88,7 @@ fn add_scalars(format: Format, sums: &mut [u8], terms: &[u8], step: u32) {
     match format {
         Format::F32 => add_each::<f32>(sums, terms, step),
         Format::F64 => add_each::<f64>(sums, terms, step),
+        Format::I64 | Format::U64 => add_each::<Wrapping<u64>>(sums, terms, step),
         _ => add_each::<Wrapping<u32>>(sums, terms, step),
     }
 }

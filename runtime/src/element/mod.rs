@@ -1,11 +1,14 @@
-//! The types that streams hold: scalars, fixed-point numbers and vectors.
+//! The types that streams hold: scalars, fixed-point numbers, vectors and matrices.
 
 mod fixed;
 #[cfg(feature = "glam")]
 mod glam;
+mod matrix;
 mod vector;
 
 pub use fixed::{Fixed, ShortFixed};
+pub use half::f16;
+pub use matrix::*;
 pub use vector::*;
 
 use brook_kernel::ir::{Format, Layout};
@@ -15,10 +18,12 @@ use bytemuck::Pod;
 ///
 /// | Brook | Rust |
 /// |---|---|
-/// | `float`, `double` | `f32`, `f64` |
+/// | `float`, `double`, `half` | `f32`, `f64`, [`f16`](struct@f16) |
+/// | `long`, `ulong` | `i64`, `u64` |
 /// | `int`, `uint`, `short`, `ushort`, `char`, `uchar` | `i32`, `u32`, `i16`, `u16`, `i8`, `u8` |
 /// | `fixed`, `shortfixed` | [`Fixed`], [`ShortFixed`] |
 /// | `float4`, `uchar3`, ... | [`Float4`], [`Uchar3`], ... |
+/// | `float3x3`, `double2x4`, ... | [`Float3x3`], [`Double2x4`], ... |
 /// | a struct | the struct of the same name in the generated module |
 ///
 /// The compiler implements this for a file's structs. It is not meant to be implemented by hand.
@@ -39,7 +44,7 @@ macro_rules! scalars {
 }
 
 scalars!(f32 => F32, f64 => F64, i32 => I32, u32 => U32, i16 => I16, u16 => U16, i8 => I8, u8 => U8);
-scalars!(Fixed => Unorm8, ShortFixed => Unorm16);
+scalars!(Fixed => Unorm8, ShortFixed => Unorm16, i64 => I64, u64 => U64, f16 => F16);
 
 #[cfg(test)]
 mod tests {

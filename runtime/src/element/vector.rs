@@ -1,6 +1,6 @@
 //! Vectors of two to four packed lanes, with lane-wise arithmetic.
 
-use super::{Element, Fixed, ShortFixed};
+use super::{Element, Fixed, ShortFixed, f16};
 use brook_kernel::ir::Layout;
 use bytemuck::{Pod, Zeroable};
 use std::ops::{
@@ -173,6 +173,11 @@ macro_rules! fixed_point {
     };
 }
 
+/// Halves are for storage, and have no arithmetic of their own.
+macro_rules! half {
+    ($name:ident $lane:ty) => {};
+}
+
 macro_rules! families {
     ($($kind:ident $lane:ty, $brook:literal: $two:ident $three:ident $four:ident;)*) => {$(
         vector!($two: [$lane; 2], $brook, x y);
@@ -189,6 +194,9 @@ families! {
     float f64, "double": Double2 Double3 Double4;
     integer i32, "int": Int2 Int3 Int4;
     integer u32, "uint": Uint2 Uint3 Uint4;
+    half f16, "half": Half2 Half3 Half4;
+    integer i64, "long": Long2 Long3 Long4;
+    integer u64, "ulong": Ulong2 Ulong3 Ulong4;
     integer i16, "short": Short2 Short3 Short4;
     integer u16, "ushort": Ushort2 Ushort3 Ushort4;
     integer i8, "char": Char2 Char3 Char4;

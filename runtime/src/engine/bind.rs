@@ -5,6 +5,7 @@ use super::{Engine, Handle, Snapshot, State, Version};
 use crate::backend::{Extent, Role};
 use crate::error::fail;
 use crate::program::Program;
+use crate::shape::Axes;
 use crate::{Check, Domain, Result, Shape};
 use brook_kernel::ir::{Kind, Param};
 use smallvec::SmallVec;
@@ -58,7 +59,7 @@ impl Engine {
         args: impl ExactSizeIterator<Item = Argument<'a, &'a Handle>>,
     ) -> Result<Bound<'a>> {
         let params = &program.ir.params[..];
-        let expected = params.len() - usize::from(!program.ir.messages.is_empty());
+        let expected = program.ir.arity();
         if args.len() != expected {
             fail!(Argument, "it takes {expected} arguments, not {}", args.len());
         }
@@ -100,7 +101,39 @@ impl Engine {
         Ok(bound)
     }
 
-    fn note_blank(&mut self, program: &Program, param: &Param, snapshot: &Snapshot) {
+    /// An input is resized to any domain, but it is nearly always a slip if that repeats or skips unevenly.
+    pub(super) fn check_resizing(
+        &mut self,
+        program: &Program,
+        bound: &Bound,
+        domain: Axes,
+    ) -> Result<()> {
+        if self.options.check == Check::Off && !self.options.strict_shapes {
+            return Ok(());
+        }
+        let is_even =
+            |(own, wanted): (u32, u32)| own.is_multiple_of(wanted) || wanted.is_multiple_of(own);
+        for (name, shape) in
+            bound.inputs().filter(|(_, shape)| !shape.axes.into_iter().zip(domain).all(is_even))
+        {
+            let rank = domain.iter().rposition(|&extent| extent > 1).map_or(1, |axis| axis + 1);
+            let domain = Shape { rank: shape.rank.max(rank as u8), axes: domain };
+            let fault = format!(
+                "the input `{name}` is {shape} and the domain is {domain}, and neither divides the other"
+            );
+            if self.options.strict_shapes {
+                fail!(Shape, "{fault}");
+            }
+            self.report(format!(
+                "{}: in `{}`, {fault}",
+                program.ir.place(program.ir.location),
+                program.ir.name
+            ));
+        }
+        Ok(())
+    }
+
+    pub(super) fn note_blank(&mut self, program: &Program, param: &Param, snapshot: &Snapshot) {
         if self.options.check != Check::Off && snapshot.version.is_blank.load(Relaxed) {
             let (place, kernel, name) =
                 (program.ir.place(program.ir.location), &program.ir.name, &param.name);

@@ -54,6 +54,8 @@ impl Engine {
         if extent.size.contains(&0) {
             return self.keep_pushed(program, &bound.targets, extent, Vec::new());
         }
+        self.check_resizing(program, &bound, extent.domain)?;
+        self.imply(program, &mut bound, extent.domain)?;
         self.prepare_gathers(&mut bound)?;
         let specialised = self.specialised(program, &bound, extent);
         let program =
@@ -284,6 +286,7 @@ fn padding(layout: &Layout) -> Vec<u8> {
         match leaf.format {
             Format::F32 => place.copy_from_slice(&f32::INFINITY.to_ne_bytes()),
             Format::F64 => place.copy_from_slice(&f64::INFINITY.to_ne_bytes()),
+            Format::F16 => place.copy_from_slice(&crate::f16::INFINITY.to_ne_bytes()),
             // Infinity saturates when it is stored.
             Format::Unorm8 | Format::Unorm16 => place.fill(0xff),
             _ => {}

@@ -250,8 +250,14 @@ pub(super) fn with_axes(region: Region, axes: u8) -> Region {
     if !merges_axes(region.extents, axes) {
         return region;
     }
-    let (mut extents, last) = (region.extents, usize::from(axes) - 1);
+    let extents = merged_extents(region.extents, axes);
+    region.reshaped(extents)
+}
+
+/// Extents as an array of `axes` axes sees them.
+pub(super) fn merged_extents(mut extents: Axes, axes: u8) -> Axes {
+    let last = usize::from(axes) - 1;
     extents[last] = extents[last..].iter().product();
     extents[last + 1..].fill(1);
-    region.reshaped(extents)
+    extents
 }

@@ -6,6 +6,7 @@ use crate::backend::{Combine, Fill, Region, Work};
 use crate::error::fail;
 use crate::{Result, Shape};
 use brook_kernel::ir::{Format, Kind, Layout};
+use std::sync::Arc;
 
 /// Checks that the reduce function of an indirect operation, if it has one, can combine its elements.
 fn check_combine(combine: &Combine, element: &Layout) -> Result<()> {
@@ -74,6 +75,19 @@ impl Engine {
         self.whole(&stream.snapshot()?)
     }
 
+    /// If a stream has one element and `shape` has not, a stream of that shape with it in every place.
+    fn repeated(&mut self, stream: &Handle, shape: Shape) -> Result<Option<Handle>> {
+        if stream.shape().len() != 1 || shape.len() == 1 {
+            return Ok(None);
+        }
+        let zeros =
+            |layout: &Arc<Layout>| Handle::holding(Version::new(layout, shape, State::Zeros));
+        let (index, repeated) =
+            (zeros(&Arc::new(Layout::vector(Format::I32, 1))), zeros(&stream.version().layout));
+        self.gather_op(&repeated, &index, stream, Combine::Assign)?;
+        Ok(Some(repeated))
+    }
+
     /// `streamScatterOp(stream, index, source, op)`.
     pub fn scatter_op(
         &mut self,
@@ -82,7 +96,8 @@ impl Engine {
         source: &Handle,
         combine: Combine,
     ) -> Result<()> {
-        let (index, source) = (index.snapshot()?, source.snapshot()?);
+        let repeated = self.repeated(source, index.shape())?;
+        let (index, source) = (index.snapshot()?, repeated.as_ref().unwrap_or(source).snapshot()?);
         check_indirect(&index, &source, &stream.writable("the target")?)?;
         check_combine(&combine, &source.version.layout)?;
         if index.shape.is_empty() || stream.shape().is_empty() {

@@ -67,9 +67,13 @@ fn format(message: &Message, words: &[u32], text: &mut Vec<u8>) {
         match piece {
             Piece::Text(plain) => text.extend(plain),
             Piece::Conversion(conversion) => match argument(&conversion, &mut words) {
-                // SAFETY: with no length and no `*`, the conversion takes one `int` or `double`,
-                // and `argument` has chosen by its letter.
-                Some(value) => unsafe { append(text, &conversion.spelled(b"", |_| 0), value) },
+                Some(value) => {
+                    let length: &[u8] =
+                        if matches!(value, Argument::Long(_)) { b"ll" } else { b"" };
+                    // SAFETY: with no `*`, the conversion takes one number. Its letter has chosen
+                    // the kind of `value`, and its length is that of `value`.
+                    unsafe { append(text, &conversion.spelled(length, |_| 0), value) }
+                }
                 None => text.extend(conversion.text),
             },
         }
@@ -79,6 +83,9 @@ fn format(message: &Message, words: &[u32], text: &mut Vec<u8>) {
 /// Takes the number that `conversion` prints from the log.
 fn argument(conversion: &Conversion, words: &mut impl Iterator<Item = u32>) -> Option<Argument> {
     match conversion.class()? {
+        Class::Signed | Class::Unsigned if !conversion.length.is_empty() => {
+            Some(Argument::Long(i64::from(words.next()?) | i64::from(words.next()?) << 32))
+        }
         Class::Signed | Class::Unsigned | Class::Character => {
             Some(Argument::Int(words.next()?.cast_signed()))
         }

@@ -12,6 +12,7 @@ mod deferred;
 mod fallback;
 mod fuse;
 mod handle;
+mod implied;
 mod library;
 mod messages;
 mod obstacle;

@@ -50,11 +50,11 @@ pub(super) fn is_better_unchained(end: &Call) -> bool {
         && with_ancestors(std::slice::from_ref(end)).iter().all(is_new)
 }
 
-/// Nothing, if a launch is beyond the limits of the device. A pass is cut from a longer chain, so
+/// Nothing, if a launch is beyond the limits or the memory of the device. A pass is cut from a longer chain, so
 /// that may only show when it is run.
 pub(super) fn within_limits<T>(outcome: Result<T>) -> Result<Option<T>> {
     match outcome {
-        Err(error) if error.kind() == ErrorKind::Limit => Ok(None),
+        Err(error) if matches!(error.kind(), ErrorKind::Limit | ErrorKind::OutOfMemory) => Ok(None),
         other => other.map(Some),
     }
 }

@@ -107,14 +107,9 @@ impl Gpu {
     }
 
     /// Why a kernel's doubles cannot be computed here, if they cannot.
-    pub fn refuses_doubles(&self, program: &Program) -> Option<&'static str> {
-        if program.needs.doubles && !self.profile.features.doubles {
-            return Some("this device has no `double`");
-        }
-        program
-            .needs
-            .double_functions
-            .then_some("the device lacks one of its functions for `double`")
+    pub fn refuses(&self, program: &Program) -> Option<&'static str> {
+        let lacks_doubles = program.needs.doubles && !self.profile.features.doubles;
+        program.needs.cpu.or(lacks_doubles.then_some("this device has no `double`"))
     }
 
     /// Whether a kernel's local arrays are too large for this device's driver to hold as variables.

@@ -234,12 +234,36 @@ impl<const SIZE: usize, const AXES: usize> Scatter<'_, SIZE, AXES> {
     /// Writes a leaf of the element at an index, unless that is out of range.
     #[inline]
     pub fn set<T: Stored>(&self, index: [i32; AXES], offset: usize, value: T::Value) {
-        check_leaf::<T, SIZE>(offset);
-        if !self.is_empty
-            && (0..AXES).all(|axis| index[axis] as u32 <= self.array.last[axis] as u32)
-        {
-            let leaf = self.array.address(index).wrapping_add(offset);
+        if let Some(leaf) = self.leaf::<T>(index, offset) {
             atomically!(T, cell at leaf => cell.store(bytemuck::cast(T::store(value)), Relaxed));
         }
+    }
+
+    /// Replaces a 32-bit leaf with a function of it in one indivisible step, and gives what it held.
+    /// Out of range, it changes nothing and gives zero.
+    #[inline]
+    pub fn update<T: Stored<Value = T>>(
+        &self,
+        index: [i32; AXES],
+        offset: usize,
+        new: impl Fn(T) -> T,
+    ) -> T {
+        const { assert!(size_of::<T>() == 4) };
+        let Some(leaf) = self.leaf::<T>(index, offset) else { return T::zeroed() };
+        // SAFETY: as in `atomically`.
+        let cell = unsafe { AtomicU32::from_ptr(leaf.cast()) };
+        // A word that stays as it is need not be taken from the caches of other cores.
+        let changed =
+            |old: u32| Some(bytemuck::cast(new(bytemuck::cast(old)))).filter(|&new| new != old);
+        let (Ok(old) | Err(old)) = cell.try_update(Relaxed, Relaxed, changed);
+        bytemuck::cast(old)
+    }
+
+    /// The address of a leaf, unless the index is out of range.
+    #[inline]
+    fn leaf<T>(&self, index: [i32; AXES], offset: usize) -> Option<*mut u8> {
+        check_leaf::<T, SIZE>(offset);
+        let is_inside = (0..AXES).all(|axis| index[axis] as u32 <= self.array.last[axis] as u32);
+        (is_inside && !self.is_empty).then(|| self.array.address(index).wrapping_add(offset))
     }
 }

@@ -72,4 +72,10 @@ impl<T: Copy, const LEN: usize> Shared<T, LEN> {
     pub fn item(&self, index: i32) -> &Cell<T> {
         &self.0[int::item(index, LEN)]
     }
+
+    /// Replaces an item with a function of it, and gives what it held. No other member runs meanwhile.
+    #[inline(always)]
+    pub fn update(&self, index: i32, new: impl Fn(T) -> T) -> T {
+        self.item(index).replace(new(self.item(index).get()))
+    }
 }

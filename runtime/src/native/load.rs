@@ -118,6 +118,7 @@ for_lanes! {
         match T::FORMAT {
             Format::I8 | Format::I16 => bytemuck::cast(high.to_i32().shr(I32::splat(unused as i32))),
             Format::Unorm8 | Format::Unorm16 => bytemuck::cast(low.to_f32().div(F32::splat((u32::MAX >> unused) as f32))),
+            Format::F16 => bytemuck::cast(F32::from_fn(|lane| crate::f16::from_bits(low.lane(lane) as u16).to_f32())),
             _ => bytemuck::cast(low),
         }
     }

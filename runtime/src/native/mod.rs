@@ -22,10 +22,10 @@ mod walk;
 pub use access::{Input, Output, Pushed};
 pub use gather::{Gather, Scatter};
 pub use group::{Shared, sync};
-pub use lanes::{F32, F64, I32, Lanes, Mask, U32, WIDTH};
+pub use lanes::{F32, F64, I32, I64, Lanes, Mask, U32, U64, WIDTH};
 pub use records::Records;
-pub use run::Run;
-pub use scalar::{boolean, double, float, int, uint};
+pub use run::{At, Run};
+pub use scalar::{boolean, double, float, int, long, uint, ulong};
 pub use stored::{Record, Stored};
 pub use walk::Window;
 

@@ -54,7 +54,7 @@ for_lanes! {
         let stored = |lane| T::store(values.lane(lane));
         match T::FORMAT {
             Format::Unorm8 => U32::from_fn(|lane| bytemuck::cast::<T, u8>(stored(lane)).into()),
-            Format::Unorm16 => U32::from_fn(|lane| bytemuck::cast::<T, u16>(stored(lane)).into()),
+            Format::Unorm16 | Format::F16 => U32::from_fn(|lane| bytemuck::cast::<T, u16>(stored(lane)).into()),
             _ => bytemuck::cast(values),
         }
     }

@@ -48,8 +48,8 @@ impl Rights {
 #[derive(Clone, Copy)]
 pub(crate) struct Operand {
     pub rights: Rights,
-    /// The element at the run's first position, or at the first index of an array. It is aligned for
-    /// any scalar whose size divides `size`, unless it is a constant.
+    /// The element at the run's first position, or at the first index of an array. That of a scatter
+    /// array is aligned for any scalar whose size divides `size`.
     pub base: Address,
     /// Bytes in an element. It is also the step along `.x`, but in the input of a reduce function.
     pub size: usize,

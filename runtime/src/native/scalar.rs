@@ -20,6 +20,8 @@ macro_rules! number {
             to_bool(a: $ty) -> bool = a != 0 as $ty;
             to_i32(a: $ty) -> i32 = a as i32;
             to_u32(a: $ty) -> u32 = a as u32;
+            to_i64(a: $ty) -> i64 = a as i64;
+            to_u64(a: $ty) -> u64 = a as u64;
             to_f32(a: $ty) -> f32 = a as f32;
             to_f64(a: $ty) -> f64 = a as f64;
         }
@@ -43,8 +45,16 @@ macro_rules! integer {
             and(a: $ty, b: $ty) -> $ty = a & b;
             or(a: $ty, b: $ty) -> $ty = a | b;
             xor(a: $ty, b: $ty) -> $ty = a ^ b;
-            shl(a: $ty, b: $ty) -> $ty = a << (b & 31);
-            shr(a: $ty, b: $ty) -> $ty = a >> (b & 31);
+            shl(a: $ty, b: $ty) -> $ty = a.wrapping_shl(b as u32);
+            shr(a: $ty, b: $ty) -> $ty = a.wrapping_shr(b as u32);
+        }
+    };
+}
+
+macro_rules! word {
+    ($ty:ty) => {
+        integer!($ty);
+        define! {
             count_bits(a: $ty) -> $ty = a.count_ones() as $ty;
             as_f32(a: $ty) -> f32 = f32::from_bits(a as u32);
         }
@@ -121,7 +131,7 @@ pub mod double {
 }
 
 pub mod int {
-    integer!(i32);
+    word!(i32);
     define! {
         clamp_index(a: i32, last: i32) -> i32 = max(min(a, last), 0);
         item(index: i32, len: usize) -> usize = clamp_index(index, len as i32 - 1) as usize;
@@ -129,10 +139,20 @@ pub mod int {
 }
 
 pub mod uint {
-    integer!(u32);
+    word!(u32);
     define! {
         mul_high(a: u32, b: u32) -> u32 = ((a as u64 * b as u64) >> 32) as u32;
+        leading_zeros(a: u32) -> u32 = a.leading_zeros();
+        reverse_bits(a: u32) -> u32 = a.reverse_bits();
     }
+}
+
+pub mod long {
+    integer!(i64);
+}
+
+pub mod ulong {
+    integer!(u64);
 }
 
 pub mod boolean {
@@ -144,6 +164,8 @@ pub mod boolean {
         eq(a: bool, b: bool) -> bool = a == b;
         to_i32(a: bool) -> i32 = a as i32;
         to_u32(a: bool) -> u32 = a as u32;
+        to_i64(a: bool) -> i64 = a as i64;
+        to_u64(a: bool) -> u64 = a as u64;
         to_f32(a: bool) -> f32 = a as u8 as f32;
         to_f64(a: bool) -> f64 = a as u8 as f64;
     }

@@ -1,7 +1,7 @@
 //! Scalars as they lie in memory, and elements made of them.
 
-use super::lanes::{F32, F64, I32, Lanes, U32};
-use crate::{Fixed, ShortFixed};
+use super::lanes::{F32, F64, I32, I64, Lanes, U32, U64};
+use crate::{Fixed, ShortFixed, f16};
 use brook_kernel::ir::Format;
 use bytemuck::Pod;
 use std::marker::PhantomData;
@@ -55,6 +55,9 @@ stored! {
     F64: f64 as f64, F64: v => v, v;
     I32: i32 as i32, I32: v => v, v;
     U32: u32 as u32, U32: v => v, v;
+    I64: i64 as i64, I64: v => v, v;
+    U64: u64 as u64, U64: v => v, v;
+    F16: f16 as f32, F32: v => v.to_f32(), f16::from_f32(v);
     I8: i8 as i32, I32: v => v as i32, v as i8;
     U8: u8 as i32, I32: v => v as i32, v as u8;
     I16: i16 as i32, I32: v => v as i32, v as i16;

@@ -19,6 +19,7 @@ impl CpuTraits {
             cost += match stmt {
                 Stmt::Let(_, Expr::Op(op, _)) => op.cost(),
                 Stmt::Let(_, Expr::Element { .. }) | Stmt::Scatter { .. } | Stmt::Push(..) => 4,
+                Stmt::Atomic(_) => 16,
                 Stmt::Output(_, leaves) => 2 * leaves.len(),
                 _ => 0,
             }

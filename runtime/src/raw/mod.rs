@@ -1,12 +1,14 @@
 //! Everything that only generated code calls. It is not a stable interface. All but [`host`] is safe.
 
 pub mod cpu;
+mod function;
 pub mod host;
 
 pub use crate::program::Kernel;
 pub use crate::raw_stream::{Argument, Indirect, RawStream};
 pub use ::bytemuck;
 pub use brook_kernel::ir::{Format, Layout, Leaf};
+pub use function::{Instance, LeftOut, Passed, evaluate, extents};
 
 use crate::{Domain, Result, raw_stream};
 

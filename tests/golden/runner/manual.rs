@@ -21,7 +21,7 @@ fn the_manual_explains_every_code() {
 fn the_manual_lists_every_intrinsic() {
     let rows = INTRINSICS.iter().map(|it| format!("\n| `{}` | {} |", it.signature(), it.doc));
     let head = "| Intrinsic | Gives |\n|---|---|";
-    assert_passage("language.md", head, Some("\n\n"), &rows.collect::<String>());
+    assert_passage("functions.md", head, Some("\n\n"), &rows.collect::<String>());
 }
 
 /// Checks that a page has `text` after `start`, as far as `end` or the end of the page.

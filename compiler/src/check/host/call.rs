@@ -5,9 +5,10 @@ use std::rc::Rc;
 use super::stream::STREAM_FUNCTIONS;
 use super::tree::{Expr, ExprKind};
 use super::vector::Shared;
+use crate::check::Checker;
+use crate::check::overload::{Callee, Overload};
 use crate::check::scope::Symbol;
 use crate::check::types::{FunctionType, Scalar, Type};
-use crate::check::{Checker, KernelId};
 use crate::diagnostics::codes::host as codes;
 use crate::libc;
 use crate::source::Span;
@@ -36,11 +37,11 @@ impl Checker<'_> {
         span: Span,
     ) -> Expr {
         let function = match &callee.kind {
+            _ if self.means_kernel(callee, arguments.len()) => {
+                return self.kernel_call(callee, arguments, span);
+            }
             syntax::ExprKind::Name(name) => match self.resolve(&name.name) {
-                Some(Symbol::Kernel(id)) if !self.means_library(id, arguments.len()) => {
-                    return self.kernel_call(id, arguments, span);
-                }
-                None | Some(Symbol::Kernel(_)) => {
+                None | Some(Symbol::Kernels(_)) => {
                     match self.built_in_call(&name.name, arguments, span) {
                         Some(call) => return call,
                         None => self.name(name),
@@ -61,11 +62,23 @@ impl Checker<'_> {
     }
 
     /// A kernel may have a library function's name, such as `exp`. C++ told them apart by their arguments.
-    fn means_library(&self, kernel: KernelId, argument_count: usize) -> bool {
-        let signature = self.signature(kernel);
-        let fits = signature.is_launchable() && signature.parameters.len() == argument_count;
-        let name = signature.name.as_str();
-        !fits && (self.is_built_in_function(name) || GENERIC_FUNCTIONS.contains(&name))
+    fn means_kernel(&self, callee: &syntax::Expr, argument_count: usize) -> bool {
+        let Some((name, overloads, _)) = self.named_kernels(callee) else { return false };
+        let fits = |overload: &Overload| match overload.callee {
+            Callee::Kernel(id) => {
+                self.signature(id).is_launchable()
+                    && self.signature(id).parameters.len() == argument_count
+            }
+            Callee::Template(id) => {
+                let syntax::Function { specifiers, declarator, .. } =
+                    self.templates.definition(id).function;
+                let count = declarator.signature().map(|it| it.parameters.len());
+                matches!(specifiers.base, syntax::BaseType::Void) && count == Some(argument_count)
+            }
+        };
+        let name = name.name.as_str();
+        overloads.iter().any(fits)
+            || !(self.is_built_in_function(name) || GENERIC_FUNCTIONS.contains(&name))
     }
 
     fn built_in_call(
@@ -187,7 +200,7 @@ impl Checker<'_> {
     /// C's default argument promotions.
     fn promote_argument(&mut self, value: Expr) -> Expr {
         match value.ty {
-            Type::Scalar(Scalar::Float) => self.cast(value, &Type::DOUBLE),
+            Type::Scalar(Scalar::Half | Scalar::Float) => self.cast(value, &Type::DOUBLE),
             Type::Void => self.mismatch(&value, "a value"),
             _ => self.promote(value),
         }

@@ -111,6 +111,15 @@ impl Checker<'_> {
             (Type::Invalid, _) | (_, Type::Invalid) => Expr::invalid(span),
             (from, _) if from == to => value,
             (_, Type::Void) => value.wrapped(ExprKind::Convert, Type::Void),
+            _ if let Some(matrix) = self.types.matrix(to) => self.cast_to_matrix(value, to, matrix),
+            // A `half` converts only to and from a `float`.
+            (&Type::Scalar(from), &Type::Scalar(into))
+                if [from, into].contains(&Scalar::Half)
+                    && ![from, into].contains(&Scalar::Float) =>
+            {
+                let float = self.cast(value, &Type::Scalar(Scalar::Float));
+                self.cast(float, to)
+            }
             (Type::Scalar(_), Type::Scalar(scalar)) => match value.kind {
                 ExprKind::Int(number) => {
                     self.literal(&Constant::Int(number).converted(*scalar), to, span)

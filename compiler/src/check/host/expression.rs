@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::tree::{Expr, ExprKind, LocalId, Origin};
 use crate::check::constant::Constant;
-use crate::check::scope::Symbol;
+use crate::check::scope::{Binding, Symbol};
 use crate::check::types::{Length, Scalar, Type};
 use crate::check::{Checker, suggest};
 use crate::diagnostics::{Diagnostic, codes::host as codes};
@@ -25,6 +25,7 @@ impl Checker<'_> {
                 self.shapes.forget(&typed);
                 typed
             }
+            Written::Instance(name, _) => self.name(name),
             Written::Int(literal) => {
                 Expr::integer(literal.value, Type::Scalar(literal_type(literal)), span)
             }
@@ -131,12 +132,20 @@ impl Checker<'_> {
     }
 
     /// What `name` means here, or else in another source file if it is something to call.
-    pub(super) fn resolve(&self, name: &str) -> Option<Symbol> {
+    pub(in crate::check) fn resolve(&self, name: &str) -> Option<Symbol> {
         let elsewhere = || {
             let symbol = &self.linker.externals.get(name)?.symbol;
-            matches!(symbol, Symbol::Function(_) | Symbol::Kernel(_)).then_some(symbol)
+            matches!(symbol, Symbol::Function(_) | Symbol::Kernels(_)).then_some(symbol)
         };
-        self.lookup(name).or_else(elsewhere).cloned()
+        // The program's own function comes before a built-in module's kernel.
+        let is_imported = |binding: &Binding| {
+            binding.overloads().is_some() && self.sources.is_built_in(binding.span)
+        };
+        match self.scopes.lookup(name) {
+            Some(binding) if is_imported(binding) => elsewhere().or(Some(&binding.symbol)),
+            binding => binding.map(|it| &it.symbol).or_else(elsewhere),
+        }
+        .cloned()
     }
 
     pub(super) fn symbol_value(&mut self, symbol: Symbol, name: &Ident) -> Expr {
@@ -166,7 +175,8 @@ impl Checker<'_> {
                     format!("`{}` is a type, not a value", name.name),
                 );
             }
-            Symbol::Kernel(_) => {
+            Symbol::TemplateNumber(lane, number) => (ExprKind::Int(number), Type::Scalar(lane)),
+            Symbol::Kernels(_) => {
                 return self.fail(
                     codes::KERNEL_CALL,
                     span,
@@ -186,7 +196,7 @@ impl Checker<'_> {
                 format!("`{text}` can only be called"),
             );
         }
-        if ["instance", "instanceInGroup", "syncGroup", "push"].contains(&text) {
+        if crate::check::kernel::intrinsics::is_about_elements(text) {
             return self.fail(
                 codes::KERNEL_ONLY,
                 name.span,
@@ -231,7 +241,10 @@ impl Checker<'_> {
             return self.element_access(&base);
         }
         let base = match base.ty {
-            Type::Vector(lane, _) => self.lanes_as_array(base, lane),
+            Type::Vector(lane, _) => self.parts_as_array(base, Type::Scalar(lane)),
+            _ if let Some(matrix) = self.types.matrix(&base.ty) => {
+                self.parts_as_array(base, matrix.row())
+            }
             _ => self.load(base),
         };
         let (pointer, count) =
@@ -250,17 +263,19 @@ impl Checker<'_> {
         match whole.ty {
             Type::Invalid => whole,
             Type::Scalar(_) | Type::Vector(..) => self.swizzle(whole, member),
-            Type::Record(_) => match self.field_path(&whole.ty, &member.name) {
-                Some(path) => path.into_iter().fold(whole, |whole, index| {
-                    let ty = self.part_type(&whole.ty, index as u64).unwrap_or(Type::Invalid);
-                    // The members of a union are reached through its address.
-                    if self.types.is_union(&whole.ty) {
-                        self.note_change(&whole);
-                    }
-                    whole.wrapped(|whole| ExprKind::Part(whole, index), ty)
-                }),
-                None => self.no_such_member(&whole.ty, member),
-            },
+            Type::Record(_) if self.types.is_struct(&whole.ty) => {
+                match self.field_path(&whole.ty, &member.name) {
+                    Some(path) => path.into_iter().fold(whole, |whole, index| {
+                        let ty = self.part_type(&whole.ty, index as u64).unwrap_or(Type::Invalid);
+                        // The members of a union are reached through its address.
+                        if self.types.is_union(&whole.ty) {
+                            self.note_change(&whole);
+                        }
+                        whole.wrapped(|whole| ExprKind::Part(whole, index), ty)
+                    }),
+                    None => self.no_such_member(&whole.ty, member),
+                }
+            }
             _ => self.no_such_member(&whole.ty, member),
         }
     }

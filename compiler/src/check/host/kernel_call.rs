@@ -4,7 +4,7 @@ use super::shape::ShapeCheck;
 use super::stream::stream_op;
 use super::tree::{Argument, Expr, ExprKind, StreamOp};
 use super::variable::assignment;
-use crate::check::signature::{KernelParameter, KernelSignature, ParameterKind};
+use crate::check::signature::{KernelParameter, KernelSignature, Obstacle, ParameterKind};
 use crate::check::types::{Scalar, Type};
 use crate::check::{Checker, KernelId};
 use crate::diagnostics::{Diagnostic, codes::host as codes};
@@ -14,19 +14,21 @@ use crate::syntax::{self, Ident};
 impl Checker<'_> {
     pub(super) fn kernel_call(
         &mut self,
-        id: KernelId,
+        callee: &syntax::Expr,
         written: &[syntax::Expr],
         span: Span,
     ) -> Expr {
+        let values: Vec<_> = written.iter().map(|argument| self.operand(argument)).collect();
+        let types: Vec<_> = values.iter().map(|value| value.ty.outside_host()).collect();
+        let Some(id) = self.host_kernel(callee, &types) else { return Expr::invalid(span) };
         let signature = self.signature(id).clone();
-        if !signature.is_valid || self.require_launchable(&signature, written.len(), span).is_none()
-        {
+        if !signature.is_valid || self.require_launchable(id, written.len(), span).is_none() {
             return Expr::invalid(span);
         }
         let mut result = None;
-        let pairs = signature.parameters.iter().zip(written);
+        let pairs = signature.parameters.iter().zip(values);
         let arguments: Vec<_> = pairs
-            .map(|(parameter, written)| self.kernel_argument(parameter, written, &mut result))
+            .map(|(parameter, value)| self.kernel_argument(parameter, value, &mut result))
             .collect();
         let arguments = arguments.into_iter().collect::<Option<Vec<_>>>();
         let Some(arguments) = arguments else {
@@ -43,23 +45,17 @@ impl Checker<'_> {
         self.cast(assignment(target, value), &Type::Void)
     }
 
-    fn require_launchable(
-        &mut self,
-        signature: &KernelSignature,
-        given: usize,
-        span: Span,
-    ) -> Option<()> {
-        let KernelSignature { name, parameters, result, .. } = signature;
-        let refusal = |title: String| Diagnostic::new(codes::KERNEL_CALL, span, title);
-        let fault = if *result != Type::Void {
-            refusal(format!("kernel `{name}` returns a value, so only another kernel can call it"))
-                .hint("make it `void`, and give the result through an `out` stream")
-        } else if !parameters.iter().any(|parameter| parameter.kind.is_written()) {
-            refusal(format!("kernel `{name}` has no output, so calling it would do nothing"))
-                .hint("write `out` before the parameter that receives the result")
-        } else if !signature.is_launchable() {
-            refusal(format!("kernel `{name}` takes a `bool`, so only another kernel can call it"))
-                .hint("pass an `int`")
+    fn require_launchable(&mut self, id: KernelId, given: usize, span: Span) -> Option<()> {
+        let signature @ KernelSignature { name, parameters, .. } = self.signature(id);
+        let refusal =
+            |why: &str| Diagnostic::new(codes::KERNEL_CALL, span, format!("kernel `{name}` {why}"));
+        let fault = if self.sources.is_built_in(signature.span) {
+            refusal("is built in, and only another kernel can call it")
+                .hint("call it from a kernel of your own")
+        } else if let Some((why, hint)) =
+            self.kernels[id.0 as usize].obstacle.map(Obstacle::explanation)
+        {
+            refusal(why).hint(hint)
         } else if given != parameters.len() {
             let names: Vec<_> =
                 parameters.iter().map(|parameter| parameter.name.as_str()).collect();
@@ -71,7 +67,8 @@ impl Checker<'_> {
         } else {
             return Some(());
         };
-        self.report(fault.also(signature.span, "declared here"));
+        let fault = fault.also(signature.span, "declared here");
+        self.report(fault);
         None
     }
 
@@ -113,11 +110,10 @@ impl Checker<'_> {
     fn kernel_argument(
         &mut self,
         parameter: &KernelParameter,
-        written: &syntax::Expr,
+        value: Expr,
         result: &mut Option<(Expr, Type)>,
     ) -> Option<Argument> {
         let KernelParameter { kind, element, .. } = parameter;
-        let value = self.operand(written);
         let hint = match (kind, &value.ty) {
             (_, Type::Invalid) => return None,
             (ParameterKind::Constant, Type::Stream(_)) => {
@@ -245,7 +241,7 @@ impl Checker<'_> {
     /// `f.domainOffset(corner)` or `f.domainSize(extents)`.
     pub(super) fn narrow_domain(
         &mut self,
-        id: KernelId,
+        kernel: &syntax::Expr,
         method: &Ident,
         arguments: &[syntax::Expr],
         span: Span,
@@ -262,6 +258,7 @@ impl Checker<'_> {
         let [argument] = arguments else {
             return self.wrong_count(&method.name, "1", arguments.len(), span);
         };
+        let Some(id) = self.host_kernel(kernel, &[]) else { return Expr::invalid(span) };
         let signature = self.signature(id).clone();
         if signature.is_reduce {
             let title = format!("`{}` is a reduce function, which has no domain", signature.name);
@@ -269,7 +266,7 @@ impl Checker<'_> {
             return self.fail_with(fault.hint("reduce a view, `s.domain(start, end)`"));
         }
         let is_usable = signature.is_valid
-            && self.require_launchable(&signature, signature.parameters.len(), span).is_some();
+            && self.require_launchable(id, signature.parameters.len(), span).is_some();
         if !is_usable {
             return Expr::invalid(span);
         }

@@ -4,7 +4,6 @@ use super::expression::string;
 use super::stream::stream_op;
 use super::tree::{Expr, ExprKind, StreamOp};
 use crate::check::Checker;
-use crate::check::scope::Symbol;
 use crate::check::types::{Scalar, Type};
 use crate::source::Span;
 use crate::syntax::{self, Ident, UnaryOp};
@@ -19,10 +18,8 @@ impl Checker<'_> {
         arguments: &[syntax::Expr],
         span: Span,
     ) -> Result<Expr, Expr> {
-        if let syntax::ExprKind::Name(name) = &base.kind
-            && let Some(Symbol::Kernel(id)) = self.resolve(&name.name)
-        {
-            return Ok(self.narrow_domain(id, method, arguments, span));
+        if self.named_kernels(base).is_some() {
+            return Ok(self.narrow_domain(base, method, arguments, span));
         }
         let stream = if is_arrow { self.unary(UnaryOp::Deref, base) } else { self.operand(base) };
         let name = method.name.as_str();

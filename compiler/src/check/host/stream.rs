@@ -4,7 +4,6 @@ use super::shape::ShapeCheck;
 use super::tree::{Combine, Expr, ExprKind, Indirect, StreamOp, Transfer};
 use super::variable::{Variable, stream_extents};
 use crate::check::Checker;
-use crate::check::scope::Symbol;
 use crate::check::signature::{MAX_AXES, ParameterKind};
 use crate::check::types::{Length, Scalar, Type};
 use crate::diagnostics::{Diagnostic, codes::host as codes};
@@ -300,12 +299,7 @@ impl Checker<'_> {
             self.mismatch(&index, "a stream of ints or floats as the index");
             return None;
         }
-        let symbol = if let syntax::ExprKind::Name(name) = &op.kind {
-            self.resolve(&name.name)
-        } else {
-            None
-        };
-        let Some(Symbol::Kernel(id)) = symbol else {
+        if self.named_kernels(op).is_none() {
             let constant = self.integer_value(op);
             return Some(Indirect {
                 destination,
@@ -313,7 +307,8 @@ impl Checker<'_> {
                 source,
                 combine: Combine::Constant(self.cast(constant, &Type::INT)),
             });
-        };
+        }
+        let id = self.host_kernel(op, &[source.ty.clone(), source.ty.clone()])?;
         let (signature, element) = (self.signature(id), element_of(&source.ty));
         let is_pair = signature.parameters.iter().all(|parameter| {
             matches!(parameter.kind, ParameterKind::Input | ParameterKind::Reduce)

@@ -1,8 +1,8 @@
-//! Vectors in host code. Each operation is spelled out lane by lane.
+//! Vectors and matrices in host code. Each operation is spelled out lane by lane.
 
 use super::tree::{Expr, ExprKind, LocalId};
 use crate::check::Checker;
-use crate::check::types::{Scalar, Type};
+use crate::check::types::{Matrix, Scalar, Type};
 use crate::diagnostics::codes::host as codes;
 use crate::source::Span;
 use crate::syntax::{self, BinaryOp, Ident};
@@ -69,6 +69,33 @@ impl Checker<'_> {
         }
     }
 
+    /// A matrix of type `to` with these entries, row by row.
+    fn matrix_of(&mut self, entries: Vec<Expr>, to: &Type, span: Span) -> Expr {
+        let Some(matrix) = self.types.matrix(to) else { return Expr::invalid(span) };
+        let rows = entries
+            .chunks(matrix.columns.into())
+            .map(|row| self.assemble(row.to_vec(), &matrix.row(), span));
+        Expr::new(ExprKind::Aggregate((0..).zip(rows).collect()), to.clone(), span)
+    }
+
+    /// Converts a scalar to a matrix, or a matrix to one of its shape.
+    pub(super) fn cast_to_matrix(&mut self, value: Expr, to: &Type, matrix: Matrix) -> Expr {
+        let (span, mut shared) = (value.span, Shared::default());
+        let value = self.share(value, &mut shared);
+        let entries = match self.types.matrix(&value.ty) {
+            Some(from) if from.has_shape_of(matrix) => {
+                let row =
+                    |nth| value.clone().wrapped(|whole| ExprKind::Part(whole, nth), from.row());
+                (0..from.rows.into()).flat_map(|nth| self.lanes(row(nth), &mut shared)).collect()
+            }
+            _ if value.ty.scalar().is_some() => {
+                vec![value; usize::from(matrix.rows * matrix.columns)]
+            }
+            _ => return self.mismatch(&value, &format!("`{}`", self.types.name(to))),
+        };
+        shared.around(self.matrix_of(entries, to, span))
+    }
+
     pub(super) fn map_lanes(
         &mut self,
         value: Expr,
@@ -126,6 +153,13 @@ impl Checker<'_> {
         }
         let (name, given) = (self.types.name(ty), lanes.len());
         let title = match ty.lanes() {
+            _ if let Some(matrix) = self.types.matrix(ty) => {
+                let count = usize::from(matrix.rows * matrix.columns);
+                if count == given {
+                    return shared.around(self.matrix_of(lanes, ty, span));
+                }
+                format!("`{name}` is made from {count} numbers, not {given}")
+            }
             Some((_, count)) if usize::from(count) == given => {
                 return shared.around(self.assemble(lanes, ty, span));
             }
@@ -156,11 +190,11 @@ impl Checker<'_> {
         }
     }
 
-    /// A pointer to the first lane, for `v[i]`.
-    pub(super) fn lanes_as_array(&mut self, vector: Expr, lane: Scalar) -> Expr {
+    /// A pointer to the first lane or row, for `v[i]`.
+    pub(super) fn parts_as_array(&mut self, vector: Expr, part: Type) -> Expr {
         let place = if vector.is_place() { vector } else { self.materialize(vector) };
         let address = self.address_of(place);
-        self.cast(address, &Type::Scalar(lane).pointer_to())
+        self.cast(address, &part.pointer_to())
     }
 }
 

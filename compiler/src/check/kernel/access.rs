@@ -9,7 +9,7 @@ use super::outside::Meaning;
 use super::storage::Storage;
 use crate::check::suggest;
 use crate::check::types::{Scalar, Type};
-use crate::diagnostics::{Diagnostic, codes::host, codes::kernel as codes};
+use crate::diagnostics::{Diagnostic, codes::host, codes::kernel as codes, codes::lint};
 use crate::source::Span;
 use crate::syntax::{Expr, ExprKind, Ident};
 
@@ -21,14 +21,13 @@ pub struct Place {
     pub local: Option<usize>,
     /// A swizzle on the way to it that names a lane twice.
     repeating: Option<Ident>,
-    wide: Option<super::wide::Wide>,
     pub span: Span,
 }
 
 impl Place {
     /// A new variable, which no name stands for yet.
     pub fn unnamed(storage: Storage, span: Span) -> Place {
-        Place { storage, local: None, repeating: None, wide: None, span }
+        Place { storage, local: None, repeating: None, span }
     }
 }
 
@@ -36,9 +35,7 @@ impl Lowering<'_, '_> {
     /// Finds where any expression's value is, without reading a variable that it names.
     pub fn place(&mut self, expr: &Expr) -> Option<Place> {
         let place = match &expr.kind {
-            ExprKind::Name(name) => {
-                self.named(name).map(|place| Place { wide: self.wide_constant(name), ..place })
-            }
+            ExprKind::Name(name) | ExprKind::Instance(name, _) => self.named(name),
             ExprKind::Member { is_arrow: true, .. } => self.pointer(expr.span),
             ExprKind::Member { base, member, .. } => {
                 let base = self.place(base)?;
@@ -57,18 +54,37 @@ impl Lowering<'_, '_> {
         Some(Place { span: expr.span, ..place? })
     }
 
-    fn temporary(&self, value: Typed) -> Place {
+    pub fn temporary(&self, value: Typed) -> Place {
         let storage = Storage::of_values(&self.checker.types, &value.ty, &value.leaves);
-        Place { storage, local: None, repeating: None, wide: value.wide, span: value.span }
+        Place { storage, local: None, repeating: None, span: value.span }
     }
 
     /// Reads a place, which must not be a whole array.
     pub fn read(&mut self, place: &Place) -> Option<Typed> {
-        self.require_element(place)?;
-        Some(Typed { wide: place.wide, ..self.load(&place.storage, place.span) })
+        self.warn_if_blank(place);
+        self.read_for_copy(place)
     }
 
-    fn require_element(&mut self, place: &Place) -> Option<()> {
+    /// As [`Self::read`], where the value may be of no use.
+    pub fn read_for_copy(&mut self, place: &Place) -> Option<Typed> {
+        self.require_element(place)?;
+        Some(self.load(&place.storage, place.span))
+    }
+
+    /// A sum in a loop may well be meant to start from zero. Anything else has likely lost an input.
+    fn warn_if_blank(&mut self, place: &Place) {
+        let Some(local) = place.local.map(|index| &mut self.locals[index]) else { return };
+        if std::mem::take(&mut local.is_blank) && !self.activation.is_in_loop() {
+            let title = format!("the output `{}` is read before it is assigned", local.name);
+            let warning = Diagnostic::new(lint::BLANK_OUTPUT, place.span, title)
+                .label("this is zero, whatever the stream held")
+                .also(local.span, "declared here")
+                .hint("to start from the stream's value, write `inout` in place of `out`");
+            self.warn_of_launch(warning);
+        }
+    }
+
+    pub fn require_element(&mut self, place: &Place) -> Option<()> {
         let (axes, _) = leaves::axes(&place.storage.ty);
         if axes == 0 {
             return Some(());
@@ -140,7 +156,11 @@ impl Lowering<'_, '_> {
 
     /// Has `store` write to a place, unless others would see it and the element was discarded.
     pub fn write_with(&mut self, place: &Place, store: impl FnOnce(&mut Self)) {
-        let role = place.local.map(|index| self.locals[index].role);
+        let local = place.local.map(|index| &mut self.locals[index]);
+        let role = local.map(|local| {
+            local.is_blank = false;
+            local.role
+        });
         if matches!(role, Some(Role::Scatter | Role::Shared)) {
             self.effect(store)
         } else {
@@ -161,7 +181,7 @@ impl Lowering<'_, '_> {
                 let index = self.global(id, name)?;
                 return self.local_place(index, *span);
             }
-            Some(Meaning::Enumerator(value)) => Const::from(value),
+            Some(Meaning::Number(value)) => value,
             None if text == "true" || text == "false" => Const::from(text == "true"),
             None if intrinsics::find(text).is_none() => return self.unknown_name(name),
             Some(Meaning::Type) => {
@@ -181,7 +201,7 @@ impl Lowering<'_, '_> {
     fn local_place(&mut self, index: usize, span: Span) -> Option<Place> {
         self.locals[index].is_used = true;
         let storage = self.locals[index].storage.clone().or_else(|| self.give_up())?;
-        Some(Place { storage, local: Some(index), repeating: None, wide: None, span })
+        Some(Place { storage, local: Some(index), repeating: None, span })
     }
 
     /// Reports a name that means nothing, once in each kernel.
@@ -203,7 +223,9 @@ impl Lowering<'_, '_> {
             return self.swizzle(base, lane, width, member);
         }
         let fields = match ty {
-            Type::Record(id) => &self.checker.types.record(*id).fields[..],
+            Type::Record(id) if self.checker.types.is_struct(ty) => {
+                &self.checker.types.record(*id).fields[..]
+            }
             _ => &[],
         };
         if let Some(nth) = fields.iter().position(|field| field.name == member.name) {
@@ -214,6 +236,9 @@ impl Lowering<'_, '_> {
         let names: Vec<_> = fields.iter().map(|field| field.name.as_str()).collect();
         error.hint = match suggest::closest(&member.name, names.iter().copied()) {
             Some(near) => Some(format!("did you mean `{near}`?")),
+            None if self.checker.types.matrix(ty).is_some() => {
+                Some("an entry of a matrix is `m[row][column]`".to_owned())
+            }
             None => {
                 (1..=8).contains(&names.len()).then(|| format!("it has `{}`", names.join("`, `")))
             }
@@ -253,6 +278,7 @@ impl Lowering<'_, '_> {
         let (_, width) = self.numeric(&index, "an index")?;
         let axes = match (&base.storage.ty, leaves::axes(&base.storage.ty)) {
             (Type::Vector(..), _) => 1,
+            (ty, _) if self.checker.types.matrix(ty).is_some() => 1,
             (_, (0, _)) => return self.not_indexable(&base),
             _ if width == 1 => 1,
             (_, (axes, _)) => axes,

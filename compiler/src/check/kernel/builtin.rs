@@ -3,6 +3,8 @@
 use brook_kernel::ir::{Frame, ParamId, Stmt, Ty, Value};
 
 use super::access::Place;
+use super::argument::Argument;
+use super::call::wrong_count;
 use super::code::Code;
 use super::convert::{Conversion, common, common_width};
 use super::intrinsics::{Domain, Form, Intrinsic};
@@ -10,69 +12,126 @@ use super::leaves;
 use super::lowering::{Lowering, Role, Typed};
 use crate::check::types::Scalar;
 use crate::diagnostics::{Diagnostic, codes::kernel as codes};
+use crate::library::Module;
 use crate::source::Span;
-use crate::syntax::{Expr, Ident};
+use crate::syntax::{Expr, ExprKind, Ident, UnaryOp};
 
 /// A call of an intrinsic.
 pub struct Call<'c> {
     pub row: &'static Intrinsic,
     /// As it is spelled, which may be C's way.
     pub name: &'c Ident,
-    pub arguments: &'c [Expr],
     pub span: Span,
 }
 
 impl Lowering<'_, '_> {
-    pub fn intrinsic(&mut self, call: &Call) -> Option<Typed> {
-        let Call { row, name, arguments, span } = *call;
-        if let Some(arity) = row.arity().filter(|&arity| arity != arguments.len()) {
-            let error = self.wrong_count(name, arity, arguments, span);
+    pub fn intrinsic(&mut self, call: &Call, written: &[Expr]) -> Option<Typed> {
+        let Call { row, name, span } = *call;
+        if let Some(arity) = row.arity().filter(|&arity| arity != written.len()) {
+            self.skim(written);
+            let error = wrong_count(name, arity, written.len(), span);
             return self.fail(error.hint(format!("it is called as `{}`", row.signature())));
         }
-        let lanes = match row.form {
-            Form::Op(domain, op) => {
-                self.lanewise(call, domain, |code, lane| code.apply(op, lane))?
+        let arguments = match row.form {
+            Form::Printf => return self.printf(written, span).and(Some(Typed::void(span))),
+            Form::Assert => return self.assert(&written[0], span).and(Some(Typed::void(span))),
+            Form::Atomic(_) => {
+                let place = match &written[0].kind {
+                    ExprKind::Unary(UnaryOp::AddressOf, place) => self.place(place),
+                    _ => self.place(&written[0]),
+                };
+                let operands = self.arguments(&written[1..], written.len());
+                std::iter::once(Argument::at(place?)).chain(operands?).collect()
             }
-            Form::Lanes(domain, lower) => self.lanewise(call, domain, lower)?,
+            Form::Pair(_) => self.arguments(written, 1)?,
+            _ => self.arguments(written, written.len())?,
+        };
+        self.apply_intrinsic(call, &arguments)
+    }
+
+    /// Gives the result of an intrinsic, whose arguments are evaluated.
+    pub fn apply_intrinsic(&mut self, call: &Call, arguments: &[Argument]) -> Option<Typed> {
+        let Call { row, name, span } = *call;
+        if let Some(arity) = row.arity().filter(|&arity| arity != arguments.len()) {
+            return self.fail(wrong_count(name, arity, arguments.len(), span));
+        }
+        match row.form {
+            Form::Op(domain, op) => self
+                .lanewise(call, arguments, domain, |this, lanes| Some(this.code.apply(op, lanes))),
+            Form::Lanes(domain, lower) => self.lanewise(call, arguments, domain, |this, lanes| {
+                Some(lower(&mut this.code, lanes))
+            }),
+            Form::Library => self.lanewise(call, arguments, Domain::Float, |this, lanes| {
+                this.library_function(call, lanes)
+            }),
             Form::Vectors(domain, lower) => {
-                let vectors = self.operands(call, arguments, domain)?;
-                lower(&mut self.code, &vectors)
+                let values = self.values(arguments)?;
+                let vectors = match (domain, self.checker.types.matrix(&values[0].ty)) {
+                    (Domain::Truth, Some(_)) => vec![
+                        values[0].leaves.iter().map(|&it| self.code.cast(it, Ty::BOOL)).collect(),
+                    ],
+                    _ => self.operands(call, &values, domain)?,
+                };
+                let lanes = lower(&mut self.code, &vectors);
+                Some(self.computed(lanes, span))
             }
-            Form::Pair(lower) => return self.pair(call, lower),
+            Form::Matrices(function) => {
+                let values = self.values(arguments)?;
+                self.matrix_function(call, function, &values)
+            }
+            Form::Pair(lower) => self.pair(call, arguments, lower),
+            Form::Shape => self.shape_of(&arguments[0].place, span),
+            Form::Gather(edges) => self.gather(call, edges, arguments),
+            Form::Atomic(operation) => self.atomic(call, operation, arguments),
             Form::Position(frame) => {
                 if frame == Frame::Group {
                     self.require_group(row.name, span)?;
                 }
-                return self.position(row.name, frame, Ty::I32, span);
+                self.position(row.name, frame, Ty::I32, span)
             }
             Form::SyncGroup => {
                 self.require_group(row.name, span)?;
                 self.barriers.push(span);
                 self.code.push(Stmt::Sync);
-                Vec::new()
+                Some(Typed::void(span))
             }
-            Form::Push => self.push(&arguments[0]).and(Some(Vec::new()))?,
-            Form::Printf => self.printf(arguments, span).and(Some(Vec::new()))?,
-            Form::Assert => self.assert(&arguments[0], span).and(Some(Vec::new()))?,
-        };
-        Some(self.computed(lanes, span))
+            Form::Push => self.push(&arguments[0].place).and(Some(Typed::void(span))),
+            Form::Printf | Form::Assert => unreachable!("these are translated from their text"),
+        }
     }
 
-    fn computed(&self, lanes: Vec<Value>, span: Span) -> Typed {
+    /// Calls the kernel that the built-in module has for one lane of an intrinsic.
+    fn library_function(&mut self, call: &Call, lanes: &[Value]) -> Option<Value> {
+        let overloads = self
+            .checker
+            .built_in(Module::Math, call.row.name)
+            .map_or(Vec::new(), |id| self.checker.overloads(id).to_vec());
+        let arguments: Vec<_> = lanes
+            .iter()
+            .map(|&lane| Argument::at(self.temporary(self.computed(vec![lane], call.span))))
+            .collect();
+        Some(self.call_overload(&overloads, call.name, None, &arguments, call.span)?.leaves[0])
+    }
+
+    pub fn computed(&self, lanes: Vec<Value>, span: Span) -> Typed {
         match lanes.first() {
             Some(&first) => Typed::of_lanes(leaves::scalar_of(self.code.ty(first)), lanes, span),
             None => Typed::void(span),
         }
     }
 
-    /// Evaluates arguments, and gives the lanes of each in the type and width that they meet in.
+    /// The lanes of each argument, in the type and width that they meet in.
     fn operands(
         &mut self,
         call: &Call,
-        arguments: &[Expr],
+        values: &[Typed],
         domain: Domain,
     ) -> Option<Vec<Vec<Value>>> {
-        let (name, values) = (&call.name.name, self.exprs(arguments)?);
+        let name = &call.name.name;
+        let values: Vec<_> = values
+            .iter()
+            .map(|it| if domain == Domain::Word { self.narrowed(it) } else { it.clone() })
+            .collect();
         let user = format!("`{name}`");
         let shapes = values.iter().map(|it| self.numeric(it, &user)).collect::<Option<Vec<_>>>()?;
         let widest = shapes.iter().fold(Scalar::Int, |so_far, &(lane, _)| common(so_far, lane));
@@ -81,10 +140,11 @@ impl Lowering<'_, '_> {
             _ if is_c_spelling && name.ends_with('f') => Scalar::Float,
             Domain::Truth => Scalar::Bool,
             Domain::Integer => self.integer_lane(&values[0], widest, name)?,
-            Domain::Word if widest == Scalar::Double => {
-                let title = format!("{user} needs a type of 32 bits, not `double`");
+            Domain::Word if widest.size() == 8 => {
+                let title = format!("{user} needs a type of 32 bits, not `{}`", widest.name());
+                let narrow = if widest.is_long() { "uint" } else { "float" };
                 let error = Diagnostic::new(codes::KERNEL_TYPE_MISMATCH, values[0].span, title);
-                return self.fail(error.hint("convert it with `(float)` first"));
+                return self.fail(error.hint(format!("convert it with `({narrow})` first")));
             }
             Domain::Word | Domain::Number if !is_c_spelling => widest,
             _ => common(widest, Scalar::Float),
@@ -107,21 +167,36 @@ impl Lowering<'_, '_> {
     fn lanewise(
         &mut self,
         call: &Call,
+        arguments: &[Argument],
         domain: Domain,
-        lower: impl Fn(&mut Code, &[Value]) -> Value,
-    ) -> Option<Vec<Value>> {
-        let vectors = self.operands(call, call.arguments, domain)?;
-        let lane = |nth: usize| {
-            let operands: Vec<_> = vectors.iter().map(|vector| vector[nth]).collect();
-            lower(&mut self.code, &operands)
-        };
-        Some((0..vectors[0].len()).map(lane).collect())
+        lower: impl Fn(&mut Self, &[Value]) -> Option<Value>,
+    ) -> Option<Typed> {
+        let values = self.values(arguments)?;
+        self.by_rows(&values, call.span, &mut |this, values| {
+            let vectors = this.operands(call, values, domain)?;
+            let lane = |nth: usize| {
+                lower(this, &vectors.iter().map(|vector| vector[nth]).collect::<Vec<_>>())
+            };
+            let lanes = (0..vectors[0].len()).map(lane).collect::<Option<_>>()?;
+            Some(this.computed(lanes, call.span))
+        })
     }
 
-    fn pair(&mut self, call: &Call, lower: fn(&mut Code, Value) -> [Value; 2]) -> Option<Typed> {
-        let (input, outputs) = call.arguments.split_at(1);
-        let input = self.operands(call, input, Domain::Float);
-        let targets: Vec<_> = outputs.iter().map(|output| self.target(output)).collect();
+    fn pair(
+        &mut self,
+        call: &Call,
+        arguments: &[Argument],
+        lower: fn(&mut Code, Value) -> [Value; 2],
+    ) -> Option<Typed> {
+        let (input, outputs) = arguments.split_at(1);
+        let input =
+            self.values(input).and_then(|values| self.operands(call, &values, Domain::Float));
+        let target = |Argument { place, .. }: &Argument| {
+            self.require_writable(place)
+                .and_then(|()| self.require_element(place))
+                .map(|()| place.clone())
+        };
+        let targets: Vec<_> = outputs.iter().map(target).collect();
         let (first, second) =
             input?[0].iter().map(|&lane| lower(&mut self.code, lane).into()).unzip();
         let mut results = vec![first, second];
@@ -134,10 +209,9 @@ impl Lowering<'_, '_> {
         Some(self.computed(results.pop().unwrap_or_default(), call.span))
     }
 
-    fn push(&mut self, argument: &Expr) -> Option<()> {
-        let place = self.place(argument)?;
-        let param = self.variable_output(&place, "`push`")?;
-        let (value, location) = (self.read(&place)?, self.code.location);
+    fn push(&mut self, place: &Place) -> Option<()> {
+        let param = self.variable_output(place, "`push`")?;
+        let (value, location) = (self.read(place)?, self.code.location);
         self.effect(|this| this.code.push(Stmt::Push(param, value.leaves, location)));
         Some(())
     }
@@ -161,7 +235,8 @@ impl Lowering<'_, '_> {
     /// Checks that the kernel runs in groups, as `user` needs it to.
     pub fn require_group(&mut self, user: &str, span: Span) -> Option<()> {
         // A kernel that only others can call runs in their groups.
-        if self.root.group.is_some() || !self.root.is_launchable {
+        self.lacks_group |= self.root.group.is_none();
+        if self.root.group.is_some() || !self.root.is_launchable || self.root.takes_bool {
             return Some(());
         }
         let title = format!("`{user}` needs groups, and `{}` has none", self.root.name);

@@ -1,119 +1,177 @@
-//! Calls: what a name calls, and the binding of a sub-kernel's arguments.
+//! Calls: what a name calls, and the running of a sub-kernel.
 
 use std::rc::Rc;
 
-use brook_kernel::ir::{Frame, Kind};
-
 use super::access::Place;
+use super::argument::Argument;
 use super::builtin::Call;
 use super::convert::Conversion;
 use super::flow::Activation;
-use super::lowering::{Local, Lowering, Role, Typed};
-use super::outside::{Definition, Meaning, Parameter};
+use super::intrinsics::{self, Intrinsic};
+use super::lowering::{Local, Lowering, Typed};
+use super::outside::{Definition, Meaning};
 use super::storage::Storage;
-use super::{State, intrinsics, leaves, limits};
+use super::{State, limits};
+use crate::check::overload::{Callee, Overload, Overloads, Request};
+use crate::check::template::TemplateArgument;
 use crate::check::types::Type;
 use crate::check::{KernelId, foreign};
 use crate::diagnostics::{Diagnostic, codes::kernel as codes};
 use crate::libc;
 use crate::source::Span;
-use crate::syntax::{Expr, ExprKind, Ident};
-
-/// A parameter of a sub-kernel, and the place that it is copied back to.
-struct Bound {
-    local: Local,
-    copy_back: Option<Place>,
-}
+use crate::syntax::{BaseType, Expr, ExprKind, Ident};
 
 impl<'a> Lowering<'_, 'a> {
     /// `needs_value` is false for a call that is a whole statement.
     pub fn call(
         &mut self,
         callee: &Expr,
-        arguments: &[Expr],
+        written: &[Expr],
         span: Span,
         needs_value: bool,
     ) -> Option<Typed> {
-        let ExprKind::Name(name) = &callee.kind else {
+        let Some((name, given)) = callee.as_callee() else {
             self.place(callee)?;
             let error = Diagnostic::new(codes::NOT_CALLABLE, callee.span, "this cannot be called");
             return self.fail(error.note("a kernel calls kernels and intrinsics, by name"));
         };
+        let given = given
+            .map_or(Some(None), |it| self.checker.template_arguments(it).map(Some))
+            .or_else(|| self.give_up())?;
+        let given = given.as_deref();
+        let row = intrinsics::find(&name.name).filter(|_| given.is_none());
+        let imported = self.checker.scopes.imported(&name.name).and_then(|it| it.overloads());
+        let imported = imported.map_or(Overloads::new(), |id| self.checker.overloads(id).to_vec());
+        let mut own = self.overloads_of(&name.name);
+        if row.is_some() || !imported.is_empty() {
+            own.retain(|it| self.may_hide(it, needs_value));
+        }
+        let call = row.map(|row| Call { row, name, span });
+        match &call {
+            Some(call) if own.is_empty() => return self.intrinsic(call, written),
+            Some(call)
+                if call.row.needs_text() && own.iter().all(|it| is_later(it, name, call.row)) =>
+            {
+                return self.intrinsic(call, written);
+            }
+            None if own.is_empty() && imported.is_empty() => {
+                self.not_callable(name);
+                self.skim(written);
+                return None;
+            }
+            _ => {}
+        }
+        let arguments = self.arguments(written, written.len())?;
+        let types: Vec<_> = arguments.iter().map(|it| it.ty().clone()).collect();
+        let request = Request { name, given, arguments: &types };
+        let takes_struct = types.iter().any(|ty| self.checker.types.is_struct(ty));
+        own.retain(|it| takes_struct || !row.is_some_and(|row| is_later(it, name, row)));
+        // A kernel of the program hides a built-in one only for the arguments that it can take.
+        let is_taken = |this: &mut Self, overloads: &[Overload]| {
+            !this.checker.viable(overloads, &request).is_empty()
+        };
+        match call {
+            Some(call)
+                if !call.row.needs_text()
+                    && (own.is_empty()
+                        || !takes_struct
+                            && call.row.arity() == Some(types.len())
+                            && !is_taken(self, &own)) =>
+            {
+                self.apply_intrinsic(&call, &arguments)
+            }
+            None if own.is_empty() || !is_taken(self, &own) && is_taken(self, &imported) => {
+                self.call_overload(&imported, name, given, &arguments, span)
+            }
+            _ => self.call_overload(&own, name, given, &arguments, span),
+        }
+    }
+
+    /// The kernels of a name. An instance also sees those of the file that may have asked for it.
+    pub fn overloads_of(&self, name: &str) -> Overloads {
+        let kernel = &self.activation.kernel;
+        let sees_every_file =
+            kernel.module.is_none() && self.checker.templates.instance(kernel.id).is_some();
+        let elsewhere = || self.checker.linker.externals.get(name).filter(|_| sees_every_file);
+        let binding = self.checker.scopes.lookup(name).or_else(elsewhere);
+        binding
+            .and_then(|it| it.overloads())
+            .map_or(Overloads::new(), |id| self.checker.overloads(id).to_vec())
+    }
+
+    /// Whether a kernel may be what a call of a built-in name means. It is not inside its own body, as
+    /// in `reduce void max(...) { r = max(r, a); }`, nor where it lacks a value that is needed.
+    fn may_hide(&self, overload: &Overload, needs_value: bool) -> bool {
+        let Some(text) = self.checker.text_of(overload.callee) else { return false };
+        let lacks_value = match overload.callee {
+            Callee::Kernel(id) => self.checker.signature(id).result == Type::Void,
+            Callee::Template(_) => matches!(text.function.specifiers.base, BaseType::Void),
+        };
+        text.function.span != self.activation.kernel.text && !(needs_value && lacks_value)
+    }
+
+    fn not_callable(&mut self, name: &Ident) -> Option<()> {
         let error = |title: String| Diagnostic::new(codes::NOT_CALLABLE, name.span, title);
         let text = &name.name;
-        let result = match (self.resolve(name), intrinsics::find(text)) {
-            (Some(Meaning::Kernel(id)), row)
-                if row.is_none() || self.hides_intrinsic(id, name, needs_value) =>
-            {
-                return self.sub_kernel(id, name, arguments, span);
-            }
-            (_, Some(row)) => return self.intrinsic(&Call { row, name, arguments, span }),
-            (Some(Meaning::HostFunction(declared)), _) => {
+        match self.resolve(name) {
+            Some(Meaning::HostFunction(declared)) => {
                 let error = error(format!("a kernel cannot call the host function `{text}`"));
                 let error = error.also(declared, "this runs on the CPU");
                 self.fail(
                     error.hint("if it only computes a value, put `kernel` before its definition"),
                 )
             }
-            (None, _) if libc::function(text).is_some() => {
+            None if libc::function(text).is_some() => {
                 let error = error(format!("a kernel cannot call the host function `{text}`"));
                 let usual =
                     || "call it in host code, and pass the result as a parameter".to_owned();
                 self.fail(error.hint(foreign::hint(text).unwrap_or_else(usual)))
             }
-            (None, _) => self.unknown_name(name),
+            None => self.unknown_name(name),
             _ => self.fail(error(format!("`{text}` is not a function"))),
-        };
-        self.skim(arguments);
-        result
+        }
     }
 
     /// Looks for faults in the arguments of a call that is faulty itself.
-    fn skim(&mut self, arguments: &[Expr]) {
+    pub fn skim(&mut self, arguments: &[Expr]) {
         for argument in arguments
             .iter()
             .filter(|it| !matches!(it.kind, ExprKind::String(_) | ExprKind::Unary(..)))
         {
-            if let Some(index) = self.place(argument).and_then(|place| place.local) {
-                self.locals[index].written_at.get_or_insert(argument.span);
+            if let Some(place) = self.place(argument) {
+                self.excuse(&place);
             }
         }
     }
 
-    /// Whether a kernel with the name of an intrinsic is what a call means. It is not inside its
-    /// own body, as in `reduce void max(...) { r = max(r, a); }`, nor above its declaration.
-    fn hides_intrinsic(&self, id: KernelId, name: &Ident, needs_value: bool) -> bool {
-        let Some(kernel) = self.kernels.definition(id) else { return false };
-        let declared = self.checker.scopes.lookup(&name.name).map_or(kernel.span, |it| it.span);
-        let is_later = declared.file == name.span.file && declared.start > name.span.start;
-        let lacks_value = needs_value && kernel.result == Type::Void;
-        !(Rc::ptr_eq(&kernel, &self.activation.kernel) || is_later || lacks_value)
-    }
-
-    /// The error for a call with too many or too few arguments.
-    pub fn wrong_count(
+    /// Calls whichever of these suits the arguments best.
+    pub fn call_overload(
         &mut self,
+        overloads: &[Overload],
         name: &Ident,
-        wanted: usize,
-        arguments: &[Expr],
+        given: Option<&[TemplateArgument]>,
+        arguments: &[Argument],
         span: Span,
-    ) -> Diagnostic {
-        self.skim(arguments);
-        let plural = if wanted == 1 { "" } else { "s" };
-        let title =
-            format!("`{}` takes {wanted} argument{plural}, not {}", name.name, arguments.len());
-        Diagnostic::new(codes::SUB_KERNEL_ARGUMENTS, span, title)
+    ) -> Option<Typed> {
+        let types: Vec<_> = arguments.iter().map(|it| it.ty().clone()).collect();
+        let chosen =
+            self.checker.choose_overload(overloads, &Request { name, given, arguments: &types });
+        let result = chosen.and_then(|id| self.sub_kernel(id, name, arguments, span));
+        result.or_else(|| {
+            arguments.iter().for_each(|it| self.excuse(&it.place));
+            self.give_up()
+        })
     }
 
     fn sub_kernel(
         &mut self,
         id: KernelId,
         name: &Ident,
-        arguments: &[Expr],
+        arguments: &[Argument],
         span: Span,
     ) -> Option<Typed> {
-        let Some(kernel) = self.kernels.definition(id) else {
-            self.skim(arguments);
+        self.checker.progress.called.insert(id);
+        let Some(kernel) = self.checker.sound_definition(id) else {
             if self.checker.kernel_definition(id).is_some() {
                 return self.give_up();
             }
@@ -122,7 +180,7 @@ impl<'a> Lowering<'_, 'a> {
             return self.fail(error.hint("`#include` the file that has its body"));
         };
         if kernel.params.len() != arguments.len() {
-            let error = self.wrong_count(name, kernel.params.len(), arguments, span);
+            let error = wrong_count(name, kernel.params.len(), arguments.len(), span);
             return self.fail(error.also(kernel.span, "defined here"));
         }
         let only_computes = self.admit_callee(id, name);
@@ -140,14 +198,16 @@ impl<'a> Lowering<'_, 'a> {
         let outputs: Vec<_> = outputs.collect();
         let (locals, location): (Vec<_>, _) =
             (bound.into_iter().map(|it| it.local).collect(), self.code.location);
+        let rules = self.code.rules;
+        self.code.rules = kernel.rules(self.checker.options, rules.is_precise);
         // After a `discard`, a callee's loops must look at the caller's flag.
         let result = match self.whole_gathers(&kernel, &locals) {
             Some(gathers) if only_computes && !self.runs_after_discard => {
-                self.call_subroutine((id, gathers), &kernel, locals)
+                self.call_subroutine((id, self.code.rules.is_precise, gathers), &kernel, locals)
             }
             _ => self.run_callee(&kernel, locals),
         };
-        self.code.location = location;
+        (self.code.location, self.code.rules) = (location, rules);
         self.inlined_size = inlined_before + (self.size() - size_before);
 
         for (storage, place) in outputs {
@@ -164,6 +224,7 @@ impl<'a> Lowering<'_, 'a> {
     ) -> Option<Storage> {
         let caller = std::mem::replace(&mut self.activation, Activation::new(callee.clone()));
         let way_back = self.checker.scopes.enter_unit(callee.unit);
+        self.checker.bind_instance(callee.id);
         self.checker.scopes.push();
         locals.into_iter().for_each(|local| self.declare(local, None));
         let result = self.run_body();
@@ -179,12 +240,12 @@ impl<'a> Lowering<'_, 'a> {
             let title = format!("kernels call each other more than {} deep", limits::CALL_DEPTH);
             Diagnostic::new(codes::KERNEL_LIMIT, name.span, title)
         };
-        match self.kernels.check(self.checker, id) {
+        match self.checker.check_kernel(id) {
             State::Unchecked => self.fail(too_deep()),
             State::Checking => {
                 let title = format!("`{}` calls itself", name.name);
                 let mut error = Diagnostic::new(codes::KERNEL_RECURSION, name.span, title);
-                if name.name != self.activation.kernel.name {
+                if id != self.activation.kernel.id {
                     error = error.label(format!("by way of `{}`", self.activation.kernel.name));
                 }
                 self.fail(error.note("a GPU has no call stack").hint("write it as a loop"))
@@ -213,46 +274,19 @@ impl<'a> Lowering<'_, 'a> {
             }
         }
     }
+}
 
-    /// Evaluates an argument, and makes the local that the callee knows it by.
-    fn bind(&mut self, kernel: &Definition, param: &Parameter, argument: &Expr) -> Option<Bound> {
-        let place = self.place(argument)?;
-        let mut local = Local::new(&param.name, param.span, kernel.role_of(param), None);
-        let is_stream = param.kind != Kind::Constant && !matches!(param.kind, Kind::Gather(_));
-        local.frame = self.frame_of(&place).or(Some(Frame::Domain)).filter(|_| is_stream);
-        let is_written = !matches!(param.kind, Kind::Constant | Kind::Input | Kind::Gather(_));
-        if is_written {
-            self.require_writable(&place)?;
-        }
-        if let Kind::Gather(_) | Kind::Scatter(_) = param.kind {
-            self.require_array(param, &place)?;
-            local.storage = Some(place.storage);
-            return Some(Bound { local, copy_back: None });
-        }
-        if let Kind::Pushed(_) = param.kind {
-            local.role = Role::Pushed(self.variable_output(&place, &format!("`{}`", param.name))?);
-            self.require_same(param, &place, place.storage.ty == param.ty)?;
-        }
-        self.admit(&param.ty, param.span)?;
-        let how = if is_written { Conversion::Silent } else { Conversion::Implicit };
-        let storage = self.variable(&param.name, &param.ty);
-        self.copy(&place, &Place::unnamed(storage.clone(), param.span), how)?;
-        local.storage = Some(storage);
-        Some(Bound { local, copy_back: is_written.then_some(place) })
-    }
+/// Whether a call stands above a kernel's declaration, and so still means the intrinsic of that name.
+/// A recent intrinsic gives way even there, since programs were free to use its name.
+fn is_later(overload: &Overload, call: &Ident, intrinsic: &Intrinsic) -> bool {
+    !intrinsic.is_recent()
+        && overload.declared.file == call.span.file
+        && overload.declared.start > call.span.start
+}
 
-    fn require_array(&mut self, param: &Parameter, place: &Place) -> Option<()> {
-        self.require_same(param, place, leaves::axes(&param.ty) == leaves::axes(&place.storage.ty))
-    }
-
-    /// Refuses an argument that is passed on as it is, and so cannot be converted.
-    fn require_same(&mut self, param: &Parameter, place: &Place, fits: bool) -> Option<()> {
-        if fits {
-            return Some(());
-        }
-        let (wanted, found) = (self.type_name(&param.ty), self.type_name(&place.storage.ty));
-        let title = format!("`{}` needs `{wanted}`, but this is `{found}`", param.name);
-        let error = Diagnostic::new(codes::SUB_KERNEL_ARGUMENTS, place.span, title);
-        self.fail(error.also(param.span, "declared here"))
-    }
+/// The error for a call with too many or too few arguments.
+pub fn wrong_count(name: &Ident, wanted: usize, given: usize, span: Span) -> Diagnostic {
+    let plural = if wanted == 1 { "" } else { "s" };
+    let title = format!("`{}` takes {wanted} argument{plural}, not {given}", name.name);
+    Diagnostic::new(codes::SUB_KERNEL_ARGUMENTS, span, title)
 }

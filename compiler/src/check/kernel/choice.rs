@@ -104,9 +104,8 @@ impl Lowering<'_, '_> {
             rest = otherwise;
         };
         let branches = branches.into_iter().collect::<Option<_>>()?;
-        let mut values: Vec<_> = values.into_iter().chain([last]).collect::<Option<_>>()?;
-        let wide = self.widest(&mut values);
-        Some(Typed { wide, ..self.choose(branches, otherwise, values, whole.span)? })
+        let values = values.into_iter().chain([last]).collect::<Option<_>>()?;
+        self.choose(branches, otherwise, values, whole.span)
     }
 
     /// The value of whichever branch is taken. The last value belongs to `otherwise`.
@@ -142,7 +141,7 @@ impl Lowering<'_, '_> {
         let later_tests = branches.iter().skip(1).map(|branch| &branch.test);
         if skippable.chain(later_tests).all(|block| self.code.is_harmless(block)) {
             let leaves = self.select_chain(branches, otherwise, values)?;
-            return Some(Typed { ty, leaves, span, wide: None });
+            return Some(Typed { ty, leaves, span });
         }
         let result = self.variable("chosen", &ty);
         let bodies = branches.iter_mut().map(|branch| &mut branch.body).chain([&mut otherwise]);

@@ -6,6 +6,7 @@ use std::ops::{Deref, DerefMut};
 use brook_kernel::ir::{Block, Builder, Const, Expr, Frame, Function, Op, Stmt, Ty, Value};
 
 use super::leaves;
+use super::literal::NarrowLong;
 use crate::check::types::Scalar;
 use crate::syntax::BinaryOp;
 
@@ -13,7 +14,7 @@ use crate::syntax::BinaryOp;
 #[derive(Clone, Copy)]
 enum Exact {
     /// An integer literal.
-    Integer(i64),
+    Integer(i128),
     /// A `float` made of unsuffixed literals, as it would be in double precision.
     Decimal(f64),
     /// A condition, and the two decimals that it chooses between.
@@ -22,11 +23,19 @@ enum Exact {
     Position(Value),
 }
 
+/// What a kernel's words and the options ask of arithmetic on floats.
+#[derive(Clone, Copy)]
+pub struct Rules {
+    pub is_precise: bool,
+    pub has_legacy_products: bool,
+}
+
 /// A [`Builder`] that remembers which values are literals and positions.
 pub struct Code {
     builder: Builder,
     exact: HashMap<Value, Exact>,
-    legacy_multiply: bool,
+    pub narrow_longs: HashMap<Value, NarrowLong>,
+    pub rules: Rules,
 }
 
 impl Deref for Code {
@@ -43,8 +52,13 @@ impl DerefMut for Code {
 }
 
 impl Code {
-    pub fn new(legacy_multiply: bool) -> Self {
-        Self { builder: Builder::default(), exact: HashMap::new(), legacy_multiply }
+    pub fn new(rules: Rules) -> Self {
+        Self {
+            builder: Builder::default(),
+            exact: HashMap::new(),
+            narrow_longs: HashMap::new(),
+            rules,
+        }
     }
 
     pub fn finish(self) -> Function {
@@ -59,7 +73,7 @@ impl Code {
     pub fn literal(&mut self, constant: Const) -> Value {
         let value = self.constant(constant);
         if constant.ty().is_integer() {
-            self.exact.insert(value, Exact::Integer(constant.number() as i64));
+            self.exact.insert(value, Exact::Integer(constant.integer()));
         }
         value
     }
@@ -92,7 +106,7 @@ impl Code {
     }
 
     /// The value of an integer literal.
-    pub fn integer(&self, value: Value) -> Option<i64> {
+    pub fn integer(&self, value: Value) -> Option<i128> {
         if let Some(&Exact::Integer(integer)) = self.exact.get(&value) {
             Some(integer)
         } else {
@@ -113,7 +127,18 @@ impl Code {
 
     /// An operation, which keeps the reserve digits of decimals.
     pub fn apply(&mut self, op: Op, operands: &[Value]) -> Value {
-        let value = self.op(op, operands);
+        let is_precise = self.rules.is_precise && self.ty(operands[0]).is_float();
+        let value = match (op, operands) {
+            (Op::Div, _) if is_precise => self.op(Op::ExactDiv, operands),
+            (Op::Sqrt, _) if is_precise => self.op(Op::ExactSqrt, operands),
+            // A product that has a sum of its own cannot be joined to the next one.
+            (Op::Mul, &[a, b]) if is_precise => {
+                let nothing = Const::of(self.ty(a), -0.0);
+                let nothing = self.constant(nothing);
+                self.op(Op::MulAdd, &[a, b, nothing])
+            }
+            _ => self.op(op, operands),
+        };
         if self.ty(value) != Ty::F32 || matches!(op, Op::Bitcast(_)) {
             return value;
         }
@@ -123,11 +148,11 @@ impl Code {
             }
             return value;
         }
-        let precise = |operand: &Value| match self.exact.get(operand) {
+        let in_double = |operand: &Value| match self.exact.get(operand) {
             Some(&Exact::Decimal(number)) => Some(Const::from(number)),
             _ => None,
         };
-        if let Some(operands) = operands.iter().map(precise).collect::<Option<Vec<_>>>() {
+        if let Some(operands) = operands.iter().map(in_double).collect::<Option<Vec<_>>>() {
             self.exact.insert(value, Exact::Decimal(Const::apply(op, &operands).number()));
         }
         value
@@ -158,10 +183,8 @@ impl Code {
     /// A value of the type `from` as the type `to`. The small integers wrap.
     pub fn cast_scalar(&mut self, value: Value, from: Scalar, to: Scalar) -> Value {
         let value = self.cast(value, leaves::computed(to));
-        match leaves::format(to) {
-            Some(format) if from != to && format.ty() == Ty::I32 => self.narrow(format, value),
-            _ => value,
-        }
+        let is_narrowed = from != to && self.ty(value) == Ty::I32;
+        if is_narrowed { self.narrow(leaves::format(to), value) } else { value }
     }
 
     /// A number as an `I32` array index.
@@ -169,9 +192,15 @@ impl Code {
         match (self.exact.get(&value), self.ty(value)) {
             (Some(&Exact::Position(whole)), _) => whole,
             (_, Ty::F32 | Ty::F64) => self.op(Op::Index, &[value]),
-            (_, Ty::U32) => {
+            (Some(&Exact::Integer(integer)), ty) if ty.is_long() => {
+                self.literal(Const::of(Ty::I32, integer as f64))
+            }
+            (_, ty @ (Ty::U32 | Ty::I64 | Ty::U64)) => {
                 // A huge index clamps to the far edge, not to 0.
-                let in_range = self.min(value, i32::MAX as u32);
+                let mut in_range = self.min(value, Const::wrapped(ty, i32::MAX.into()));
+                if ty == Ty::I64 {
+                    in_range = self.max(in_range, i64::from(i32::MIN));
+                }
                 self.convert(in_range, Ty::I32)
             }
             _ => self.convert(value, Ty::I32),
@@ -191,7 +220,7 @@ impl Code {
     }
 
     pub fn has_legacy_products(&self, factor: Value) -> bool {
-        self.legacy_multiply && self.ty(factor).is_float()
+        self.rules.has_legacy_products && self.ty(factor).is_float()
     }
 
     /// A binary operator on two values of one type, which it accepts.

@@ -5,7 +5,7 @@ use brook_kernel::ir::{Ty, Value};
 use super::leaves::{self, LANES};
 use super::lowering::{Lowering, Typed};
 use crate::check::types::{Scalar, Type};
-use crate::diagnostics::{Diagnostic, codes::kernel as codes};
+use crate::diagnostics::{Diagnostic, codes::kernel as codes, codes::lint};
 use crate::source::Span;
 
 /// Which changes of width deserve a warning.
@@ -47,22 +47,28 @@ impl Lowering<'_, '_> {
         let error = Diagnostic::new(codes::KERNEL_TYPE_MISMATCH, value.span, title);
         self.fail(match value.ty {
             Type::Void => error.label("this has no value"),
+            _ if self.checker.types.matrix(&value.ty).is_some() => {
+                error.hint("work on its rows, `m[row]`, one at a time")
+            }
             _ => error.hint("work on its members, one at a time"),
         })
     }
 
     /// A value as it is assigned to, passed as or cast to `to`.
     pub fn convert(&mut self, value: Typed, to: &Type, how: Conversion) -> Option<Typed> {
-        let value = value.narrowed_to(to);
         let leaves = match (value.ty.lanes(), to.lanes()) {
             (Some(_), Some((lane, width))) => self.adapt(&value, lane, width, how),
             _ if value.ty == *to => value.leaves,
+            _ if let Some(entries) = self.as_matrix(&value, to, how) => entries,
             _ => {
                 let (found, wanted) = (self.type_name(&value.ty), self.type_name(to));
                 let title = format!("expected `{wanted}`, but this is `{found}`");
                 let error = Diagnostic::new(codes::KERNEL_TYPE_MISMATCH, value.span, title);
                 return self.fail(match value.ty {
                     Type::Void => error.label("this has no value"),
+                    _ if [&value.ty, to].iter().all(|ty| !self.checker.types.is_struct(ty)) => {
+                        error
+                    }
                     _ => {
                         error.note("a struct converts to no other type, nor any other to a struct")
                     }
@@ -70,12 +76,14 @@ impl Lowering<'_, '_> {
             }
         };
         leaves.iter().for_each(|&leaf| self.code.round_off(leaf));
-        Some(Typed { ty: to.clone(), leaves, span: value.span, wide: None })
+        Some(Typed { ty: to.clone(), leaves, span: value.span })
     }
 
     /// The lanes of a scalar or vector as `width` lanes of type `to`.
     pub fn adapt(&mut self, value: &Typed, to: Scalar, width: u8, how: Conversion) -> Vec<Value> {
-        self.require_whole(value);
+        if to.is_long() {
+            self.warn_if_computed_narrow(value);
+        }
         let (from, had) = value.ty.lanes().unwrap_or((to, width));
         if had > 1 && had != width {
             self.warn_of_width(value, Type::with_lanes(from, width), how);
@@ -100,12 +108,12 @@ impl Lowering<'_, '_> {
         let changed = String::from_iter(&LANES[had.min(width)..had.max(width)]);
         let warning = if had > width {
             let kept = String::from_iter(&LANES[..width]);
-            Diagnostic::new(codes::DROPPED_LANES, value.span, title)
+            Diagnostic::new(lint::DROPPED_LANES, value.span, title)
                 .label(format!("`.{changed}` is dropped"))
                 .hint(format!("if that is meant, say so with `.{kept}`"))
         } else {
             let zeros = ", 0".repeat(width - had);
-            Diagnostic::new(codes::INVENTED_LANES, value.span, title)
+            Diagnostic::new(lint::INVENTED_LANES, value.span, title)
                 .label(format!("`.{changed}` is filled with 0"))
                 .hint(format!("if that is meant, say so with `{to}(v{zeros})`"))
         };
@@ -118,7 +126,8 @@ impl Lowering<'_, '_> {
             return Some(Typed { span, ..self.convert(parts.pop()?, ty, Conversion::Cast)? });
         }
         let name = self.type_name(ty);
-        let Some((lane, width)) = ty.lanes() else {
+        let entries = self.checker.types.matrix(ty).map(|it| (it.lane, it.rows * it.columns));
+        let Some((lane, width)) = ty.lanes().or(entries) else {
             let title = format!("`{name}` has no constructor");
             let error = Diagnostic::new(codes::KERNEL_TYPE_MISMATCH, span, title);
             return self.fail(error.hint(format!("write `{name} v = {{a, b}};`")));
@@ -136,6 +145,6 @@ impl Lowering<'_, '_> {
                 .hint("give a value for each lane, or one for them all");
             return self.fail(error);
         }
-        Some(Typed::of_lanes(lane, leaves, span))
+        Some(Typed { ty: ty.clone(), leaves, span })
     }
 }

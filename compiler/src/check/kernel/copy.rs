@@ -33,7 +33,8 @@ impl Lowering<'_, '_> {
         if is_struct && is_in_memory && self.is_long(&to.storage.ty) {
             self.write_with(to, |this| this.copy_parts(&from.storage, &to.storage));
         } else {
-            let value = self.read(from)?;
+            let value =
+                if how == Conversion::Silent { self.read_for_copy(from) } else { self.read(from) }?;
             let value = self.convert(value, &to.storage.ty, how)?;
             self.write(to, &value);
         }

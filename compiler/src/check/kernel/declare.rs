@@ -84,6 +84,10 @@ impl Lowering<'_, '_> {
             Some(syntax::Storage::Extern) => {
                 ("a kernel has no `extern` declarations", "pass the value as a parameter")
             }
+            _ if words.is_precise => (
+                "`precise` belongs before a kernel, not before a variable",
+                "move the computation into a sub-kernel that is `precise`",
+            ),
             _ if is_parameter => (
                 "`out`, `vout`, `iter` and `reduce` belong on parameters",
                 "move this to the parameter list, or make it a plain variable",

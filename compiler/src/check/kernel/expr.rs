@@ -1,16 +1,15 @@
-//! Literals, operators, casts and assignments.
+//! The forms of expressions, with casts and assignments.
 
-use brook_kernel::ir::{Const, Frame, Op, Ty};
+use brook_kernel::ir::{Const, Frame, Ty};
 
 use super::access::Place;
-use super::convert::{Conversion, common, common_width, promoted};
+use super::convert::Conversion;
 use super::leaves;
 use super::lowering::{Lowering, Typed};
-use super::wide::Wide;
 use crate::check::types::{Scalar, Type};
 use crate::diagnostics::{Diagnostic, codes::host::UNSUPPORTED_C, codes::kernel as codes};
 use crate::source::Span;
-use crate::syntax::{BinaryOp, Expr, ExprKind, FloatSuffix, IntLiteral, TypeName, UnaryOp};
+use crate::syntax::{BinaryOp, Expr, ExprKind, FloatSuffix, TypeName};
 
 impl Lowering<'_, '_> {
     /// Evaluates an expression.
@@ -18,11 +17,14 @@ impl Lowering<'_, '_> {
         self.step()?;
         let span = expr.span;
         match &expr.kind {
-            ExprKind::Name(_) | ExprKind::Member { .. } | ExprKind::Index { .. } => {
+            ExprKind::Name(_)
+            | ExprKind::Instance(..)
+            | ExprKind::Member { .. }
+            | ExprKind::Index { .. } => {
                 let place = self.place(expr)?;
                 self.read(&place)
             }
-            ExprKind::Int(literal) => self.integer(*literal, span),
+            ExprKind::Int(literal) => Some(self.integer(*literal, span)),
             ExprKind::Float(literal) => Some(match literal.suffix {
                 FloatSuffix::Float => self.literal(literal.single, span),
                 FloatSuffix::Long => self.literal(literal.double, span),
@@ -49,6 +51,7 @@ impl Lowering<'_, '_> {
             }
             ExprKind::Step { op, is_prefix, target } => {
                 let place = self.target(target)?;
+                self.note_update(&place, span);
                 let (before, one) = (self.read(&place)?, self.literal(1, span));
                 let after = self.binary(*op, &before, &one, span)?;
                 let after = self.convert(after, &before.ty, Conversion::Implicit)?;
@@ -117,31 +120,9 @@ impl Lowering<'_, '_> {
         values.into_iter().collect()
     }
 
-    fn literal(&mut self, constant: impl Into<Const>, span: Span) -> Typed {
-        let constant = constant.into();
-        Typed::of_lanes(leaves::scalar_of(constant.ty()), vec![self.code.literal(constant)], span)
-    }
-
-    fn integer(&mut self, literal: IntLiteral, span: Span) -> Option<Typed> {
-        let value = match (i32::try_from(literal.value), u32::try_from(literal.value)) {
-            (Ok(value), _) if !literal.is_unsigned => self.literal(value, span),
-            (_, Ok(value)) => self.literal(value, span),
-            _ => return self.too_wide(span),
-        };
-        Some(Typed { wide: Wide::of_literal(literal, span), ..value })
-    }
-
     /// Refuses one of GNU C's extensions.
     pub fn host_extension<T>(&mut self, what: &str, span: Span) -> Option<T> {
         self.fail(Diagnostic::new(UNSUPPORTED_C, span, format!("{what} is only for host code")))
-    }
-
-    /// Refuses an integer that needs more than 32 bits.
-    pub fn too_wide<T>(&mut self, span: Span) -> Option<T> {
-        let error = Diagnostic::new(codes::HOST_ONLY_TYPE, span, "a kernel has no 64-bit integers")
-            .label("this does not fit 32 bits")
-            .hint("if it is meant as a float, write it with `.0f`");
-        self.fail(error)
     }
 
     fn size_of(&mut self, ty: &Type, span: Span) -> Option<Typed> {
@@ -150,77 +131,7 @@ impl Lowering<'_, '_> {
             let error = Diagnostic::new(codes::KERNEL_TYPE_MISMATCH, span, title);
             return self.fail(error.hint("pass the length of a stream as a constant parameter"));
         };
-        let size = u32::try_from(size).ok().or_else(|| self.too_wide(span))?;
-        Some(self.literal(size, span))
-    }
-
-    fn unary(&mut self, op: UnaryOp, operand: &Expr, span: Span) -> Option<Typed> {
-        if matches!(op, UnaryOp::AddressOf | UnaryOp::Deref) {
-            self.place(operand);
-            return self.pointer(span);
-        }
-        // C would compute `-2147483648` in 64 bits; as a `uint` it would lose its sign.
-        if let (UnaryOp::Negate, ExprKind::Int(literal)) = (op, &operand.kind)
-            && literal.is_decimal
-            && !literal.is_unsigned
-        {
-            let value = i32::try_from(-i128::from(literal.value)).ok();
-            let value = value.or_else(|| self.too_wide(span))?;
-            let wide = Wide::of_literal(*literal, span).and_then(|wide| wide.after_unary(op));
-            return Some(Typed { wide, ..self.literal(value, span) });
-        }
-        let mut value = self.expr(operand)?;
-        let wide = value.wide.take_if(|_| op != UnaryOp::Not).and_then(|wide| wide.after_unary(op));
-        let (lane, width) = self.numeric(&value, &format!("`{}`", op.symbol()))?;
-        let (lane, operation) = match op {
-            UnaryOp::Not => (Scalar::Bool, Some(Op::Not)),
-            UnaryOp::BitNot => (self.integer_lane(&value, lane, op.symbol())?, Some(Op::Not)),
-            UnaryOp::Negate => (promoted(lane), Some(Op::Neg)),
-            _ => (promoted(lane), None),
-        };
-        let mut lanes = self.adapt(&value, lane, width, Conversion::Implicit);
-        if let Some(operation) = operation {
-            lanes.iter_mut().for_each(|lane| *lane = self.code.apply(operation, &[*lane]));
-        }
-        Some(Typed { wide, ..Typed::of_lanes(lane, lanes, span) })
-    }
-
-    /// The promoted lane type of a value that `user` needs to hold integers.
-    pub fn integer_lane(&mut self, value: &Typed, lane: Scalar, user: &str) -> Option<Scalar> {
-        if !promoted(lane).is_floating() {
-            return Some(promoted(lane));
-        }
-        let title = format!("`{user}` needs an integer, not `{}`", self.type_name(&value.ty));
-        let hint = match user {
-            "^" => "for a power, write `pow(x, y)`; for bits, convert with `(int)` or `asint`",
-            _ => "convert its value with `(int)`, or take its bits with `asint`",
-        };
-        self.fail(Diagnostic::new(codes::KERNEL_TYPE_MISMATCH, value.span, title).hint(hint))
-    }
-
-    /// A binary operator, lane by lane.
-    pub fn binary(&mut self, op: BinaryOp, a: &Typed, b: &Typed, span: Span) -> Option<Typed> {
-        use BinaryOp::*;
-        if a.wide.is_some() || b.wide.is_some() {
-            return self.wide_binary(op, a, b, span);
-        }
-        let user = format!("`{}`", op.symbol());
-        let ((a_lane, a_width), (b_lane, b_width)) =
-            (self.numeric(a, &user)?, self.numeric(b, &user)?);
-        if matches!(op, Shl | Shr | BitAnd | BitOr | BitXor) {
-            self.integer_lane(a, a_lane, op.symbol())?;
-            self.integer_lane(b, b_lane, op.symbol())?;
-        }
-        let lane = match op {
-            And | Or => Scalar::Bool,
-            Shl | Shr => promoted(a_lane),
-            _ => common(a_lane, b_lane),
-        };
-        let width = common_width([a_width, b_width]);
-        let a = self.adapt(a, lane, width, Conversion::Implicit);
-        let b = self.adapt(b, lane, width, Conversion::Implicit);
-        let lanes: Vec<_> = a.into_iter().zip(b).map(|(a, b)| self.code.binary(op, a, b)).collect();
-        Some(Typed::of_lanes(leaves::scalar_of(self.code.ty(lanes[0])), lanes, span))
+        Some(self.literal(u32::try_from(size).map_or(Const::from(size), Const::from), span))
     }
 
     fn assign(
@@ -233,6 +144,7 @@ impl Lowering<'_, '_> {
         let before = op.and(place.as_ref()).and_then(|place| self.read(place));
         let (mut value, place) = (self.expr(value)?, place?);
         if let Some(op) = op {
+            self.note_update(&place, span);
             value = self.binary(op, &before?, &value, value.span)?;
         }
         let value = self.convert(value, &place.storage.ty, Conversion::Implicit)?;

@@ -12,7 +12,7 @@ use super::lowering::{Lowering, Typed};
 use super::outside::Definition;
 use super::storage::Storage;
 use crate::check::types::Type;
-use crate::diagnostics::{Diagnostic, codes::kernel as codes};
+use crate::diagnostics::{Diagnostic, codes::kernel as codes, codes::lint};
 use crate::source::Span;
 use crate::syntax::{Expr, ExprKind, Label, Stmt, StmtKind};
 
@@ -68,7 +68,7 @@ impl<'a> Activation<'a> {
         }
     }
 
-    fn is_in_loop(&self) -> bool {
+    pub fn is_in_loop(&self) -> bool {
         self.targets.iter().any(|target| target.construct == Construct::Iteration)
     }
 
@@ -150,7 +150,7 @@ impl Lowering<'_, '_> {
             result.clear(&mut self.code);
             if statements.iter().all(may_complete) {
                 let title = format!("`{}` may end without returning a value", kernel.name);
-                let warning = Diagnostic::new(codes::MISSING_RESULT, kernel.span, title);
+                let warning = Diagnostic::new(lint::MISSING_RESULT, kernel.span, title);
                 self.report(warning.note("its result is then zero").hint("end it with a `return`"));
             }
         }

@@ -4,7 +4,11 @@ use std::f64::consts::PI;
 
 use brook_kernel::ir::{Frame, Op, Ty, Value};
 
+use super::atomic::Operation;
+use super::bits;
 use super::code::Code;
+use super::gather::Edges;
+use super::matrix::Function;
 
 /// A function that every kernel may call.
 pub struct Intrinsic {
@@ -40,6 +44,12 @@ pub enum Form {
     Vectors(Domain, fn(&mut Code, &[Vec<Value>]) -> Vec<Value>),
     /// Two results from each lane of one argument. The last go to `out` arguments.
     Pair(fn(&mut Code, Value) -> [Value; 2]),
+    /// The kernel of this name in the built-in module, on each lane.
+    Library,
+    Matrices(Function),
+    Shape,
+    Gather(Edges),
+    Atomic(Operation),
     Position(Frame),
     SyncGroup,
     Push,
@@ -51,6 +61,19 @@ impl Intrinsic {
     /// A call as documentation writes it: `clamp(x, low, high)`.
     pub fn signature(&self) -> String {
         format!("{}({})", self.name, self.parameters)
+    }
+
+    /// Whether its arguments are more than values: a format, or a condition to quote.
+    pub(super) fn needs_text(&self) -> bool {
+        matches!(self.form, Form::Printf | Form::Assert)
+    }
+
+    /// Whether the first release lacked it.
+    pub(super) fn is_recent(&self) -> bool {
+        matches!(
+            self.form,
+            Form::Library | Form::Matrices(_) | Form::Shape | Form::Gather(_) | Form::Atomic(_)
+        ) || ["clz", "ctz", "reversebits", "mulhi"].contains(&self.name)
     }
 
     /// How many arguments it takes; `printf` takes any number.
@@ -115,6 +138,20 @@ table! {
     tanh("x") "The hyperbolic tangent of `x`." => Form::Op(Float, Op::Tanh);
     trunc("x") "`x` without its fraction." => Form::Op(Float, Op::Trunc);
 
+    acosh("x") "The number, from 0 up, whose hyperbolic cosine is `x`." => Form::Library;
+    asinh("x") "The number whose hyperbolic sine is `x`." => Form::Library;
+    atanh("x") "The number whose hyperbolic tangent is `x`." => Form::Library;
+    cbrt("x") "The cube root of `x`." => Form::Library;
+    copysign("size, x") "The magnitude of `size`, with the sign of `x`." => Form::Library;
+    erf("x") "The error function." => Form::Library;
+    erfc("x") "`1 - erf(x)`, accurate for a large `x` too." => Form::Library;
+    expm1("x") "`exp(x) - 1`, accurate near zero too." => Form::Library;
+    hypot("x, y") "`sqrt(x * x + y * y)`, without overflow on the way." => Form::Library;
+    lgamma("x") "The natural logarithm of the magnitude of `tgamma(x)`." => Form::Library;
+    log1p("x") "`log(1 + x)`, accurate near zero too." => Form::Library;
+    rint("x") "The nearest whole number; halves go to the even one." => Form::Library;
+    tgamma("x") "The gamma function, which is the factorial of `x - 1`." => Form::Library;
+
     all("v") "Whether every lane is other than zero." => Form::Vectors(Truth, |c, v| vec![fold(c, Op::And, &v[0])]);
     any("v") "Whether some lane is other than zero." => Form::Vectors(Truth, |c, v| vec![fold(c, Op::Or, &v[0])]);
     cross("a, b") "The cross product of two vectors of three lanes." => Form::Vectors(Float, cross);
@@ -124,10 +161,36 @@ table! {
     normalize("v") "`v` scaled to length 1." => Form::Vectors(Float, normalize);
     reflect("v, normal") "`v - 2 * dot(v, normal) * normal`." => Form::Vectors(Float, reflect);
 
+    determinant("m") "The determinant of a square matrix." => Form::Matrices(Function::Determinant);
+    inverse("m") "The inverse of a square matrix." => Form::Matrices(Function::Inverse);
+    mul("a, b") "The matrix product. A vector is a row on the left, and a column on the right." => Form::Matrices(Function::Product);
+    outer("u, v") "The matrix whose entry `[i][j]` is `u[i] * v[j]`." => Form::Matrices(Function::Outer);
+    trace("m") "The sum of the diagonal of a square matrix." => Form::Matrices(Function::Trace);
+    transpose("m") "The matrix whose rows are the columns of `m`." => Form::Matrices(Function::Transpose);
+
     asfloat("x") "The `float` with the bits of `x`." => Form::Lanes(Word, |c, v| c.bitcast(v[0], Ty::F32));
     asint("x") "The `int` with the bits of `x`." => Form::Lanes(Word, |c, v| c.bitcast(v[0], Ty::I32));
     asuint("x") "The `uint` with the bits of `x`." => Form::Lanes(Word, |c, v| c.bitcast(v[0], Ty::U32));
-    countbits("x") "How many bits of an integer are set." => Form::Op(Integer, Op::CountBits);
+    countbits("x") "How many bits of an integer are set." => Form::Lanes(Integer, |c, v| bits::count(c, v[0]));
+    clz("x") "How many zeros stand above the highest set bit of an integer; its width for 0." => Form::Lanes(Integer, |c, v| bits::leading_zeros(c, v[0]));
+    ctz("x") "How many zeros stand below the lowest set bit of an integer; its width for 0." => Form::Lanes(Integer, |c, v| bits::trailing_zeros(c, v[0]));
+    mulhi("a, b") "The upper half of the whole product of two integers." => Form::Lanes(Integer, |c, v| bits::high_product(c, v[0], v[1]));
+    reversebits("x") "An integer with its bits in the opposite order." => Form::Lanes(Integer, |c, v| bits::reverse(c, v[0]));
+
+    shapeof("s") "The extents of a stream or an array, as an `int4` with `.x` the last axis and 1 in unused lanes." => Form::Shape;
+    gatherWrap("g, i") "The element of `g` at `i`, where each axis wraps around." => Form::Gather(Edges::Wrap);
+    gatherOr("g, i, outside") "The element of `g` at `i`, or `outside` beyond the edges." => Form::Gather(Edges::Fill);
+    gatherLinear("g, p") "The elements of `g` around the point `p`, interpolated along each axis." => Form::Gather(Edges::Interpolate);
+
+    atomicAdd("place, v") "Adds `v` to a place in one indivisible step, and gives what it held." => Form::Atomic(Operation::Combine(Op::Add));
+    atomicSub("place, v") "Subtracts `v` from a place in one indivisible step, and gives what it held." => Form::Atomic(Operation::Subtract);
+    atomicMin("place, v") "Keeps the lesser of `v` and a place in one indivisible step, and gives what it held." => Form::Atomic(Operation::Combine(Op::Min));
+    atomicMax("place, v") "Keeps the greater of `v` and a place in one indivisible step, and gives what it held." => Form::Atomic(Operation::Combine(Op::Max));
+    atomicAnd("place, v") "Applies `&= v` to a place in one indivisible step, and gives what it held." => Form::Atomic(Operation::Combine(Op::And));
+    atomicOr("place, v") "Applies `|= v` to a place in one indivisible step, and gives what it held." => Form::Atomic(Operation::Combine(Op::Or));
+    atomicXor("place, v") "Applies `^= v` to a place in one indivisible step, and gives what it held." => Form::Atomic(Operation::Combine(Op::Xor));
+    atomicExch("place, v") "Stores `v` in a place in one indivisible step, and gives what it held." => Form::Atomic(Operation::Exchange);
+    atomicCAS("place, expected, v") "Stores `v` in a place if that holds `expected`, in one indivisible step, and gives what it held." => Form::Atomic(Operation::ExchangeIf);
 
     instance("") "This element's position in the domain, as an `int4` with `.x` the last axis." => Form::Position(Frame::Domain);
     instanceInGroup("") "This element's position in its group, as an `int4`." => Form::Position(Frame::Group);
@@ -146,9 +209,25 @@ pub fn find(name: &str) -> Option<&'static Intrinsic> {
     let row = |name: &str| ALL.iter().find(|row| row.name == name);
     let from_c = |name: &str| match name {
         "fabs" | "fmin" | "fmax" => row(&name[1..]),
-        _ => row(name).filter(|_| SHARED_WITH_C.split_whitespace().any(|shared| shared == name)),
+        _ => row(name).filter(|row| {
+            matches!(row.form, Form::Library)
+                || SHARED_WITH_C.split_whitespace().any(|shared| shared == name)
+        }),
     };
     row(name).or_else(|| from_c(name)).or_else(|| from_c(name.strip_suffix('f')?))
+}
+
+/// Whether a name is that of an intrinsic that is written in Brook.
+pub fn is_from_library(name: &str) -> bool {
+    find(name).is_some_and(|row| matches!(row.form, Form::Library))
+}
+
+/// Whether a name is that of an intrinsic that makes sense only while a kernel runs.
+pub fn is_about_elements(name: &str) -> bool {
+    use Form::*;
+    find(name).is_some_and(|row| {
+        matches!(row.form, Position(_) | SyncGroup | Push | Shape | Gather(_) | Atomic(_))
+    })
 }
 
 /// The name of every intrinsic.
@@ -201,7 +280,7 @@ fn ldexp(c: &mut Code, v: &[Value]) -> Value {
     c.op(Op::Ldexp, &[v[0], exponent])
 }
 
-fn lerp(c: &mut Code, v: &[Value]) -> Value {
+pub(super) fn lerp(c: &mut Code, v: &[Value]) -> Value {
     let span = c.sub(v[1], v[0]);
     let part = c.product(v[2], span);
     c.add(v[0], part)
@@ -228,11 +307,11 @@ fn sign(c: &mut Code, v: &[Value]) -> Value {
 
 fn smoothstep(c: &mut Code, v: &[Value]) -> Value {
     let (along, span) = (c.sub(v[2], v[0]), c.sub(v[1], v[0]));
-    let ratio = c.div(along, span);
+    let ratio = c.apply(Op::Div, &[along, span]);
     let t = saturate(c, ratio);
-    let (three, twice, square) = (c.number(t, 3.0), c.add(t, t), c.mul(t, t));
+    let (three, twice, square) = (c.number(t, 3.0), c.add(t, t), c.apply(Op::Mul, &[t, t]));
     let rest = c.sub(three, twice);
-    c.mul(square, rest)
+    c.apply(Op::Mul, &[square, rest])
 }
 
 fn step(c: &mut Code, v: &[Value]) -> Value {
@@ -244,7 +323,7 @@ fn fold(c: &mut Code, op: Op, lanes: &[Value]) -> Value {
     lanes[1..].iter().fold(lanes[0], |so_far, &lane| c.op(op, &[so_far, lane]))
 }
 
-fn dot(c: &mut Code, a: &[Value], b: &[Value]) -> Value {
+pub(super) fn dot(c: &mut Code, a: &[Value], b: &[Value]) -> Value {
     let products: Vec<_> = a.iter().zip(b).map(|(&a, &b)| c.product(a, b)).collect();
     fold(c, Op::Add, &products)
 }
@@ -254,7 +333,7 @@ fn length(c: &mut Code, v: &[Value]) -> Value {
         return c.op(Op::Abs, v);
     }
     let square = dot(c, v, v);
-    c.op(Op::Sqrt, &[square])
+    c.apply(Op::Sqrt, &[square])
 }
 
 fn cross(c: &mut Code, v: &[Vec<Value>]) -> Vec<Value> {
@@ -272,6 +351,10 @@ fn distance(c: &mut Code, v: &[Vec<Value>]) -> Vec<Value> {
 
 fn normalize(c: &mut Code, v: &[Vec<Value>]) -> Vec<Value> {
     let square = dot(c, &v[0], &v[0]);
+    if c.rules.is_precise {
+        let length = c.apply(Op::Sqrt, &[square]);
+        return v[0].iter().map(|&lane| c.apply(Op::Div, &[lane, length])).collect();
+    }
     let factor = c.op(Op::Rsqrt, &[square]);
     v[0].iter().map(|&lane| c.product(lane, factor)).collect()
 }

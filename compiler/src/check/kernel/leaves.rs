@@ -10,13 +10,15 @@ pub const LANES: [char; 4] = ['x', 'y', 'z', 'w'];
 
 /// The type that a kernel computes a scalar in.
 pub fn computed(scalar: Scalar) -> Ty {
-    format(scalar).map_or(Ty::BOOL, Format::ty)
+    if scalar == Scalar::Bool { Ty::BOOL } else { format(scalar).ty() }
 }
 
 /// The scalar that an IR type stands for.
 pub fn scalar_of(ty: Ty) -> Scalar {
     match ty.kind {
         TyKind::Bool => Scalar::Bool,
+        TyKind::Signed if ty.is_long() => Scalar::Long,
+        TyKind::Unsigned if ty.is_long() => Scalar::ULong,
         TyKind::Signed => Scalar::Int,
         TyKind::Unsigned => Scalar::UInt,
         TyKind::Float if ty == Ty::F32 => Scalar::Float,
@@ -29,22 +31,23 @@ pub fn types(types: &Types, ty: &Type) -> Vec<Ty> {
     constants(types, ty, &Constant::Zero).into_iter().map(Const::ty).collect()
 }
 
-/// How a scalar is stored; a `bool` never is.
-pub fn format(scalar: Scalar) -> Option<Format> {
-    Some(match scalar {
-        Scalar::Bool => return None,
+/// How a scalar is stored.
+pub fn format(scalar: Scalar) -> Format {
+    match scalar {
         Scalar::Char => Format::I8,
-        Scalar::UChar => Format::U8,
+        Scalar::Bool | Scalar::UChar => Format::U8,
         Scalar::Short => Format::I16,
         Scalar::UShort => Format::U16,
-        // No kernel is admitted to hold a 64-bit integer.
-        Scalar::Int | Scalar::Enum | Scalar::Long => Format::I32,
-        Scalar::UInt | Scalar::ULong => Format::U32,
+        Scalar::Int | Scalar::Enum => Format::I32,
+        Scalar::UInt => Format::U32,
+        Scalar::Long => Format::I64,
+        Scalar::ULong => Format::U64,
+        Scalar::Half => Format::F16,
         Scalar::Float => Format::F32,
         Scalar::Double => Format::F64,
         Scalar::Fixed => Format::Unorm8,
         Scalar::ShortFixed => Format::Unorm16,
-    })
+    }
 }
 
 /// How many lanes, members or items a type has; 0 for a scalar.
@@ -113,7 +116,7 @@ pub fn layout(types: &Types, ty: &Type) -> Layout {
 fn place_leaves(types: &Types, ty: &Type, offset: u64, leaves: &mut Vec<Leaf>) {
     match ty {
         Type::Scalar(scalar) => {
-            leaves.extend(format(*scalar).map(|format| Leaf { offset: offset as u32, format }));
+            leaves.push(Leaf { offset: offset as u32, format: format(*scalar) });
         }
         Type::Record(id) => {
             for field in &types.record(*id).fields {
@@ -150,9 +153,12 @@ pub fn constants(types: &Types, ty: &Type, value: &Constant) -> Vec<Const> {
         Scalar::ShortFixed => u16::MAX.into(),
         _ => 1.0,
     };
-    // An enum of host code may have its top bit set.
-    let value = if scalar == Scalar::Int { &value.converted(scalar) } else { value };
-    vec![Const::of(computed(scalar), value.float() / scale)]
+    let ty = computed(scalar);
+    vec![if ty.is_float() {
+        Const::of(ty, value.float() / scale)
+    } else {
+        Const::wrapped(ty, value.integer())
+    }]
 }
 
 /// How many leaves of a type come before the part at `path`.

@@ -4,7 +4,7 @@ use brook_kernel::ir::{Function, Stmt, Subroutine};
 
 use super::leaves;
 use super::lowering::Lowering;
-use crate::check::types::{Length, Scalar, Type, Types};
+use crate::check::types::{Length, Type, Types};
 use crate::diagnostics::{Diagnostic, codes::kernel as codes};
 use crate::source::Span;
 
@@ -41,9 +41,7 @@ fn nesting_of(block: &[Stmt], callees: &[usize]) -> usize {
 /// The part of a type that a kernel cannot hold, if there is one.
 fn foreign_part<'t>(types: &'t Types, ty: &'t Type) -> Option<&'t Type> {
     match ty {
-        Type::Scalar(lane) | Type::Vector(lane, _) => {
-            matches!(lane, Scalar::Long | Scalar::ULong).then_some(ty)
-        }
+        Type::Scalar(_) | Type::Vector(..) => None,
         Type::Array(item, Length::Fixed(1..)) => foreign_part(types, item),
         Type::Record(id) => {
             let record = types.record(*id);
@@ -73,9 +71,8 @@ impl Lowering<'_, '_> {
         }
         let Some(part) = foreign_part(types, ty) else { return Some(()) };
         let (what, hint) = match part {
-            Type::Invalid => return self.give_up(),
+            Type::Invalid | Type::Scalar(_) | Type::Vector(..) => return self.give_up(),
             Type::Pointer(_) => return self.pointer(span),
-            Type::Scalar(_) | Type::Vector(..) => ("64-bit integers", "use `int` or `uint`"),
             Type::Stream(_) => {
                 ("streams of its own", "declare it in host code, and pass it as a parameter")
             }

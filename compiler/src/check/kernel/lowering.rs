@@ -6,14 +6,14 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use brook_kernel::ir::{Block, Build, Builder, Frame, Location, Message, ParamId, Space, Stmt};
-use brook_kernel::ir::{Value, Var, walk};
+use brook_kernel::ir::{Implied, Value, Var, walk};
 
 use super::code::Code;
 use super::flow::Activation;
+use super::limits;
 use super::outside::Definition;
 use super::storage::Storage;
 use super::subroutine::Subroutines;
-use super::{Kernels, limits};
 use crate::check::Checker;
 use crate::check::host::tree::GlobalId;
 use crate::check::types::{Scalar, Type};
@@ -26,18 +26,16 @@ pub struct Typed {
     pub ty: Type,
     pub leaves: Vec<Value>,
     pub span: Span,
-    /// Set if C would compute it in 64 bits.
-    pub wide: Option<super::wide::Wide>,
 }
 
 impl Typed {
     pub fn void(span: Span) -> Self {
-        Self { ty: Type::Void, leaves: Vec::new(), span, wide: None }
+        Self { ty: Type::Void, leaves: Vec::new(), span }
     }
 
     /// A scalar or a vector.
     pub fn of_lanes(lane: Scalar, leaves: Vec<Value>, span: Span) -> Self {
-        Self { ty: Type::with_lanes(lane, leaves.len() as u8), leaves, span, wide: None }
+        Self { ty: Type::with_lanes(lane, leaves.len() as u8), leaves, span }
     }
 }
 
@@ -69,19 +67,29 @@ pub struct Local {
     pub is_used: bool,
     /// Its first assignment or, for a variable output, its first `push`.
     pub written_at: Option<Span>,
+    /// Whether it is an `out` parameter of the kernel that nothing has been stored in yet.
+    pub is_blank: bool,
 }
 
 impl Local {
     pub fn new(name: &str, span: Span, role: Role, storage: Option<Storage>) -> Self {
         let name = name.to_owned();
-        Self { name, span, role, storage, frame: None, is_used: false, written_at: None }
+        Self {
+            name,
+            span,
+            role,
+            storage,
+            frame: None,
+            is_used: false,
+            written_at: None,
+            is_blank: false,
+        }
     }
 }
 
 /// Translates one kernel, and the sub-kernels that it calls.
 pub struct Lowering<'l, 'a> {
     pub checker: &'l mut Checker<'a>,
-    pub kernels: &'l mut Kernels<'a>,
     /// The kernel that is being translated.
     pub root: Rc<Definition<'a>>,
     /// The kernel whose statements are being read.
@@ -93,6 +101,12 @@ pub struct Lowering<'l, 'a> {
     pub globals: HashMap<GlobalId, usize>,
     pub files: Vec<String>,
     pub messages: Vec<Message>,
+    /// The parameters that the kernel needs beyond its own.
+    pub implied: Vec<Implied>,
+    /// Each `+=` and its like on a scatter array, with the indices.
+    pub updates: Vec<(Span, Vec<Value>)>,
+    /// Whether it uses groups without having any.
+    pub lacks_group: bool,
     /// Where each `Sync` of the IR was written, in order.
     pub barriers: Vec<Span>,
     pub discarded: Option<Var>,
@@ -116,22 +130,20 @@ impl Build for Lowering<'_, '_> {
 }
 
 impl<'l, 'a> Lowering<'l, 'a> {
-    pub fn new(
-        checker: &'l mut Checker<'a>,
-        kernels: &'l mut Kernels<'a>,
-        root: Rc<Definition<'a>>,
-    ) -> Self {
+    pub fn new(checker: &'l mut Checker<'a>, root: Rc<Definition<'a>>) -> Self {
         Self {
-            code: Code::new(checker.options.legacy_multiply),
+            code: Code::new(root.rules(checker.options, false)),
             activation: Activation::new(root.clone()),
             checker,
-            kernels,
             root,
             subroutines: Subroutines::default(),
             locals: Vec::new(),
             globals: HashMap::new(),
             files: Vec::new(),
             messages: Vec::new(),
+            implied: Vec::new(),
+            updates: Vec::new(),
+            lacks_group: false,
             barriers: Vec::new(),
             discarded: None,
             runs_after_discard: false,
@@ -145,6 +157,13 @@ impl<'l, 'a> Lowering<'l, 'a> {
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.checker.diagnostics.report(diagnostic);
+    }
+
+    /// Warns of something that matters only where a host launches the kernel.
+    pub fn warn_of_launch(&mut self, warning: Diagnostic) {
+        if self.root.is_launchable {
+            self.checker.progress.launch_warnings.entry(self.root.id).or_default().push(warning);
+        }
     }
 
     /// Reports an error and gives up on the construct.
@@ -233,7 +252,7 @@ impl<'l, 'a> Lowering<'l, 'a> {
 
     pub fn load(&mut self, storage: &Storage, span: Span) -> Typed {
         let leaves = storage.load(&mut self.code, &self.checker.types);
-        Typed { ty: storage.ty.clone(), leaves, span, wide: None }
+        Typed { ty: storage.ty.clone(), leaves, span }
     }
 
     pub fn store(&mut self, storage: &Storage, leaves: &[Value]) {

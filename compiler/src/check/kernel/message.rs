@@ -9,7 +9,19 @@ use crate::diagnostics::{Diagnostic, codes::kernel as codes};
 use crate::source::Span;
 use crate::syntax::{Expr, ExprKind};
 
+/// Stands for the hidden output, whose place is not known before the other parameters are.
+const LOG: ParamId = ParamId(u32::MAX);
+
 const NOT_IN_ORDER: &str = "it combines partial results, in a grouping that depends on the device";
+
+/// A block whose messages go to the parameter `log`.
+pub fn with_log(block: &Block, log: ParamId) -> Block {
+    let with_log = |stmt: &Stmt| match stmt {
+        Stmt::Push(LOG, words, location) => Stmt::Push(log, words.clone(), *location),
+        _ => stmt.map_blocks(|inner| with_log(inner, log)),
+    };
+    block.iter().map(with_log).collect()
+}
 
 /// A string literal as `%s` shows it.
 fn lay_out(conversion: &Conversion, string: &[u8]) -> Vec<u8> {
@@ -109,6 +121,11 @@ impl Lowering<'_, '_> {
                 .fail(error.hint("print its lanes, as in `printf(\"%g %g\\n\", v.x, v.y)`"));
         };
         let to = match (conversion.class()?, conversion.integer_size()) {
+            (Class::Signed | Class::Unsigned, _)
+                if from.is_long() && !conversion.length.starts_with(b"h") =>
+            {
+                from
+            }
             (Class::Signed, 1) => Scalar::Char,
             (Class::Signed, 2) => Scalar::Short,
             (Class::Signed | Class::Character, _) => Scalar::Int,
@@ -118,11 +135,13 @@ impl Lowering<'_, '_> {
             _ if from == Scalar::Double => Scalar::Double,
             _ => Scalar::Float,
         };
-        self.require_whole(&value);
         let number = self.code.cast_scalar(value.leaves[0], from, to);
         if to == Scalar::Double {
             text.extend(conversion.spelled(b"l", |_| 0));
             words.extend(self.three_floats(number));
+        } else if to.is_long() {
+            text.extend(conversion.spelled(b"ll", |_| 0));
+            words.extend(super::bits::words(&mut self.code, number));
         } else {
             text.extend(conversion.spelled(b"", |_| 0));
             words.push(number);
@@ -152,13 +171,13 @@ impl Lowering<'_, '_> {
     }
 
     fn send(&mut self, text: Vec<u8>, words: Vec<Value>, is_assertion: bool, span: Span) {
-        let (location, log) = (self.locate(span), ParamId(self.root.params.len() as u32));
+        let location = self.locate(span);
         let index = self.code.constant(self.messages.len() as u32);
         self.messages.push(Message { text, words: words.len() as u32, is_assertion, location });
         self.effect(|this| {
             for word in [index].into_iter().chain(words) {
                 let bits = this.code.bitcast(word, Ty::U32);
-                this.code.push(Stmt::Push(log, vec![bits], location));
+                this.code.push(Stmt::Push(LOG, vec![bits], location));
             }
         });
     }

@@ -5,7 +5,10 @@
 //! parameters bound to the caller's values. Nothing is optimised here: checked runs use this IR.
 
 mod access;
+mod argument;
 mod associativity;
+mod atomic;
+mod bits;
 mod builtin;
 mod call;
 mod choice;
@@ -16,20 +19,25 @@ mod declare;
 mod entry;
 mod expr;
 mod flow;
+mod gather;
 pub mod intrinsics;
 mod leaves;
 mod limits;
+mod literal;
 mod lowering;
+mod matrix;
 mod message;
+mod operator;
 mod outside;
+mod races;
 mod stmt;
 mod storage;
 mod subroutine;
 #[cfg(test)]
 mod tests;
 mod uniformity;
-mod wide;
 
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::OnceLock;
 
@@ -37,8 +45,10 @@ use brook_kernel::ir;
 
 use super::Checker;
 use super::program::KernelId;
+use crate::diagnostics::Diagnostic;
 use crate::source::Span;
-pub use leaves::layout;
+pub use convert::promoted;
+pub use leaves::{axes, layout};
 use lowering::Lowering;
 use outside::Definition;
 
@@ -73,53 +83,89 @@ enum State {
     },
 }
 
-/// Every kernel of a program, by its id.
-struct Kernels<'a> {
-    definitions: Vec<Option<Rc<Definition<'a>>>>,
-    states: Vec<State>,
-    checked: Vec<Option<CheckedKernel>>,
+/// What is known so far of the kernels of a program.
+#[derive(Default)]
+pub struct Progress<'a> {
+    definitions: HashMap<KernelId, Option<Rc<Definition<'a>>>>,
+    states: HashMap<KernelId, State>,
     /// How many checks wait for that of a callee.
     waiting: usize,
+    /// Those that another kernel calls.
+    called: HashSet<KernelId>,
+    /// Warnings that do not hold for a sub-kernel.
+    launch_warnings: BTreeMap<KernelId, Vec<Diagnostic>>,
 }
 
-/// Checks every kernel. The result has the sound ones that the host can call, by their ids.
-pub fn check_all(checker: &mut Checker) -> Vec<Option<CheckedKernel>> {
-    let count = checker.kernels.len();
-    let define = |id| Definition::of(checker, KernelId(id as u32)).map(Rc::new);
-    let definitions = (0..count).map(define).collect();
-    let checked = std::iter::repeat_with(|| None).take(count).collect();
-    let mut kernels =
-        Kernels { definitions, states: vec![State::Unchecked; count], checked, waiting: 0 };
-    for id in 0..count {
-        kernels.check(checker, KernelId(id as u32));
+impl<'a> Checker<'a> {
+    /// Checks the kernels that the program has written out.
+    pub(super) fn check_kernels(&mut self) {
+        let written: Vec<_> = (0..)
+            .map(KernelId)
+            .zip(&self.kernels)
+            .filter(|(_, it)| it.is_public)
+            .map(|(id, _)| id)
+            .collect();
+        for id in written {
+            self.check_kernel(id);
+        }
     }
-    kernels.checked
-}
 
-impl<'a> Kernels<'a> {
-    fn definition(&self, id: KernelId) -> Option<Rc<Definition<'a>>> {
-        self.definitions[id.0 as usize].clone()
+    /// Checks a kernel that the host asks for, and keeps its code.
+    pub(super) fn publish(&mut self, id: KernelId) {
+        self.kernels[id.0 as usize].is_public = true;
+        self.check_kernel(id);
+    }
+
+    /// Does what must wait until every use of every kernel is known.
+    pub(super) fn finish_kernels(&mut self) {
+        for (id, warnings) in std::mem::take(&mut self.progress.launch_warnings) {
+            if !self.progress.called.contains(&id) {
+                warnings.into_iter().for_each(|warning| self.report(warning));
+            }
+        }
+        for kernel in self.kernels.iter_mut().filter(|kernel| !kernel.is_public) {
+            (kernel.checked, kernel.as_function) = (None, None);
+        }
+    }
+
+    /// `None` for a kernel that is only declared, or whose head is faulty.
+    fn sound_definition(&mut self, id: KernelId) -> Option<Rc<Definition<'a>>> {
+        if !self.progress.definitions.contains_key(&id) {
+            let definition = Definition::of(self, id).map(Rc::new);
+            self.progress.definitions.insert(id, definition);
+        }
+        self.progress.definitions[&id].clone()
     }
 
     /// Checks a kernel, unless that has begun already or too many checks wait.
-    fn check(&mut self, checker: &mut Checker<'a>, id: KernelId) -> State {
-        let index = id.0 as usize;
-        if let (State::Unchecked, Some(definition)) = (self.states[index], self.definition(id))
-            && self.waiting <= limits::CALL_DEPTH
-        {
-            self.states[index] = State::Checking;
-            self.waiting += 1;
-            let mut lowering = Lowering::new(checker, self, definition);
-            lowering.lower_root();
-            let mut state = State::Faulty;
-            if !lowering.has_failed {
-                let (size, only_computes) = (lowering.size(), lowering.only_computes());
-                state = State::Sound { size, call_depth: lowering.call_depth, only_computes };
-                self.checked[index] = lowering.into_kernel();
-            }
-            self.waiting -= 1;
-            self.states[index] = state;
+    fn check_kernel(&mut self, id: KernelId) -> State {
+        if let Some(&state) = self.progress.states.get(&id) {
+            return state;
         }
-        self.states[index]
+        let Some(definition) =
+            self.sound_definition(id).filter(|_| self.progress.waiting <= limits::CALL_DEPTH)
+        else {
+            return State::Unchecked;
+        };
+        self.progress.states.insert(id, State::Checking);
+        self.progress.waiting += 1;
+        let mark = self.diagnostics.mark();
+        let state = self.in_unit(definition.unit, |checker| {
+            let mut lowering = Lowering::new(checker, definition.clone());
+            lowering.lower_root();
+            if lowering.has_failed {
+                return State::Faulty;
+            }
+            let (size, only_computes) = (lowering.size(), lowering.only_computes());
+            let state = State::Sound { size, call_depth: lowering.call_depth, only_computes };
+            lowering.finish();
+            state
+        });
+        if let Some(instance) = self.templates.instance(id) {
+            self.diagnostics.blame(mark, definition.text, instance.used_at, &definition.name);
+        }
+        self.progress.waiting -= 1;
+        self.progress.states.insert(id, state);
+        state
     }
 }

@@ -4,16 +4,19 @@ use std::rc::Rc;
 
 use brook_kernel::ir::{Const, Kind, Ty};
 
+use super::code::Rules;
 use super::leaves;
 use super::lowering::{Local, Lowering, Role};
 use super::storage::Storage;
+use crate::Options;
 use crate::check::constant::Constant;
 use crate::check::host::tree::GlobalId;
 use crate::check::scope::Symbol;
 use crate::check::signature::{KernelParameter, ParameterKind};
-use crate::check::types::{Length, Scalar, Type};
+use crate::check::types::{Length, Type};
 use crate::check::{Checker, KernelId};
 use crate::diagnostics::{Diagnostic, codes::kernel as codes};
+use crate::library::Module;
 use crate::source::Span;
 use crate::syntax::{self, Attribute, Declaration, Ident, TypeName};
 
@@ -22,12 +25,20 @@ const LARGEST_GROUP: u32 = 1024;
 
 /// A kernel whose signature is sound, with its body.
 pub struct Definition<'a> {
+    pub id: KernelId,
     pub name: String,
     pub span: Span,
     pub params: Vec<Parameter>,
     pub result: Type,
     pub group: Option<[u32; 3]>,
     pub is_launchable: bool,
+    /// Such a kernel keeps the freedoms of a sub-kernel, though a host can launch it.
+    pub takes_bool: bool,
+    pub is_precise: bool,
+    /// The built-in module that it belongs to.
+    pub module: Option<Module>,
+    /// The whole of it.
+    pub text: Span,
     pub body: &'a syntax::Block,
     /// The source file whose names it sees.
     pub unit: usize,
@@ -37,6 +48,7 @@ pub struct Parameter {
     pub name: String,
     pub span: Span,
     pub kind: Kind,
+    pub is_inout: bool,
     /// The element type, inside an array type for each axis of a gather or scatter array.
     pub ty: Type,
 }
@@ -45,8 +57,9 @@ pub struct Parameter {
 pub enum Meaning {
     Local(usize),
     Global(GlobalId),
-    Enumerator(i32),
-    Kernel(KernelId),
+    /// An enumerator, or an argument of a template.
+    Number(Const),
+    Kernels,
     /// Declared here.
     HostFunction(Span),
     Type,
@@ -56,19 +69,25 @@ impl<'a> Definition<'a> {
     /// `None` for a kernel that is only declared, or whose signature is faulty.
     pub fn of(checker: &mut Checker<'a>, id: KernelId) -> Option<Self> {
         let crate::check::Definition { function, unit } = checker.kernel_definition(id)?;
-        let way_back = checker.scopes.enter_unit(unit);
-        let groups: Vec<_> =
-            function.specifiers.attributes.iter().map(|it| group_size(checker, it)).collect();
-        checker.scopes.return_to(way_back);
+        let groups: Vec<_> = checker.in_unit(unit, |checker| {
+            checker.bind_instance(id);
+            function.specifiers.attributes.iter().map(|it| group_size(checker, it)).collect()
+        });
+        let module = checker.units[unit].module;
         let group = groups.into_iter().collect::<Option<Vec<_>>>()?.pop();
         let signature = Some(checker.signature(id)).filter(|signature| signature.is_valid)?;
         Some(Self {
+            id,
             name: signature.name.clone(),
             span: signature.span,
             params: signature.parameters.iter().map(Parameter::of).collect(),
             result: signature.result.clone(),
             group: group.filter(|_| !signature.is_reduce),
-            is_launchable: signature.is_launchable(),
+            is_launchable: signature.is_launchable() && module.is_none(),
+            takes_bool: signature.takes_bool(),
+            is_precise: function.specifiers.is_precise,
+            module,
+            text: function.span,
             body: &function.body,
             unit,
         })
@@ -79,9 +98,23 @@ impl<'a> Definition<'a> {
         self.params.iter().any(|param| param.kind == Kind::Accumulator)
     }
 
+    /// How many parameters its IR lists. A value that it returns is one more output.
+    pub fn arity(&self) -> usize {
+        self.params.len() + usize::from(self.result != Type::Void)
+    }
+
+    /// How it computes, where its caller is precise or not. Options do not reach a built-in module.
+    pub fn rules(&self, options: &Options, has_precise_caller: bool) -> Rules {
+        Rules {
+            is_precise: (self.is_precise || has_precise_caller)
+                && self.module != Some(Module::Math),
+            has_legacy_products: options.legacy_multiply && self.module.is_none(),
+        }
+    }
+
     pub fn role_of(&self, param: &Parameter) -> Role {
         match param.kind {
-            Kind::Constant if self.is_launchable => Role::Constant,
+            Kind::Constant if self.is_launchable && !self.takes_bool => Role::Constant,
             // Only kernels call this one, and they pass a copy, as to a C function.
             Kind::Constant => Role::Variable,
             Kind::Input => Role::Input,
@@ -106,7 +139,7 @@ impl Parameter {
         };
         let array_of = |item, _| Type::Array(Rc::new(item), Length::Unknown);
         let ty = (0..axes).fold(param.element.clone(), array_of);
-        Self { name: param.name.clone(), span: param.span, kind, ty }
+        Self { name: param.name.clone(), span: param.span, kind, is_inout: param.is_inout, ty }
     }
 }
 
@@ -139,8 +172,11 @@ impl Lowering<'_, '_> {
         Some(match binding.symbol {
             Symbol::KernelLocal { index, .. } => Meaning::Local(index),
             Symbol::Global(id) => Meaning::Global(id),
-            Symbol::Enumerator(_, value) => Meaning::Enumerator(value),
-            Symbol::Kernel(id) => Meaning::Kernel(id),
+            Symbol::Enumerator(_, value) => Meaning::Number(value.into()),
+            Symbol::TemplateNumber(lane, number) => {
+                Meaning::Number(Const::wrapped(leaves::computed(lane), number))
+            }
+            Symbol::Kernels(_) => Meaning::Kernels,
             Symbol::Function(_) => Meaning::HostFunction(binding.span),
             Symbol::Typedef(_) => Meaning::Type,
             Symbol::Local(_) => return None,
@@ -153,7 +189,7 @@ impl Lowering<'_, '_> {
         let ty = local.storage.as_ref().map_or(Type::Invalid, |storage| storage.ty.clone());
         let value = value.map(|value| match value.ty() {
             Ty::F32 | Ty::F64 => Constant::Float(value.number()),
-            _ => Constant::Int(value.number() as i128),
+            _ => Constant::Int(value.integer()),
         });
         if !name.name.is_empty() {
             self.has_failed |= self.checker.scopes.lookup_here(&name.name).is_some();
@@ -209,11 +245,12 @@ impl Lowering<'_, '_> {
             return self.fail(error.also(declared, "this belongs to the host").hint(hint));
         };
         let ty = match (ty, &value) {
-            // A `size_t` or `long` count is welcome where it fits.
-            (Type::Scalar(Scalar::Long | Scalar::ULong), value)
-                if i32::try_from(value.integer()).is_ok() =>
+            // A `size_t` count is signed, so that `i < N` holds for a negative `i`.
+            (&Type::SIZE, value)
+                if i32::try_from(value.integer()).is_ok()
+                    && !self.checker.host[id].has_wide_literal =>
             {
-                Type::INT
+                Type::LONG
             }
             _ => ty.outside_host(),
         };

@@ -215,7 +215,7 @@ impl Lowering<'_, '_> {
         &mut self,
         value: Value,
         label: &Label,
-        seen: &mut HashMap<Option<u32>, Span>,
+        seen: &mut HashMap<Option<u64>, Span>,
     ) -> Option<Value> {
         let (bits, span) = match label {
             Label::Named(_) => return None,
@@ -223,7 +223,10 @@ impl Lowering<'_, '_> {
             Label::Range(first, last) => {
                 return self.host_extension("a range of cases", first.span.to(last.span));
             }
-            Label::Case(case) => (Some(self.constant_integer(case)? as u32), case.span),
+            Label::Case(case) => (
+                Some(Const::wrapped(self.code.ty(value), self.constant_integer(case)?).bits()),
+                case.span,
+            ),
         };
         if let Some(first) = seen.insert(bits, span) {
             let error = Diagnostic::new(
@@ -233,7 +236,7 @@ impl Lowering<'_, '_> {
             );
             return self.fail(error.also(first, "first here"));
         }
-        let case = Const::from_bits(self.code.ty(value), bits?.into());
+        let case = Const::from_bits(self.code.ty(value), bits?);
         Some(self.code.eq(value, case))
     }
 }

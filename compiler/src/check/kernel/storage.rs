@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use brook_kernel::ir::{
-    Array, Const, Expr, Op, ParamId, Part, Space, Stmt, Subscript, Ty, Value, Var,
+    Array, AtomicPlace, Const, Expr, Op, ParamId, Part, Space, Stmt, Subscript, Ty, Value, Var,
 };
 
 use super::code::Code;
@@ -88,11 +88,20 @@ pub struct Storage {
     position: Vec<Value>,
     /// Chooses an item of a parameter's array member. The node is then that of the first item.
     subscript: Option<Subscript>,
+    /// Each index on the way that clamps, with the last that is in range.
+    clamped: Vec<(Value, i32)>,
 }
 
 impl Storage {
     fn new(ty: &Type, node: Node) -> Self {
-        Self { ty: ty.clone(), node, offset: None, position: Vec::new(), subscript: None }
+        Self {
+            ty: ty.clone(),
+            node,
+            offset: None,
+            position: Vec::new(),
+            subscript: None,
+            clamped: Vec::new(),
+        }
     }
 
     /// Values that are computed already.
@@ -147,6 +156,65 @@ impl Storage {
         }
     }
 
+    /// The gather or scatter array that it is, if it still lacks an index.
+    pub fn stream_array(&self) -> Option<ParamId> {
+        match self.node.first_leaf() {
+            Node::Element(param, _) if self.is_stream_array() => Some(*param),
+            _ => None,
+        }
+    }
+
+    /// The indices into a gather or scatter array.
+    pub fn position(&self) -> &[Value] {
+        &self.position
+    }
+
+    /// Whether other elements can reach it.
+    pub fn is_shared(&self, code: &Code) -> bool {
+        match *self.node.first_leaf() {
+            Node::Item(array) => code.function()[array].space == Space::Shared,
+            ref node => matches!(node, Node::Element(..)),
+        }
+    }
+
+    /// Each place that a shared scalar may be, and the condition under which it is. Out of range it is none.
+    pub fn atomic_places(&self, code: &mut Code) -> Vec<(Option<Value>, AtomicPlace)> {
+        let in_range = self.clamped.iter().fold(None, |so_far, &(index, last)| {
+            let index = code.convert(index, Ty::U32);
+            let is_in_range = code.le(index, last as u32);
+            Some(both(code, so_far, is_in_range))
+        });
+        self.alternatives(code, &self.node, in_range)
+    }
+
+    fn alternatives(
+        &self,
+        code: &mut Code,
+        node: &Node,
+        condition: Option<Value>,
+    ) -> Vec<(Option<Value>, AtomicPlace)> {
+        let place = match *node {
+            Node::Element(param, leaf) => AtomicPlace::Element {
+                param,
+                part: self.part_at(leaf),
+                index: self.position.clone(),
+            },
+            Node::Item(array) => {
+                AtomicPlace::Item(array, self.offset.unwrap_or_else(|| code.constant(0)))
+            }
+            Node::Chosen(index, ref options) => {
+                let option = |(nth, option): (i32, &Node)| {
+                    let is_it = code.eq(index, nth);
+                    let condition = both(code, condition, is_it);
+                    self.alternatives(code, option, Some(condition))
+                };
+                return (0..).zip(options.iter()).flat_map(option).collect();
+            }
+            _ => unreachable!("not a shared scalar"),
+        };
+        vec![(condition, place)]
+    }
+
     /// Whether it is an array in memory, whose items need not be chosen among one by one.
     pub fn has_cheap_index(&self, types: &Types) -> bool {
         matches!(self.node.sample(), Node::Repeated(_)) || self.takes_subscript(types)
@@ -189,6 +257,7 @@ impl Storage {
             offset: self.offset,
             position: self.position.clone(),
             subscript: self.subscript,
+            clamped: self.clamped.clone(),
         }
     }
 
@@ -204,6 +273,11 @@ impl Storage {
                 code.op(Op::ClampIndex, &[index, last])
             }
         };
+        if !self.is_stream_array()
+            && !code.integer(index).is_some_and(|index| (0..=last.into()).contains(&index))
+        {
+            item.clamped.push((index, last));
+        }
         match (self.node.sample(), self.offset, known) {
             (Node::Axis(_), ..) => item.position.insert(0, index),
             // The IR clamps an index that is the whole offset.
@@ -319,6 +393,10 @@ impl Storage {
     pub fn clear(&self, code: &mut Code) {
         clear(code, &self.node);
     }
+}
+
+fn both(code: &mut Code, first: Option<Value>, second: Value) -> Value {
+    first.map_or(second, |first| code.and(first, second))
 }
 
 fn clear(code: &mut Code, node: &Node) {

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use brook_kernel::ir::{Expr, Kind, ParamId, Space, Stmt, Subroutine, SubroutineId, Value};
+use brook_kernel::ir::{
+    Expr, Implied, Kind, ParamId, Space, Stmt, Subroutine, SubroutineId, Value,
+};
 
 use super::code::Code;
 use super::leaves;
@@ -15,8 +17,8 @@ use crate::check::KernelId;
 /// A sub-kernel that takes and gives more scalars than this is written into its callers.
 const MOST_PASSED: usize = 64;
 
-/// A sub-kernel, and the gather array of the kernel that each of its own stands for.
-type Instance = (KernelId, Vec<ParamId>);
+/// A sub-kernel, whether it is precise, and the gather array of the kernel that each of its own stands for.
+type Instance = (KernelId, bool, Vec<ParamId>);
 
 /// The subroutines of the kernel that is being translated.
 #[derive(Default)]
@@ -29,20 +31,32 @@ pub struct Subroutines {
 impl<'a> Lowering<'_, 'a> {
     /// Whether the kernel that has just been translated on its own could be a subroutine.
     pub fn only_computes(&self) -> bool {
-        let (root, function, types) = (&self.root, self.code.function(), &self.checker.types);
-        let is_passed = |kind| matches!(kind, Kind::Constant | Kind::Input | Kind::Output);
-        let passed = root.params.iter().filter(|it| is_passed(it.kind)).map(|it| &it.ty);
+        let (root, types) = (&self.root, &self.checker.types);
+        let passed =
+            root.params.iter().filter(|it| !matches!(it.kind, Kind::Gather(_))).map(|it| &it.ty);
         let scalars =
             passed.chain([&root.result]).map(|ty| leaves::count_up_to(types, ty, MOST_PASSED));
+        self.is_plain_function()
+            && scalars.fold(0, usize::saturating_add) <= MOST_PASSED
+            && self.implied.iter().all(|it| matches!(it, Implied::Contents(_)))
+    }
+
+    /// Whether it works on its arguments alone, and knows nothing of the element that it runs for.
+    pub fn is_plain_function(&self) -> bool {
+        let function = self.code.function();
         let knows_its_element = |stmt: &Stmt| {
             matches!(
                 stmt,
                 Stmt::Let(_, Expr::Position(..)) | Stmt::Push(..) | Stmt::Sync | Stmt::Discard(_)
             )
         };
-        root.params.iter().all(|it| is_passed(it.kind) || matches!(it.kind, Kind::Gather(_)))
-            && scalars.fold(0, usize::saturating_add) <= MOST_PASSED
-            && function.arrays.iter().all(|array| array.space != Space::Shared)
+        let is_array = |id: ParamId| matches!(self.root.params[id.index()].kind, Kind::Gather(_));
+        self.root.params.iter().all(|it| {
+            matches!(it.kind, Kind::Constant | Kind::Input | Kind::Output | Kind::Gather(_))
+        }) && self.implied.iter().all(|it| {
+            matches!(*it, Implied::Contents(_))
+                || matches!(*it, Implied::Extents(id) if is_array(id))
+        }) && function.arrays.iter().all(|array| array.space != Space::Shared)
             && !function.any(knows_its_element)
     }
 
@@ -91,8 +105,8 @@ impl<'a> Lowering<'_, 'a> {
         callee: &Rc<Definition<'a>>,
         mut locals: Vec<Local>,
     ) -> (SubroutineId, usize) {
-        let code =
-            std::mem::replace(&mut self.code, Code::new(self.checker.options.legacy_multiply));
+        let rules = self.code.rules;
+        let code = std::mem::replace(&mut self.code, Code::new(rules));
         let (globals, steps) = (std::mem::take(&mut self.globals), self.steps);
         let mut params = Vec::new();
         for (param, local) in callee.params.iter().zip(&mut locals) {

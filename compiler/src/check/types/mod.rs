@@ -3,12 +3,14 @@
 //! Qualifiers are not part of a type: `const` is a property of a variable.
 
 mod layout;
+mod matrix;
 mod scalar;
 
 use std::rc::Rc;
 
 use crate::source::Span;
 pub use layout::{Layout, Member, Packing, Placement};
+pub use matrix::Matrix;
 pub use scalar::Scalar;
 
 /// A type. Cloning one is cheap.
@@ -53,13 +55,14 @@ pub struct FunctionType {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct RecordId(pub u32);
 
-/// A struct or a union.
+/// A struct, a union, or the rows of a matrix.
 #[derive(Clone, Debug)]
 pub struct Record {
     /// The first typedef that names it, else its tag. Two records may have one name.
     pub name: Option<String>,
     pub doc: Option<String>,
     pub is_union: bool,
+    pub matrix: Option<Matrix>,
     pub fields: Vec<Field>,
     /// `None` until the members are known.
     pub layout: Option<Layout>,
@@ -73,6 +76,22 @@ pub struct Record {
 }
 
 impl Record {
+    /// One whose members are not known yet.
+    pub fn new(name: Option<String>, is_union: bool, span: Span) -> Self {
+        Record {
+            name,
+            doc: None,
+            is_union,
+            matrix: None,
+            fields: Vec::new(),
+            layout: None,
+            is_packed: false,
+            natural_align: 1,
+            depth: 1,
+            span,
+        }
+    }
+
     /// Whether an attribute or a pragma has changed its alignment or a member's.
     pub fn has_altered_alignment(&self) -> bool {
         self.is_packed || self.layout.is_some_and(|layout| layout.align != self.natural_align)

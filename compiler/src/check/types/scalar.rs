@@ -16,9 +16,11 @@ pub enum Scalar {
     /// An enum without negative values. As in gcc it is a `uint` to host code; to a kernel, a
     /// stream and Rust it is an `int`.
     Enum,
-    /// 64 bits; host code only.
+    /// 64 bits.
     Long,
     ULong,
+    /// 16 bits in memory, and a `float` in any computation.
+    Half,
     Float,
     /// `long double` too.
     Double,
@@ -44,6 +46,7 @@ impl From<syntax::Scalar> for Scalar {
             Written::ULong if long_is_int => Self::UInt,
             Written::Long | Written::LongLong => Self::Long,
             Written::ULong | Written::ULongLong => Self::ULong,
+            Written::Half => Self::Half,
             Written::Float => Self::Float,
             Written::Double | Written::LongDouble => Self::Double,
             Written::Fixed => Self::Fixed,
@@ -64,7 +67,8 @@ impl Scalar {
             Self::UInt => "uint",
             Self::Enum => "enum",
             Self::Long => "long",
-            Self::ULong => "unsigned long",
+            Self::ULong => "ulong",
+            Self::Half => "half",
             Self::Float => "float",
             Self::Double => "double",
             Self::Fixed => "fixed",
@@ -76,15 +80,15 @@ impl Scalar {
     pub fn size(self) -> u64 {
         match self {
             Self::Bool | Self::Char | Self::UChar | Self::Fixed => 1,
-            Self::Short | Self::UShort | Self::ShortFixed => 2,
+            Self::Short | Self::UShort | Self::ShortFixed | Self::Half => 2,
             Self::Int | Self::UInt | Self::Enum | Self::Float => 4,
             Self::Long | Self::ULong | Self::Double => 8,
         }
     }
 
-    /// Whether it is `float` or `double`.
+    /// Whether it is `half`, `float` or `double`.
     pub fn is_floating(self) -> bool {
-        matches!(self, Self::Float | Self::Double)
+        matches!(self, Self::Half | Self::Float | Self::Double)
     }
 
     /// Whether it is an integer type with negative values.
@@ -92,15 +96,21 @@ impl Scalar {
         matches!(self, Self::Char | Self::Short | Self::Int | Self::Long)
     }
 
+    /// Whether it is an integer of 64 bits.
+    pub fn is_long(self) -> bool {
+        matches!(self, Self::Long | Self::ULong)
+    }
+
     /// Whether a stream can hold it.
     pub fn is_element(self) -> bool {
-        !matches!(self, Self::Bool | Self::Long | Self::ULong)
+        self != Self::Bool
     }
 
     /// The type after C's integer promotions, as host code sees it.
     pub fn promoted(self) -> Scalar {
         match self {
             Self::Enum => Self::UInt,
+            Self::Half => Self::Float,
             _ if self.size() < 4 => Self::Int,
             _ => self,
         }

@@ -2,6 +2,7 @@
 //!
 //! It is made from the syntax tree alone, so it is there for a file that does not check.
 
+use crate::library::Module;
 use crate::pipeline::Analysis;
 use crate::source::{Sources, Span};
 use crate::syntax::*;
@@ -57,8 +58,13 @@ impl Index {
             let detail = format!("#define {}", analysis.sources.snippet(site.whole));
             builder.add(&name, Kind::Macro, detail, site.whole, None);
         }
-        for item in analysis.units.iter().flat_map(|unit| &unit.items) {
-            builder.walk(item.into(), None);
+        // The intrinsics have descriptions of their own, and a module's helpers are private.
+        for unit in analysis.units.iter().filter(|unit| unit.module != Some(Module::Math)) {
+            let is_static = |item: &&Item| matches!(item, Item::Function(it) if it.specifiers.storage == Some(Storage::Static));
+            unit.items
+                .iter()
+                .filter(|item| unit.module.is_none() || !is_static(item))
+                .for_each(|item| builder.walk(item.into(), None));
         }
         Self(builder.definitions)
     }
@@ -104,6 +110,13 @@ impl Builder<'_> {
                     added.doc.clone_from(&function.doc);
                 }
                 owner = Some(function.span);
+                for TemplateParameter { name, ty } in &function.template {
+                    let (kind, before) = match ty {
+                        Some(ty) => (Kind::Variable, self.sources.snippet(ty.span)),
+                        None => (Kind::Typedef, "typename"),
+                    };
+                    self.add(name, kind, format!("{before} {}", name.name), name.span, owner);
+                }
                 for parameter in function
                     .declarator
                     .signature()

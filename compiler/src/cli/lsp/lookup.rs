@@ -69,6 +69,7 @@ impl Index {
     pub fn element_of(&self, path: &[&str], place: Span) -> Option<Element> {
         let first = match (*path.first()?, self.find(path[0], place, false)) {
             (_, Some(found)) => found.element.clone(),
+            ("shapeof", None) => Element::Lanes(Scalar::Int, 4),
             ("indexof" | "streamSize", _) => Element::Lanes(Scalar::Float, 4),
             ("instance" | "instanceInGroup", _) => Element::Lanes(Scalar::Int, 4),
             _ => return None,

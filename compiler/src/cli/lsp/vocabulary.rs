@@ -27,6 +27,23 @@ const KEYWORDS: &Table = &[
         "An associative function that combines the elements of a stream, and its result.",
     ),
     ("out", "out float r<>", "An output stream, or with `[]` a scatter array."),
+    ("inout", "inout float w<>", "An output that starts with the value of its stream."),
+    (
+        "precise",
+        "precise kernel void f(...)",
+        "Rounds each `+ - * /` and `sqrt` as IEEE says, so that every back end gives the same bits.",
+    ),
+    (
+        "template",
+        "template <typename T, int N>",
+        "Makes the kernel after it one for any such types and numbers.",
+    ),
+    ("typename", "template <typename T>", "A parameter of a template that is a type."),
+    (
+        "operator",
+        "kernel Complex operator*(Complex a, Complex b)",
+        "Defines an operator for a struct.",
+    ),
     (
         "vout",
         "vout[4] float v<>",
@@ -109,6 +126,9 @@ fn intrinsic(row: &intrinsics::Intrinsic) -> Word {
 pub fn all() -> impl Iterator<Item = Word> {
     let types =
         LANE_TYPES.iter().flat_map(|&(_, lane)| (1..=4).map(move |width| type_name(lane, width)));
+    let shapes = (2..=4).flat_map(|rows| (2..=4).map(move |columns| format!("{rows}x{columns}")));
+    let types = types
+        .chain(shapes.flat_map(|shape| ["float", "double"].map(|lane| format!("{lane}{shape}"))));
     let library =
         crate::libc::function_names().map(|name| Word { is_function: true, ..plain(name.into()) });
     words(KEYWORDS, false)

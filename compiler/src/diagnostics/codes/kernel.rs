@@ -1,4 +1,4 @@
-//! Codes 04xx and 05xx: kernels.
+//! Codes 04xx: errors in kernels.
 
 codes! {
     /// A value in a kernel has a type that does not fit its use. Numbers and vectors convert to
@@ -148,23 +148,22 @@ codes! {
     /// ```
     KERNEL_POINTER = "E0408";
 
-    /// A kernel uses a type that only host code has: a 64-bit integer, a union, a bit-field, a
-    /// string, a stream of its own, or an array without a length. A literal that ends in `ll` or
-    /// `ull` is refused where the upper half of a result may matter, as in `a * 3ull >> 32`.
+    /// A kernel uses a type that only host code has: a union, a bit-field, a string, a stream of its
+    /// own, or an array without a length.
     ///
     /// ```brook
-    /// kernel void f(float a<>, out float r<>) {
-    ///     long long n = a;
-    ///     r = n % 7;
+    /// kernel void f(float a<>, out int r<>) {
+    ///     union { float number; int bits; } both;
+    ///     both.number = a;
+    ///     r = both.bits;
     /// }
     /// ```
     ///
-    /// Use a 32-bit type:
+    /// An intrinsic gives the bits of a number:
     ///
     /// ```brook
-    /// kernel void f(float a<>, out float r<>) {
-    ///     int n = a;
-    ///     r = n % 7;
+    /// kernel void f(float a<>, out int r<>) {
+    ///     r = asint(a);
     /// }
     /// ```
     HOST_ONLY_TYPE = "E0409";
@@ -485,108 +484,31 @@ codes! {
     /// ```
     KERNEL_LIMIT = "E0425";
 
-    /// A vector is used where a narrower one or a scalar is needed, so its last lanes are dropped.
-    /// A cast, `indexof` and `instance()` are exempt.
+    /// Matrices do not have the shapes that an operation needs. The operators work entry by entry, on
+    /// matrices of one shape and on scalars.
     ///
     /// ```brook
-    /// kernel void f(float4 a<>, out float2 r<>) {
-    ///     r = a;
-    /// }
+    /// kernel void f(float3x3 m, float3 v<>, out float3 r<>) { r = m * v; }
     /// ```
     ///
-    /// Name the lanes that are meant:
+    /// The matrix product is a function:
     ///
     /// ```brook
-    /// kernel void f(float4 a<>, out float2 r<>) {
-    ///     r = a.xy;
-    /// }
+    /// kernel void f(float3x3 m, float3 v<>, out float3 r<>) { r = mul(m, v); }
     /// ```
-    DROPPED_LANES = "W0501";
+    MATRIX_SHAPE = "E0426";
 
-    /// A vector is used where a wider one is needed, so the missing lanes are filled with zero.
+    /// An atomic function is given something that it cannot change. It works on an `int`, a `uint` or
+    /// a `float`, or a vector of these, in a scatter array or a `shared` array.
     ///
     /// ```brook
-    /// kernel void f(float3 a<>, out float4 r<>) {
-    ///     r = a;
-    /// }
+    /// kernel void f(int v<>, out int total<>) { atomicAdd(total, v); }
     /// ```
     ///
-    /// Say what the other lanes hold:
+    /// Each element has an output to itself, but all of them share a scatter array:
     ///
     /// ```brook
-    /// kernel void f(float3 a<>, out float4 r<>) {
-    ///     r = float4(a, 1.0f);
-    /// }
+    /// kernel void f(int v<>, out int total[]) { atomicAdd(total[0], v); }
     /// ```
-    INVENTED_LANES = "W0502";
-
-    /// A kernel never assigns an output, or never pushes a variable output. An output starts at
-    /// zero, so the call would clear the stream.
-    ///
-    /// ```brook
-    /// kernel void f(float a<>, out float r<>) {
-    ///     float result = a * 2.0f;
-    /// }
-    /// ```
-    ///
-    /// Assign it, or begin its name with `_` if zeros are meant:
-    ///
-    /// ```brook
-    /// kernel void f(float a<>, out float r<>) {
-    ///     r = a * 2.0f;
-    /// }
-    /// ```
-    UNASSIGNED_OUTPUT = "W0503";
-
-    /// A kernel never uses one of its parameters.
-    ///
-    /// ```brook
-    /// kernel void f(float a<>, float b<>, out float r<>) {
-    ///     r = a + a;
-    /// }
-    /// ```
-    ///
-    /// Use it or remove it. Where an input only gives the domain its shape, begin its name with
-    /// `_`:
-    ///
-    /// ```brook
-    /// kernel void f(float a<>, float b<>, out float r<>) {
-    ///     r = a + b;
-    /// }
-    /// ```
-    UNUSED_PARAMETER = "W0504";
-
-    /// A kernel that returns a value may reach its end without a `return`. Its result is then zero.
-    ///
-    /// ```brook
-    /// kernel float positive(float v) {
-    ///     if (v > 0.0f) return v;
-    /// }
-    /// ```
-    ///
-    /// Return a value on every path:
-    ///
-    /// ```brook
-    /// kernel float positive(float v) {
-    ///     if (v > 0.0f) return v;
-    ///     return 0.0f;
-    /// }
-    /// ```
-    MISSING_RESULT = "W0505";
-
-    /// A kernel computes with a `long` or `size_t` constant, and the result may not fit 32 bits.
-    ///
-    /// ```brook
-    /// const size_t FACTOR = 48271;
-    /// kernel void f(int a<>, out int r<>) { r = a * FACTOR % 1000; }
-    /// ```
-    ///
-    /// A kernel takes such a constant as an `int`, so the product wraps where C's would not. If it
-    /// is never that large, say so with a 32-bit type.
-    ///
-    /// ```brook
-    /// const int FACTOR = 48271;
-    /// kernel void f(int a<>, out int r<>) { r = a * FACTOR % 1000; }
-    /// ```
-    NARROWED_CONSTANT = "W0420";
+    ATOMIC_PLACE = "E0427";
 }

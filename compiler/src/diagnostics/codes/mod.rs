@@ -47,11 +47,16 @@ macro_rules! codes {
 pub mod emit;
 pub mod host;
 pub mod kernel;
+pub mod lint;
+pub mod overload;
 pub mod syntax;
 
 /// Every code.
 pub fn all() -> impl Iterator<Item = &'static Code> {
-    [syntax::TABLE, host::TABLE, kernel::TABLE, emit::TABLE].into_iter().flatten().copied()
+    [syntax::TABLE, host::TABLE, kernel::TABLE, overload::TABLE, lint::TABLE, emit::TABLE]
+        .into_iter()
+        .flatten()
+        .copied()
 }
 
 /// The code with this id or name, in either case.

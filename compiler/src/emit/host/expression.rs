@@ -219,6 +219,8 @@ impl Emitter<'_> {
         let is_function = |ty: &Type| ty.pointed_function().is_some();
         match (&from.ty, to) {
             (&Type::Scalar(a), &Type::Scalar(b)) if scalar_name(a) == scalar_name(b) => value,
+            (Type::Scalar(Scalar::Half), _) => quote!(#value.to_f32()),
+            (_, Type::Scalar(Scalar::Half)) => quote!(#target::from_f32(#value)),
             (&Type::Scalar(a), &Type::Scalar(b)) => match stepping_stone(a, b).map(scalar) {
                 Some(through) => quote!(#value as #through as #target),
                 None => quote!(#value as #target),

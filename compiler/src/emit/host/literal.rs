@@ -26,6 +26,10 @@ fn signed(is_negative: bool, digits: String, suffix: Option<Scalar>) -> TokenStr
 pub fn float(value: f64, ty: Scalar, has_suffix: bool) -> TokenStream {
     let name = scalar(ty);
     let digits = match value {
+        _ if ty == Scalar::Half => {
+            let value = float(value, Scalar::Float, false);
+            return quote!(#name::from_f32_const(#value));
+        }
         _ if value.is_nan() => return quote!(#name::NAN),
         f64::INFINITY => return quote!(#name::INFINITY),
         f64::NEG_INFINITY => return quote!(#name::NEG_INFINITY),

@@ -19,6 +19,7 @@ pub fn scalar_name(scalar: Scalar) -> &'static str {
         Scalar::UInt | Scalar::Enum => "u32",
         Scalar::Long => "i64",
         Scalar::ULong => "u64",
+        Scalar::Half => "f16",
         Scalar::Float => "f32",
         Scalar::Double => "f64",
     }
@@ -26,7 +27,7 @@ pub fn scalar_name(scalar: Scalar) -> &'static str {
 
 pub fn scalar(scalar: Scalar) -> TokenStream {
     let name = format_ident!("{}", scalar_name(scalar));
-    quote!(#name)
+    if scalar == Scalar::Half { quote!(::brook::#name) } else { quote!(#name) }
 }
 
 /// The type and the value of a variable, inside the type that gives it `align` if it needs one.
@@ -51,7 +52,10 @@ fn vector(lane: Scalar, count: u8) -> TokenStream {
         Scalar::UInt | Scalar::Enum => "Uint",
         Scalar::Float => "Float",
         Scalar::Double => "Double",
-        Scalar::Bool | Scalar::Long | Scalar::ULong => {
+        Scalar::Half => "Half",
+        Scalar::Long => "Long",
+        Scalar::ULong => "Ulong",
+        Scalar::Bool => {
             let (name, lane) = (format_ident!("Vector{count}"), scalar(lane));
             return quote!(c::#name::<#lane>);
         }

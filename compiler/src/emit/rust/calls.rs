@@ -4,9 +4,11 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::elements::Elements;
+use super::generic::Generic;
 use super::names::Names;
 use super::text::{doc, number};
 use crate::check::signature::{KernelParameter, KernelSignature, ParameterKind};
+use crate::check::types::{Scalar, Type};
 
 /// A kernel that the host can call, with the names that it has in Rust.
 pub struct Callable<'p> {
@@ -14,6 +16,8 @@ pub struct Callable<'p> {
     pub name: Ident,
     /// The path of its descriptor from the root.
     pub descriptor: TokenStream,
+    /// If it stands for all the listed instances of a template. The signature is then the first one's.
+    pub generic: Option<Generic<'p>>,
     pub elements: &'p Elements<'p>,
 }
 
@@ -29,10 +33,15 @@ enum Form {
 }
 
 impl Callable<'_> {
+    /// Its name in Brook.
+    pub fn title(&self) -> &str {
+        self.generic.as_ref().map_or(&self.signature.name, |it| &it.template.name)
+    }
+
     /// `saxpy`, or for a reduce function, `sum`.
     pub fn function(&self) -> TokenStream {
         let kind = if self.signature.is_reduce { "reduce function" } else { "kernel" };
-        let fallback = format!("Calls the {kind} `{}`.", self.signature.name);
+        let fallback = format!("Calls the {kind} `{}`.", self.title());
         let form = if self.signature.is_reduce { Form::ToValue } else { Form::Plain };
         self.define(&self.name, self.signature.doc.as_deref().unwrap_or(&fallback), form)
     }
@@ -48,7 +57,7 @@ impl Callable<'_> {
     pub fn on_domain(&self) -> TokenStream {
         self.define(
             &self.name,
-            &format!("Calls `{}` over a part of its domain.", self.signature.name),
+            &format!("Calls `{}` over a part of its domain.", self.title()),
             Form::OnDomain,
         )
     }
@@ -60,8 +69,17 @@ impl Callable<'_> {
             return None;
         };
         let Callable { name, descriptor, .. } = self;
+        if let Some(generic) = &self.generic {
+            let (root, doc) =
+                (quote!(super::), doc(&format!("Gives `{}` as a value.", self.title())));
+            let (ty, kernel, [parameters, bound]) =
+                (self.element(0, &root), generic.kernel(&root), generic.head(&root));
+            return Some(
+                quote!(#doc pub fn #name #parameters() -> ::brook::Reducer<#ty> #bound { ::brook::Reducer::new(#kernel) }),
+            );
+        }
         let (doc, ty) = (
-            doc(&format!("`{}` as a value.", self.signature.name)),
+            doc(&format!("`{}` as a value.", self.title())),
             self.elements.spell(&parameter.element, &quote!(super::)),
         );
         Some(
@@ -69,14 +87,21 @@ impl Callable<'_> {
         )
     }
 
+    /// The element type of a parameter.
+    fn element(&self, nth: usize, root: &TokenStream) -> TokenStream {
+        let variable = self.generic.as_ref().and_then(|generic| generic.element(nth));
+        variable
+            .unwrap_or_else(|| self.elements.spell(&self.signature.parameters[nth].element, root))
+    }
+
     fn define(&self, name: &Ident, comment: &str, form: Form) -> TokenStream {
         let root = if form == Form::OnDomain { quote!(super::) } else { quote!() };
-        let mut names = Names::of_variables([]);
+        let mut names = Names::of_variables(self.generic.iter().flat_map(Generic::names));
         let idents = names
             .claim_all(self.signature.parameters.iter().map(|parameter| parameter.name.as_str()));
         let (mut parameters, mut arguments, mut result) = (Vec::new(), Vec::new(), None);
-        for (parameter, ident) in self.signature.parameters.iter().zip(idents) {
-            let element = self.elements.spell(&parameter.element, &root);
+        for (nth, (parameter, ident)) in self.signature.parameters.iter().zip(idents).enumerate() {
+            let element = self.element(nth, &root);
             if form == Form::ToValue && parameter.kind == ParameterKind::Reduce {
                 arguments.push(quote!(::brook::raw::Argument::Result));
                 result = Some((ident, element));
@@ -87,7 +112,10 @@ impl Callable<'_> {
             }
         }
         let descriptor = &self.descriptor;
-        let common = quote!(&#root #descriptor, &[#(#arguments),*]);
+        let kernel =
+            self.generic.as_ref().map_or(quote!(&#root #descriptor), |it| it.kernel(&root));
+        let [generics, bound] = self.generic.as_ref().map(|it| it.head(&root)).unwrap_or_default();
+        let common = quote!(#kernel, &[#(#arguments),*]);
         let (returned, body) = match result {
             Some((result, ty)) => {
                 let body = quote! {
@@ -108,7 +136,7 @@ impl Callable<'_> {
         quote! {
             #doc
             #[allow(dead_code, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all)]
-            pub fn #name(#(#parameters),*) -> ::brook::Result<#returned> { #body }
+            pub fn #name #generics(#(#parameters),*) -> ::brook::Result<#returned> #bound { #body }
         }
     }
 
@@ -120,11 +148,16 @@ impl Callable<'_> {
         element: &TokenStream,
     ) -> (TokenStream, TokenStream) {
         match &parameter.kind {
-            ParameterKind::Constant => (
-                element.clone(),
-                quote!(::brook::raw::Argument::Constant(::brook::raw::bytemuck::bytes_of(&#ident))),
-            ),
-            ParameterKind::Gather(extents) if !extents.contains(&None) => {
+            ParameterKind::Constant => {
+                let value = stored_value(&parameter.element, quote!(#ident));
+                (
+                    element.clone(),
+                    quote!(::brook::raw::Argument::Constant(::brook::raw::bytemuck::bytes_of(&#value))),
+                )
+            }
+            ParameterKind::Gather(extents)
+                if !extents.contains(&None) && self.generic.is_none() =>
+            {
                 let extents =
                     extents.iter().flatten().map(|&extent| number(extent.min(u32::MAX.into())));
                 let name = &parameter.name;
@@ -136,5 +169,14 @@ impl Callable<'_> {
                 quote!(::brook::raw::Argument::Stream(#ident.raw())),
             ),
         }
+    }
+}
+
+/// A value as a kernel takes it, which for a `bool` is as a byte.
+pub fn stored_value(ty: &Type, value: TokenStream) -> TokenStream {
+    match ty {
+        Type::Scalar(Scalar::Bool) => quote!(u8::from(#value)),
+        Type::Vector(Scalar::Bool, _) => quote!(#value.map(u8::from)),
+        _ => value,
     }
 }

@@ -36,6 +36,10 @@ fn number(lane: Scalar, value: &Constant) -> TokenStream {
     let literal = match lane {
         Scalar::Fixed => return quote!(::brook::Fixed(#integer)),
         Scalar::ShortFixed => return quote!(::brook::ShortFixed(#integer)),
+        Scalar::Half => {
+            let single = number(Scalar::Float, value);
+            return quote!(::brook::f16::from_f32_const(#single));
+        }
         Scalar::Float | Scalar::Double if !float.is_finite() => {
             let ty = if lane == Scalar::Float { quote!(f32) } else { quote!(f64) };
             let name = match float {

@@ -1,20 +1,31 @@
 //! Element types as Rust types, and the definitions of a program's structs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use brook_kernel::ir;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::names::Names;
-use super::text::{doc, number};
+use super::text::{doc, number, print};
+use crate::check::program::Kernel;
+use crate::check::template::TemplateArgument;
 use crate::check::types::{Length, RecordId, Scalar, Type, Types};
 use crate::check::{Program, kernel};
 use crate::source::Sources;
 
 /// The primitive types that generated code names.
-pub const PRIMITIVES: [&str; 10] =
-    ["f32", "f64", "i8", "i16", "i32", "u8", "u16", "u32", "usize", "str"];
+pub const PRIMITIVES: [&str; 13] =
+    ["f32", "f64", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "bool", "usize", "str"];
+
+/// The definition of a struct.
+pub struct Struct {
+    pub name: String,
+    pub text: String,
+    /// The file, the place and the definition of it and of each struct inside it.
+    pub identity: Vec<(PathBuf, u32, String)>,
+}
 
 /// The structs that Rust callers see, with their names.
 pub struct Elements<'p> {
@@ -30,7 +41,24 @@ impl<'p> Elements<'p> {
         let parameters = launchable.flat_map(|kernel| &kernel.signature.parameters);
         let mut pending: Vec<Type> =
             parameters.map(|parameter| parameter.element.clone()).collect();
+        let arguments =
+            program.templates.iter().flat_map(|it| &it.listed).flat_map(|it| &it.arguments);
+        pending.extend(arguments.filter_map(|it| match it {
+            TemplateArgument::Type(ty) if types.non_element_part(ty).is_none() => Some(ty.clone()),
+            _ => None,
+        }));
         if program.host.main.is_none() {
+            for Kernel { signature, .. } in
+                program.kernels.iter().filter(|kernel| kernel.as_function.is_some())
+            {
+                pending.extend(
+                    signature
+                        .parameters
+                        .iter()
+                        .map(|it| it.element.clone())
+                        .chain([signature.result.clone()]),
+                );
+            }
             let named = types
                 .records()
                 .filter(|(_, record)| record.name.is_some() && !sources.is_built_in(record.span));
@@ -44,7 +72,7 @@ impl<'p> Elements<'p> {
         while let Some(ty) = pending.pop() {
             match ty {
                 Type::Array(item, _) => pending.push((*item).clone()),
-                Type::Record(id) if !wanted.contains_key(&id) => {
+                Type::Record(id) if types.is_struct(&ty) && !wanted.contains_key(&id) => {
                     let record = types.record(id);
                     wanted.insert(id, record.name.as_deref().unwrap_or("Unnamed"));
                     pending.extend(record.fields.iter().map(|field| field.ty.clone()));
@@ -59,7 +87,17 @@ impl<'p> Elements<'p> {
     /// An element type, or an array of them, as it is written in the module that `root` leads to.
     pub fn spell(&self, ty: &Type, root: &TokenStream) -> TokenStream {
         match ty {
+            Type::Scalar(Scalar::Bool) => quote!(bool),
+            Type::Vector(Scalar::Bool, count) => {
+                let count = number(*count);
+                quote!([bool; #count])
+            }
             Type::Scalar(lane) => stored(format(*lane)),
+            _ if self.types.matrix(ty).is_some() => {
+                let name = self.types.name(ty);
+                let name = format_ident!("{}{}", name[..1].to_uppercase(), name[1..]);
+                quote!(::brook::#name)
+            }
             Type::Vector(lane, count) => {
                 let family = if *lane == Scalar::ShortFixed { "ShortFixed" } else { lane.name() };
                 let name = format_ident!("{}{}{count}", family[..1].to_uppercase(), family[1..]);
@@ -77,8 +115,26 @@ impl<'p> Elements<'p> {
         }
     }
 
-    pub fn definitions(&self) -> impl Iterator<Item = TokenStream> {
-        self.structs.iter().map(|(&id, name)| self.define(id, name))
+    pub fn definitions(&self, sources: &Sources) -> Vec<Struct> {
+        let texts: BTreeMap<_, _> =
+            self.structs.iter().map(|(&id, name)| (id, print(self.define(id, name)))).collect();
+        let definition = |(&id, name): (&RecordId, &Ident)| {
+            let (mut identity, mut pending, mut seen) = (Vec::new(), vec![id], BTreeSet::new());
+            while let Some(id) = pending.pop() {
+                let Some(text) = texts.get(&id).filter(|_| seen.insert(id)) else { continue };
+                let record = self.types.record(id);
+                identity.push((
+                    sources.file(record.span.file).path.clone(),
+                    record.span.start,
+                    text.clone(),
+                ));
+                pending.extend(record.fields.iter().filter_map(|it| {
+                    if let Type::Record(id) = it.ty.innermost_element() { Some(*id) } else { None }
+                }));
+            }
+            Struct { name: name.to_string(), text: texts[&id].clone(), identity }
+        };
+        self.structs.iter().map(definition).collect()
     }
 
     fn define(&self, id: RecordId, name: &Ident) -> TokenStream {
@@ -151,6 +207,9 @@ pub fn stored(format: ir::Format) -> TokenStream {
         ir::Format::F64 => quote!(f64),
         ir::Format::I32 => quote!(i32),
         ir::Format::U32 => quote!(u32),
+        ir::Format::I64 => quote!(i64),
+        ir::Format::U64 => quote!(u64),
+        ir::Format::F16 => quote!(::brook::f16),
         ir::Format::I16 => quote!(i16),
         ir::Format::U16 => quote!(u16),
         ir::Format::I8 => quote!(i8),

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `Particle` | a struct, with explicit padding |
 //! | `saxpy`, `sum`, `sum_into` | the typed calls |
+//! | `smooth` | a kernel that returns a value, as a plain function |
 //! | `constants::LIMIT` | an enumerator, or a `const` number or vector |
 //! | `on_domain::saxpy` | a call with `domainOffset` and `domainSize` |
 //! | `reducers::sum` | a reduce function as a value |
@@ -15,19 +16,28 @@ mod calls;
 mod constants;
 mod cpu;
 mod elements;
+mod functions;
+mod generic;
+mod modules;
 pub(super) mod names;
 #[cfg(test)]
 mod tests;
 pub(super) mod text;
 
+use std::collections::HashMap;
+
 use brook_kernel::ir;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
+use crate::check::signature::Obstacle;
+use crate::check::template::Template;
 use crate::check::{KernelId, Program};
 use crate::source::Sources;
 use calls::Callable;
-use elements::Elements;
+use elements::{Elements, Struct};
+use generic::Generic;
+pub use modules::as_modules;
 use names::Names;
 
 /// A shader that the file carries as a constant.
@@ -37,10 +47,25 @@ pub struct Shader {
     pub text: String,
 }
 
+/// A program as Rust.
+pub struct Rust {
+    structs: Vec<Struct>,
+    rest: String,
+}
+
+impl std::fmt::Display for Rust {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        writeln!(f, "{HEADER}")?;
+        self.structs.iter().try_for_each(|it| writeln!(f, "{}", it.text))?;
+        f.write_str(&self.rest)
+    }
+}
+
 const HEADER: &str = "// Written by brcc-rs. Change the .br source, not this file.\n";
 
 /// The modules that every file may have.
-const MODULES: [&str; 5] = ["constants", "on_domain", "reducers", "shaders", "host"];
+const MODULES: [&str; 7] =
+    ["constants", "on_domain", "reducers", "shaders", "host", "__functions", "__instances"];
 
 /// The path of a kernel's `brook::raw::Kernel`, from the root of the file.
 pub fn descriptor_path(program: &Program, id: KernelId) -> TokenStream {
@@ -54,31 +79,51 @@ pub fn emit(
     sources: &Sources,
     shaders: impl Fn(KernelId) -> Vec<Shader>,
     host: TokenStream,
-) -> String {
+) -> Rust {
+    let has_main = program.host.main.is_some();
     let kernels: Vec<_> = launchable(program).collect();
-    let modules: Vec<_> =
-        kernels.iter().map(|&(id, ir)| (code_module(program, id).to_string(), ir)).collect();
-    let reserved = MODULES
-        .into_iter()
-        .chain(elements::PRIMITIVES)
-        .chain(modules.iter().map(|(name, _)| name.as_str()));
-    let elements = Elements::new(program, sources, &mut Names::without(reserved));
+    let functions = program
+        .kernels()
+        .filter(|(_, it)| !has_main && is_nameable(&it.signature.name))
+        .filter_map(|(id, it)| Some((id, it.as_function.as_ref()?)));
+    let functions: Vec<_> = functions.collect();
+    let modules = kernels.iter().map(|it| it.0).chain(functions.iter().map(|it| it.0));
+    let modules: HashMap<_, _> =
+        modules.map(|id| (id, code_module(program, id).to_string())).collect();
+    let mut types = Names::without(
+        MODULES.into_iter().chain(elements::PRIMITIVES).chain(modules.values().map(String::as_str)),
+    );
+    let elements = Elements::new(program, sources, &mut types);
 
-    let mut names = Names::without(program.host.main.is_some().then_some("main"));
-    let idents = names.claim_all(kernels.iter().map(|(_, ir)| ir.name.as_str()));
-    let callables = kernels.iter().zip(idents).map(|(&(id, _), name)| {
+    // An instance of a template is called through the generic function, if it is listed.
+    let written: Vec<_> =
+        kernels.iter().filter(|(id, _)| !program.kernel(*id).is_instance).collect();
+    let listed = program.templates.iter().filter_map(|it| Some((it.listed.first()?.kernel, it)));
+    let listed: Vec<_> = listed.filter(|(id, _)| program.kernel(*id).checked.is_some()).collect();
+    let mut names = Names::without(has_main.then_some("main"));
+    let idents = names.claim_all(
+        written
+            .iter()
+            .map(|(_, ir)| ir.name.as_str())
+            .chain(listed.iter().map(|(_, it)| it.name.as_str())),
+    );
+    let entries = written
+        .iter()
+        .map(|(id, _)| (*id, None))
+        .chain(listed.iter().map(|&(id, template)| (id, Some(template))));
+    let callables = entries.zip(idents).map(|((id, template), name)| {
         let (signature, descriptor) = (&program.kernel(id).signature, descriptor_path(program, id));
-        Callable { signature, name, descriptor, elements: &elements }
+        let generic = template.map(|it| Generic::new(it, name.clone(), &elements, &types));
+        Callable { signature, name, descriptor, generic, elements: &elements }
     });
     let callables: Vec<_> = callables.collect();
 
-    let mut items: Vec<_> = elements.definitions().collect();
+    let mut items = Vec::new();
     for callable in &callables {
         items.push(callable.function());
         if callable.signature.is_reduce {
-            items.push(
-                callable.reduction_into(&names.claim(&format!("{}_into", callable.signature.name))),
-            );
+            items
+                .push(callable.reduction_into(&names.claim(&format!("{}_into", callable.title()))));
         }
     }
     items.push(module(
@@ -99,16 +144,73 @@ pub fn emit(
     items.push(module(
         "shaders",
         "The general shaders of each kernel. Each opens with a description of its bindings.",
-        kernels
+        written
             .iter()
             .zip(&callables)
-            .map(|(&(id, _), callable)| shader_module(&callable.name, &shaders(id))),
+            .map(|((id, _), callable)| shader_module(&callable.name, &shaders(*id))),
     ));
+    let generics = callables.iter().filter_map(|it| it.generic.as_ref());
+    items.push(module(
+        "__instances",
+        "The instances of templates that can be called.",
+        generics.map(|it| it.definitions(program, &elements)),
+    ));
+    if !has_main {
+        items.push(further_functions(program, &elements, &mut names, &types));
+    }
     items.push(host);
 
-    let code = crate::parallel::map(&modules, |(name, ir)| cpu::lay_out(code(name, ir)));
+    let module_of = |id| format_ident!("{}", modules[&id]);
+    let launched =
+        crate::parallel::map(&kernels, |&(id, ir)| cpu::lay_out(code(&module_of(id), ir)));
+    let called = crate::parallel::map(&functions, |&(id, it)| {
+        let module = module_of(id);
+        cpu::lay_out(native_module(quote!(mod #module), cpu::emit_plain(it.ir())))
+    });
     let items = items.into_iter().filter(|item| !item.is_empty()).map(text::print);
-    [HEADER.to_owned()].into_iter().chain(items).chain(code).collect::<Vec<_>>().join("\n")
+    Rust {
+        structs: elements.definitions(sources),
+        rest: items.chain(launched).chain(called).collect::<Vec<_>>().join("\n"),
+    }
+}
+
+/// The kernels that return a value, and a notice for each that Rust cannot call. They come in by a glob, so
+/// that they give way to whatever else the user's module defines.
+fn further_functions(
+    program: &Program,
+    elements: &Elements,
+    names: &mut Names,
+    types: &Names,
+) -> TokenStream {
+    let kernels = program
+        .kernels()
+        .filter(|(_, it)| it.is_public && it.checked.is_none() && is_nameable(&it.signature.name));
+    let mut items: Vec<_> = kernels.filter_map(|(id, kernel)| {
+        let title = &kernel.signature.name;
+        Some(match (&kernel.as_function, kernel.obstacle?) {
+            (Some(function), _) => functions::function(&names.claim(title), &kernel.signature, function.ir(), &code_module(program, id), elements, types),
+            (None, Obstacle::ReturnsValue) => functions::left_out(&names.claim(title), &format!("`{title}` needs more than its arguments, such as a position or a place to print, so only another kernel can call it")),
+            (None, obstacle) => functions::left_out(&names.claim(title), &format!("`{title}` {}", obstacle.explanation().0)),
+        })
+    }).collect();
+    let templates = program.templates.iter().filter(|it| !it.is_built_in && is_nameable(&it.name));
+    items.extend(templates.filter(|it| it.listed.first().is_none_or(|it| program.kernel(it.kernel).checked.is_none())).map(|Template { name, .. }| {
+        functions::left_out(&names.claim(name), &format!("Rust calls a template only if it can be launched, and `template {name}<...>;` lists its instances"))
+    }));
+    if items.is_empty() {
+        return TokenStream::new();
+    }
+    quote! {
+        #[allow(unused, missing_docs, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all)]
+        mod __functions { #(#items)* }
+        #[allow(unused_imports, deprecated)]
+        pub use __functions::*;
+    }
+}
+
+/// An operator or an instance of a template has no name of its own in Rust.
+fn is_nameable(name: &str) -> bool {
+    !name.contains(|it| "+-*/%<>=!&|^".contains(it))
 }
 
 fn launchable(program: &Program) -> impl Iterator<Item = (KernelId, &ir::Kernel)> {
@@ -140,20 +242,28 @@ fn shader_module(kernel: &Ident, shaders: &[Shader]) -> TokenStream {
 }
 
 /// What the runtime needs of a kernel.
-fn code(module: &str, kernel: &ir::Kernel) -> TokenStream {
-    let (module, name, ir) =
-        (format_ident!("{module}"), &kernel.name, Literal::byte_string(&kernel.encode()));
+fn code(module: &Ident, kernel: &ir::Kernel) -> TokenStream {
+    let (name, ir) = (&kernel.name, Literal::byte_string(&kernel.encode()));
     let (functions, code) = cpu::emit(kernel);
     let format = Literal::u32_unsuffixed(ir::FORMAT);
-    quote! {
-        #[doc(hidden)]
-        #[allow(unused, unused_comparisons, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
-        pub mod #module {
-            use ::brook::raw::cpu::*;
-
+    native_module(
+        quote!(pub mod #module),
+        quote! {
             pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<#format>(#name, #ir, #code);
 
             #functions
+        },
+    )
+}
+
+fn native_module(head: TokenStream, items: TokenStream) -> TokenStream {
+    quote! {
+        #[doc(hidden)]
+        #[allow(unused, unused_comparisons, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
+        #head {
+            use ::brook::raw::cpu::*;
+
+            #items
         }
     }
 }

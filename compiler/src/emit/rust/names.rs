@@ -16,7 +16,7 @@ pub const UNUSABLE: [&str; 5] = ["_", "self", "Self", "super", "crate"];
 const VARIANTS: [&str; 4] = ["None", "Some", "Ok", "Err"];
 
 /// The names of one scope.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Names {
     taken: HashSet<String>,
     /// The last number given to each name that was asked for twice.

@@ -12,7 +12,7 @@ fn rust(source: &str) -> String {
         let shaders = |_| Vec::new();
         super::emit(&analysis.program.unwrap(), &analysis.sources, shaders, TokenStream::new())
     };
-    on_large_stack(emit).unwrap()
+    on_large_stack(emit).unwrap().to_string()
 }
 
 /// The SIMD form of a file's one kernel, without white space.

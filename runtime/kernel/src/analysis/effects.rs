@@ -1,6 +1,6 @@
 //! What a kernel does besides computing its outputs from its inputs.
 
-use crate::ir::{Expr, Kernel, Kind, Space, Stmt};
+use crate::ir::{Expr, Kernel, Kind, Op, Space, Stmt, Update};
 
 /// Everything that may stop a kernel from being fused, tiled, repeated or run in lanes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -9,6 +9,10 @@ pub struct Effects {
     pub gathers: bool,
     /// Whether it has a scatter array, to read or to write.
     pub scatters: bool,
+    /// Whether it has atomic operations, and so may not give the same results twice.
+    pub has_atomics: bool,
+    /// Whether any of those on floats does something other than add.
+    pub replaces_floats: bool,
     /// Whether it has a variable output. Messages are one.
     pub pushes: bool,
     /// Whether its elements run in groups, which may share arrays and wait at barriers.
@@ -33,6 +37,10 @@ impl Effects {
         Effects {
             gathers: has_param(|kind| matches!(kind, Kind::Gather(_))),
             scatters: has_param(|kind| matches!(kind, Kind::Scatter(_))),
+            has_atomics: has(|stmt| matches!(stmt, Stmt::Atomic(_))),
+            replaces_floats: kernel.function.any(|stmt| {
+                matches!(stmt, Stmt::Atomic(it) if kernel.function[it.result].ty.is_float() && it.update != Update::Combine(Op::Add))
+            }),
             pushes: has_param(|kind| matches!(kind, Kind::Pushed(_))),
             has_groups: kernel.group.is_some(),
             discards: has(|stmt| matches!(stmt, Stmt::Discard(_))),

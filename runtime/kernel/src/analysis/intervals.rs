@@ -72,10 +72,11 @@ impl<'f> Intervals<'f> {
         intervals
     }
 
-    /// `None` for a float that may be NaN.
+    /// `None` for a float that may be NaN, and for a 64-bit integer, whose ends a double cannot hold.
     pub fn get(&self, value: Value) -> Option<Interval> {
         let ty = self.function[value].ty;
-        self.known[value.index()].or_else(|| (!ty.is_float()).then(|| Interval::of_type(ty)))
+        let whole = || (!ty.is_float()).then(|| Interval::of_type(ty));
+        self.known[value.index()].or_else(whole).filter(|_| !ty.is_long())
     }
 
     fn result(&self, op: Op, operands: &[Value], result: Value) -> Option<Interval> {

@@ -206,7 +206,11 @@ impl<'a> Finder<'a> {
         inside: &FxHashSet<Value>,
     ) -> Option<Vec<Value>> {
         let mut slice = Slice { finder: self, counter, body, inside, steps: Vec::new() };
-        slice.add(value, 0).map(|()| slice.steps)
+        // As a pair of words, a 64-bit integer cannot be a lane of a wide item of workgroup memory.
+        slice
+            .add(value, 0)
+            .filter(|()| !self.kernel.function[value].ty.is_long())
+            .map(|()| slice.steps)
     }
 }
 

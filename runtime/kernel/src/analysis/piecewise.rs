@@ -157,6 +157,10 @@ impl<'a> Evaluator<'a> {
             let is_exact = !op.is_approximate(ty) && !matches!(op, Op::MulAdd | Op::Fma);
             return is_exact.then(|| Term::Fixed(Const::apply(op, &constants)));
         }
+        // A double cannot hold every 64-bit integer.
+        if ty.is_long() || self.function[operands[0]].ty.is_long() {
+            return None;
+        }
         let lines: Vec<_> = terms.iter().map(|it| it.line()).collect::<Option<_>>()?;
         if ty.is_bool() {
             return self.comparison(op, &lines).map(|holds| Term::Fixed(holds.into()));

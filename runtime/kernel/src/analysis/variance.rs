@@ -190,8 +190,10 @@ impl<'k> Analysis<'k> {
                     self.write(slot, self.now[slot] | operands, around);
                 }
                 Stmt::Clear(array) => self.write(self.slot(*array), Varies::NOT, around),
-                Stmt::Call { results, .. } => {
-                    results.iter().for_each(|var| self.write(var.index(), Varies::FULLY, around));
+                Stmt::Call { .. } | Stmt::Atomic(_) | Stmt::Device(_) => {
+                    stmt.assigned()
+                        .iter()
+                        .for_each(|var| self.write(var.index(), Varies::FULLY, around));
                 }
                 Stmt::If(_, then, otherwise) => self.branch(operands, then, otherwise, around),
                 Stmt::Loop(turns, body) => self.repeat(stmt, *turns, body, around),

@@ -1,6 +1,6 @@
 //! Writes a function statement by statement. It optimises nothing.
 
-use super::{Array, ArrayInfo, Block, Const, Counter, Expr, Format, Function, Location, Op, Part};
+use super::{Array, ArrayInfo, Block, Const, Counter, Expr, Function, Location, Op, Part};
 use super::{Space, Stmt, Turns, Ty, Value, ValueInfo, Var, VarInfo};
 
 /// A function being written.
@@ -278,53 +278,5 @@ impl Builder {
     /// Reads an item of an array.
     pub fn item(&mut self, array: Array, index: Value) -> Value {
         self.define(self.function[array].ty, Expr::Item(array, index))
-    }
-
-    /// The `U32` that a value is stored as, with zeros above it. Not for `F64`.
-    pub fn encode(&mut self, format: Format, value: Value) -> Value {
-        let largest = u32::MAX >> (32 - 8 * format.size());
-        match format {
-            Format::Unorm8 | Format::Unorm16 => {
-                let scaled = self.mul(value, largest as f32);
-                let rounded = self.add(scaled, 0.5f32);
-                let whole = self.convert(rounded, Ty::U32);
-                self.min(whole, largest)
-            }
-            _ => {
-                let bits = self.bitcast(value, Ty::U32);
-                if largest == u32::MAX { bits } else { self.and(bits, largest) }
-            }
-        }
-    }
-
-    /// The value stored in the low bits of a `U32`. Not for `F64`.
-    pub fn decode(&mut self, format: Format, bits: Value) -> Value {
-        let unused = 32 - 8 * format.size();
-        match format {
-            Format::I8 | Format::I16 => {
-                let high = self.shl(bits, unused);
-                let signed = self.bitcast(high, Ty::I32);
-                self.shr(signed, unused as i32)
-            }
-            Format::U8 | Format::U16 => {
-                let low = self.and(bits, u32::MAX >> unused);
-                self.bitcast(low, Ty::I32)
-            }
-            Format::Unorm8 | Format::Unorm16 => {
-                let low = self.and(bits, u32::MAX >> unused);
-                let whole = self.convert(low, Ty::F32);
-                self.div(whole, (u32::MAX >> unused) as f32)
-            }
-            _ => self.bitcast(bits, format.ty()),
-        }
-    }
-
-    /// A value as it would be after a trip through memory: wrapped, or saturated and rounded.
-    pub fn narrow(&mut self, format: Format, value: Value) -> Value {
-        if format.size() >= 4 {
-            return value;
-        }
-        let bits = self.encode(format, value);
-        self.decode(format, bits)
     }
 }

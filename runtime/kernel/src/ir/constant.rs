@@ -2,6 +2,7 @@
 
 use super::{Format, Op, Ty, TyKind};
 use serde::{Deserialize, Serialize};
+use std::cmp::Ordering;
 
 /// A literal. It is held as its bits, so that floats can be compared and hashed too.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -25,6 +26,8 @@ from! {
     bool as BOOL: v => v;
     i32 as I32: v => v.cast_unsigned();
     u32 as U32: v => v;
+    i64 as I64: v => v.cast_unsigned();
+    u64 as U64: v => v;
     f32 as F32: v => v.to_bits();
     f64 as F64: v => v.to_bits();
 }
@@ -50,7 +53,8 @@ impl Const {
         }
     }
 
-    fn wrapped(ty: Ty, integer: i128) -> Const {
+    /// The literal of an integer type with the low bits of a number.
+    pub fn wrapped(ty: Ty, integer: i128) -> Const {
         Const::from_bits(ty, integer as u64)
     }
 
@@ -61,6 +65,7 @@ impl Const {
         match format {
             Format::I8 | Format::I16 => Const::from(((bits << unused) as i64 >> unused) as i32),
             Format::Unorm8 | Format::Unorm16 => Const::from(own as f32 / largest as f32),
+            Format::F16 => Const::from(half::f16::from_bits(own as u16).to_f32()),
             _ => Const::from_bits(format.ty(), own),
         }
     }
@@ -72,6 +77,7 @@ impl Const {
             Format::Unorm8 | Format::Unorm16 => {
                 ((self.number() as f32 * largest as f32 + 0.5) as u64).min(largest)
             }
+            Format::F16 => half::f16::from_f32(f32::from_bits(self.word())).to_bits().into(),
             _ => self.bits,
         }
     }
@@ -108,12 +114,19 @@ impl Const {
         if self.ty.kind == TyKind::Signed { unsigned << unused >> unused } else { unsigned }
     }
 
-    /// Its value, which a double holds exactly.
+    /// Its value, which is exact unless it is a 64-bit integer.
     pub fn number(self) -> f64 {
         match (self.ty.kind, self.ty.bits) {
             (TyKind::Float, 32) => f32::from_bits(self.word()).into(),
             (TyKind::Float, _) => f64::from_bits(self.bits),
-            _ => self.integer() as i64 as f64,
+            _ => self.integer() as f64,
+        }
+    }
+
+    fn compare(self, other: Const) -> Option<Ordering> {
+        match self.ty.is_float() {
+            true => self.number().partial_cmp(&other.number()),
+            false => Some(self.integer().cmp(&other.integer())),
         }
     }
 
@@ -126,11 +139,12 @@ impl Const {
             Op::Convert(to) if to.is_integer() && !a.ty.is_float() => {
                 Const::wrapped(to, a.integer())
             }
+            Op::Convert(Ty::F32) if a.ty.is_long() => Const::from(a.integer() as f32),
             Op::Convert(to) => Const::of(to, x),
             Op::Bitcast(to) => Const::from_bits(to, a.bits),
-            Op::Eq => Const::from(x == last.number()),
-            Op::Lt => Const::from(x < last.number()),
-            Op::Le => Const::from(x <= last.number()),
+            Op::Eq => Const::from(a.compare(last) == Some(Ordering::Equal)),
+            Op::Lt => Const::from(a.compare(last) == Some(Ordering::Less)),
+            Op::Le => Const::from(a.compare(last).is_some_and(Ordering::is_le)),
             Op::IsNan => Const::from(x.is_nan()),
             Op::IsInf => Const::from(x.is_infinite()),
             Op::Index => Const::of(Ty::I32, Const::of(a.ty, x + 0.25).number().floor()),
@@ -167,6 +181,8 @@ fn integer_op(op: Op, left: Const, right: Const) -> i128 {
         Op::Shl => a << (right.bits % u64::from(width)),
         Op::Shr => a >> (right.bits % u64::from(width)),
         Op::CountBits => left.bits.count_ones().into(),
+        Op::LeadingZeros => left.word().leading_zeros().into(),
+        Op::ReverseBits => left.word().reverse_bits().into(),
         Op::MulHigh => a.wrapping_mul(b) >> width,
         Op::ClampIndex => a.min(b).max(0),
         op => unreachable!("{op:?} of integers"),
@@ -180,7 +196,7 @@ fn float_op(op: Op, x: f64, y: f64, z: f64) -> f64 {
         Op::Add => x + y,
         Op::Sub => x - y,
         Op::Mul => x * y,
-        Op::Div => x / y,
+        Op::Div | Op::ExactDiv => x / y,
         Op::Rem => x % y,
         Op::Min if x == y => f64::from_bits(x.to_bits() | y.to_bits()),
         Op::Max if x == y => f64::from_bits(x.to_bits() & y.to_bits()),
@@ -191,7 +207,7 @@ fn float_op(op: Op, x: f64, y: f64, z: f64) -> f64 {
         Op::Trunc => x.trunc(),
         Op::Round => x.round(),
         Op::Fma => x.mul_add(y, z),
-        Op::Sqrt => x.sqrt(),
+        Op::Sqrt | Op::ExactSqrt => x.sqrt(),
         Op::Rsqrt => 1.0 / x.sqrt(),
         Op::Exp => x.exp(),
         Op::Exp2 => x.exp2(),
@@ -233,6 +249,8 @@ impl std::fmt::Display for Const {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self.ty.kind {
             TyKind::Bool => write!(f, "{}", self.is_true()),
+            TyKind::Signed if self.ty.is_long() => write!(f, "{}li", self.integer()),
+            TyKind::Unsigned if self.ty.is_long() => write!(f, "{}lu", self.integer()),
             TyKind::Signed => write!(f, "{}", self.integer()),
             TyKind::Unsigned => write!(f, "{}u", self.integer()),
             TyKind::Float if self.ty == Ty::F32 => write!(f, "{:?}f", self.number() as f32),

@@ -1,6 +1,6 @@
 //! The operations that entry points add to the IR: invocation ids, uniforms and raw memory.
 
-use super::{Array, Op, Ty, Value};
+use super::{Array, Ty, Update, Value, Var};
 use serde::{Deserialize, Serialize};
 
 /// A `U32` that tells an invocation which one it is.
@@ -53,10 +53,10 @@ pub enum Read {
     Texel(u32, [Value; 3]),
     /// One word of a wide item.
     Lane(Value, u8),
-    /// The `F64` with these low and high words.
-    JoinDouble([Value; 2]),
-    /// The low (0) or high (1) word of an `F64`.
-    SplitDouble(Value, u8),
+    /// The 64-bit scalar with these low and high words.
+    Join([Value; 2]),
+    /// The low (0) or high (1) word of a 64-bit scalar.
+    Split(Value, u8),
     /// Four items of a shared array, for `Lane`. The `I32` index counts fours, as all of that array's do.
     Quad(Array, Value),
 }
@@ -75,9 +75,9 @@ impl Read {
 /// Words that many invocations may change at once.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Words {
-    /// A view with [`Access::Atomic`], of `U32`s or, where the device adds them, of `F32`s.
+    /// A view with [`Access::Atomic`], of integers or, where the device adds them, of `F32`s.
     Buffer(View),
-    /// A shared array of `U32`s. All other uses of it become atomic too.
+    /// A shared array. All other uses of it become atomic too.
     Shared(Array),
 }
 
@@ -85,13 +85,15 @@ pub enum Words {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Atomic {
     /// The operation. It takes the word's bits to be of the operand's type.
-    pub op: Op,
+    pub update: Update,
     /// Where the word is.
     pub words: Words,
-    /// Its `U32` index, which is in range.
+    /// Its index, which is in range.
     pub index: Value,
     /// The second operand, which has 32 bits.
     pub operand: Value,
+    /// It is assigned what the word held.
+    pub result: Option<Var>,
 }
 
 /// An effect on the device.

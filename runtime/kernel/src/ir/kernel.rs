@@ -37,12 +37,24 @@ pub struct Param {
     pub layout: Layout,
 }
 
+/// A parameter that the source does not list. A call makes its argument from the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Implied {
+    /// An input: the stream of an `inout` output, as it is before the call.
+    Contents(ParamId),
+    /// A constant `int4`: the extents of a stream, or those that an array sees in it.
+    Extents(ParamId),
+    /// The same for the domain.
+    DomainExtents,
+}
+
 /// A `printf` or a failed `assert`.
 ///
-/// A kernel with messages has one more parameter than its source, the last: an unbounded variable
+/// A kernel with messages has one more parameter, the last: an unbounded variable
 /// output of `uint`. To print, it pushes the message's index and then the bits of each argument,
 /// an `int`, `uint` or `float` as the conversion asks. A `double` is pushed as three `float`s
-/// whose sum it is, and its conversion is marked with `l`.
+/// whose sum it is, and its conversion is marked with `l`. A 64-bit integer is pushed as its low word
+/// and its high word, and is marked with `ll`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Message {
     /// A C format with numeric conversions only, or the text of the assertion.
@@ -83,8 +95,10 @@ pub struct Kernel {
     pub files: Vec<String>,
     /// Where it is defined.
     pub location: Location,
-    /// Its parameters, in the user's order.
+    /// Its parameters, in the user's order, and then the implied ones.
     pub params: Vec<Param>,
+    /// What each of those stands for.
+    pub implied: Vec<Implied>,
     /// Its `GroupSize`, `.x` first. Groups tile the domain from its corner. Where one overhangs,
     /// the missing elements run at the nearest position inside, and all their writes are dropped.
     pub group: Option<[u32; 3]>,
@@ -109,11 +123,21 @@ impl Kernel {
 
     /// The same kernel with other code.
     pub fn with_code(&self, function: Function, subroutines: Vec<Subroutine>) -> Kernel {
-        let Kernel { name, files, location, params, group, messages, .. } = self;
-        let (name, files, params, messages) =
-            (name.clone(), files.clone(), params.clone(), messages.clone());
-        let (location, group) = (*location, *group);
-        Kernel { name, files, location, params, group, messages, function, subroutines }
+        Kernel {
+            name: self.name.clone(),
+            files: self.files.clone(),
+            params: self.params.clone(),
+            implied: self.implied.clone(),
+            messages: self.messages.clone(),
+            function,
+            subroutines,
+            ..*self
+        }
+    }
+
+    /// How many parameters the source lists, and so how many arguments a call is given.
+    pub fn arity(&self) -> usize {
+        self.params.len() - self.implied.len() - usize::from(!self.messages.is_empty())
     }
 
     /// The parameters with their ids.

@@ -26,6 +26,12 @@ pub enum Format {
     Unorm8,
     /// `shortfixed`: as `Unorm8`, with 65,535.
     Unorm16,
+    /// `long`.
+    I64,
+    /// `ulong`.
+    U64,
+    /// `half`: loads as `F32`, and stores the nearest value, or of two the even one.
+    F16,
 }
 
 impl Format {
@@ -33,16 +39,18 @@ impl Format {
     pub const fn size(self) -> u32 {
         match self {
             Format::I8 | Format::U8 | Format::Unorm8 => 1,
-            Format::I16 | Format::U16 | Format::Unorm16 => 2,
+            Format::I16 | Format::U16 | Format::Unorm16 | Format::F16 => 2,
             Format::F32 | Format::I32 | Format::U32 => 4,
-            Format::F64 => 8,
+            Format::F64 | Format::I64 | Format::U64 => 8,
         }
     }
 
     /// The type that it loads as and stores from.
     pub const fn ty(self) -> Ty {
         match self {
-            Format::F32 | Format::Unorm8 | Format::Unorm16 => Ty::F32,
+            Format::F32 | Format::Unorm8 | Format::Unorm16 | Format::F16 => Ty::F32,
+            Format::I64 => Ty::I64,
+            Format::U64 => Ty::U64,
             Format::F64 => Ty::F64,
             Format::U32 => Ty::U32,
             Format::I32 | Format::I8 | Format::U8 | Format::I16 | Format::U16 => Ty::I32,

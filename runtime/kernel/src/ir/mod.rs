@@ -19,9 +19,11 @@
 //! Two later forms are [`Function`]s too. In a shader's entry point, parameters have been replaced
 //! by the operations of [`device`]. The CPU's lane form adds those of [`lanes`].
 
+mod atomic;
 mod builder;
 mod constant;
 pub mod device;
+mod encoding;
 mod kernel;
 pub mod lanes;
 mod layout;
@@ -32,9 +34,10 @@ mod ty;
 mod verify;
 mod visit;
 
+pub use atomic::{Atomic, AtomicPlace, Update};
 pub use builder::{Build, Builder, Operand};
 pub use constant::Const;
-pub use kernel::{FORMAT, Kernel, Kind, Message, Param, Subroutine};
+pub use kernel::{FORMAT, Implied, Kernel, Kind, Message, Param, Subroutine};
 pub use layout::{Format, Layout, Leaf};
 pub use op::Op;
 pub use rewrite::{Copier, Slot, Substitute};
@@ -301,6 +304,8 @@ pub enum Stmt {
         /// Where the write is.
         location: Location,
     },
+    /// Changes a scalar of a scatter array or a shared array, and loses no other element's change.
+    Atomic(Box<Atomic>),
     /// Appends a value for each leaf to a variable output, unless it has reached its bound.
     Push(ParamId, Vec<Value>, Location),
     /// Waits for the rest of the group. Control flow around it is the same for the whole group.

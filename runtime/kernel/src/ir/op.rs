@@ -26,11 +26,15 @@ pub enum Op {
     And,
     Or,
     Xor,
-    /// The count has the type of the left operand, and only its low 5 bits count.
+    /// The count has the type of the left operand, and only its low 5 bits count, or 6 of 64.
     Shl,
-    /// Arithmetic for `I32`, logical for `U32`.
+    /// Arithmetic if signed, and else logical.
     Shr,
+    /// Of 32 bits.
     CountBits,
+    /// Of a `U32`, as is `ReverseBits`.
+    LeadingZeros,
+    ReverseBits,
     /// The upper half of the 64-bit product of two `U32`.
     MulHigh,
     /// Gives a `Bool`, as do `Lt`, `Le`, `IsNan` and `IsInf`. `!=` is `Not` of this.
@@ -43,7 +47,7 @@ pub enum Op {
     Select,
     /// As a C cast, but floats saturate to integers, and NaN gives 0.
     Convert(Ty),
-    /// Between the 32-bit types.
+    /// Between the 32-bit types, or the two 64-bit integers.
     Bitcast(Ty),
     /// A float as an `I32` array index: `Convert(floor(x + 0.25))`.
     Index,
@@ -59,6 +63,9 @@ pub enum Op {
     /// `a * b + c`, rounded once or twice, whichever the device does faster.
     MulAdd,
     Sqrt,
+    /// `Div` and `Sqrt` of floats, correctly rounded on every device unless a number is denormal.
+    ExactDiv,
+    ExactSqrt,
     Rsqrt,
     Exp,
     Exp2,
@@ -99,15 +106,23 @@ impl Op {
         use Op::*;
         match (self, operands) {
             (Convert(to), [_]) => Some(to),
-            (Bitcast(to), &[a]) if a.bits == 32 && to.bits == 32 => Some(to),
+            (Bitcast(to), &[a]) if a.bits == 32 && to.bits == 32 || a.is_long() && to.is_long() => {
+                Some(to)
+            }
             (Select, &[Ty::BOOL, a, b]) if a == b => Some(a),
             (Ldexp, &[a, Ty::I32]) if a.is_float() => Some(a),
             (Index | Exponent, [a]) if a.is_float() => Some(Ty::I32),
             (IsNan | IsInf, [a]) if a.is_float() => Some(Ty::BOOL),
             (Neg | Abs, &[a]) if a != Ty::BOOL => Some(a),
             (Not, &[a]) if !a.is_float() => Some(a),
-            (CountBits, &[a]) if a.is_integer() => Some(a),
-            (Floor | Ceil | Trunc | Round | Sqrt | Rsqrt | Opaque, &[a]) if a.is_float() => Some(a),
+            (CountBits, &[Ty::I32 | Ty::U32]) | (LeadingZeros | ReverseBits, &[Ty::U32]) => {
+                Some(operands[0])
+            }
+            (Floor | Ceil | Trunc | Round | Sqrt | ExactSqrt | Rsqrt | Opaque, &[a])
+                if a.is_float() =>
+            {
+                Some(a)
+            }
             (Fma | MulAdd, &[a, b, c]) if a.is_float() && a == b && b == c => Some(a),
             (_, &[a, b]) if a == b => match self {
                 Eq => Some(Ty::BOOL),
@@ -117,7 +132,7 @@ impl Op {
                 Shl | Shr if a.is_integer() => Some(a),
                 MulHigh if a == Ty::U32 => Some(a),
                 ClampIndex if a == Ty::I32 => Some(a),
-                Pow | Atan2 if a.is_float() => Some(a),
+                Pow | Atan2 | ExactDiv if a.is_float() => Some(a),
                 _ => None,
             },
             (Pow | Atan2, _) => None,
@@ -126,7 +141,7 @@ impl Op {
         }
     }
 
-    /// Whether it is one of the functions that devices only approximate, and only for `F32`.
+    /// Whether it is one of the functions that devices only approximate.
     pub fn is_transcendental(self) -> bool {
         use Op::*;
         matches!(self, Exp | Exp2 | Log | Log2 | Log10 | Pow | Sinh | Cosh | Tanh)
@@ -142,7 +157,7 @@ impl Op {
     pub fn cost(self) -> usize {
         match self {
             Op::Floor | Op::Ceil | Op::Trunc | Op::Index | Op::Fma => 4,
-            Op::Div | Op::Sqrt | Op::Rsqrt => 6,
+            Op::Div | Op::Sqrt | Op::ExactDiv | Op::ExactSqrt | Op::Rsqrt => 6,
             Op::MulAdd => 2,
             Op::Rem => 12,
             _ if self.is_transcendental() => 40,

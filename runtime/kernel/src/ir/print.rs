@@ -97,6 +97,15 @@ impl Function {
                 let parts = list(parts.iter().map(|(part, value)| format!("{part} = {value}")));
                 format!("p{}[{}] {parts}", param.0, list(index))
             }
+            Stmt::Atomic(atomic) => {
+                let place = self.spell(&atomic.place.read());
+                format!(
+                    "{} = atomic {:?} {place}, {}",
+                    self.var_name(atomic.result),
+                    atomic.update,
+                    atomic.operand
+                )
+            }
             Stmt::Push(param, values, _) => format!("push p{} {}", param.0, list(values)),
             Stmt::Sync => "sync".to_owned(),
             Stmt::Output(param, values) => format!("output p{} {}", param.0, list(values)),

@@ -94,6 +94,15 @@ impl<'f> Copier<'f> {
             Stmt::Let(_, Expr::Get(var))
             | Stmt::Set(var, _)
             | Stmt::Loop(Turns::Counted(Counter { var, .. }), _) => *var = self.var(*var),
+            Stmt::Atomic(atomic) => {
+                atomic.result = self.var(atomic.result);
+                if let super::AtomicPlace::Item(array, _) = &mut atomic.place {
+                    *array = self.array(*array);
+                }
+            }
+            Stmt::Device(super::device::Write::Atomic(atomic)) => {
+                atomic.result = atomic.result.map(|var| self.var(var))
+            }
             Stmt::Call { results, .. } => results.iter_mut().for_each(|var| *var = self.var(*var)),
             Stmt::Let(_, Expr::Item(array, _)) | Stmt::SetItem(array, ..) | Stmt::Clear(array) => {
                 *array = self.array(*array);

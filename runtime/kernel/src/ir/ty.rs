@@ -34,16 +34,22 @@ impl Ty {
     pub const I32: Ty = Ty::new(TyKind::Signed, 32);
     /// `uint`.
     pub const U32: Ty = Ty::new(TyKind::Unsigned, 32);
-    /// `float`, and the fixed-point types.
+    /// `long`.
+    pub const I64: Ty = Ty::new(TyKind::Signed, 64);
+    /// `ulong`.
+    pub const U64: Ty = Ty::new(TyKind::Unsigned, 64);
+    /// `float`, `half` and the fixed-point types.
     pub const F32: Ty = Ty::new(TyKind::Float, 32);
     /// `double`.
     pub const F64: Ty = Ty::new(TyKind::Float, 64);
 
     /// Every scalar type, with the name that Rust and WGSL both give it.
-    pub const ALL: [(Ty, &'static str); 5] = [
+    pub const ALL: [(Ty, &'static str); 7] = [
         (Ty::BOOL, "bool"),
         (Ty::I32, "i32"),
         (Ty::U32, "u32"),
+        (Ty::I64, "i64"),
+        (Ty::U64, "u64"),
         (Ty::F32, "f32"),
         (Ty::F64, "f64"),
     ];
@@ -65,6 +71,11 @@ impl Ty {
     /// Whether it is a signed or an unsigned integer.
     pub fn is_integer(self) -> bool {
         matches!(self.kind, TyKind::Signed | TyKind::Unsigned)
+    }
+
+    /// Whether it is an integer of 64 bits.
+    pub fn is_long(self) -> bool {
+        self.is_integer() && self.bits == 64
     }
 
     /// The least and the greatest value of an integer type.

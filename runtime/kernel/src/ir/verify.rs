@@ -1,6 +1,7 @@
 //! Checks that a function obeys the IR's rules. A failure is a fault in the compiler, not in the program.
 
 use super::{Array, ArrayInfo, Counter, Expr, Frame, Function, Kernel, Kind, Param, ParamId, Part};
+use super::{Atomic, AtomicPlace, Format, Implied, Layout, Op, Update};
 use super::{Space, Stmt, SubroutineId, Turns, Ty, Value, Var, lanes};
 
 type Verdict<T = ()> = Result<T, String>;
@@ -25,12 +26,38 @@ impl Kernel {
     pub fn verify(&self) -> Result<(), String> {
         let verify_all = || {
             self.params.iter().try_for_each(verify_param)?;
+            self.verify_implied()?;
             for (id, subroutine) in self.each_subroutine() {
                 subroutine.function.verify(Role::Subroutine(self, id))?;
             }
             self.function.verify(Role::Element(self))
         };
         verify_all().map_err(|rule| format!("the IR of `{}` breaks a rule: {rule}", self.name))
+    }
+
+    fn verify_implied(&self) -> Verdict {
+        require(
+            self.implied.len() + usize::from(!self.messages.is_empty()) <= self.params.len(),
+            "what is implied is a parameter",
+        )?;
+        let (given, implied) = self.params.split_at(self.arity());
+        let is_extents = |param: &Param| {
+            param.kind == Kind::Constant && param.layout == Layout::vector(Format::I32, 4)
+        };
+        let fits = |(implied, param): (&Implied, &Param)| match *implied {
+            Implied::Contents(of) => given.get(of.index()).is_some_and(|it| {
+                (it.kind, param.kind) == (Kind::Output, Kind::Input) && it.layout == param.layout
+            }),
+            Implied::Extents(of) => {
+                given.get(of.index()).is_some_and(|it| it.kind != Kind::Constant)
+                    && is_extents(param)
+            }
+            Implied::DomainExtents => is_extents(param),
+        };
+        require(
+            self.implied.iter().zip(implied).all(fits),
+            "an implied parameter fits what it stands for",
+        )
     }
 }
 
@@ -147,6 +174,7 @@ impl<'a> Verifier<'a> {
                 require(is_subroutine && nesting.is_outermost, "only a subroutine returns")?;
                 values.iter().try_for_each(|&value| self.value(value).map(drop))
             }
+            Stmt::Atomic(atomic) => self.atomic(atomic),
             Stmt::Sync => match self.role {
                 Role::Entry => Ok(()),
                 _ => require(self.element()?.group.is_some(), "only groups synchronise"),
@@ -192,6 +220,26 @@ impl<'a> Verifier<'a> {
         require(arguments.collect::<Verdict<Vec<_>>>()? == callee.params, "arguments fit")?;
         let results = results.iter().map(|&var| self.var(var)).collect::<Verdict<Vec<_>>>()?;
         require(results == callee.results(), "results fit")
+    }
+
+    fn atomic(&mut self, atomic: &Atomic) -> Verdict {
+        let (kernel, ty) = (self.element()?, self.var(atomic.result)?);
+        let is_in_place = self.expr(&atomic.place.read(), ty)? == ty
+            && match atomic.place {
+                AtomicPlace::Item(array, _) => self.function[array].space == Space::Shared,
+                AtomicPlace::Element { param, part, .. } => {
+                    let Param { kind, layout, .. } = &kernel[param];
+                    matches!(kind, Kind::Scatter(_))
+                        && layout.leaves[part.leaf as usize].format.size() == 4
+                }
+            };
+        require(is_in_place && ty.bits == 32, "an atomic changes a word that elements share")?;
+        let is_known = match atomic.update {
+            Update::Combine(Op::Add | Op::Min | Op::Max) | Update::Exchange => true,
+            Update::Combine(op) => matches!(op, Op::And | Op::Or | Op::Xor) && ty.is_integer(),
+            Update::ExchangeIf(expected) => self.value(expected)? == ty && ty.is_integer(),
+        };
+        require(is_known, "an atomic has such an update").and(self.expect(atomic.operand, ty))
     }
 
     /// What only the body of a kernel may do.

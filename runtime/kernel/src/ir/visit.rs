@@ -1,7 +1,7 @@
 //! Ways to go through the IR.
 
+use super::{Atomic, AtomicPlace, Update, Value, Var, device, lanes};
 use super::{Block, Const, Counter, Expr, Function, ParamId, Part, Stmt, Subscript, Turns};
-use super::{Value, Var, device, lanes};
 
 /// Calls `visit` on every statement, a block's owner before its contents.
 pub fn walk<'a>(block: &'a [Stmt], visit: &mut impl FnMut(&'a Stmt)) {
@@ -21,6 +21,29 @@ macro_rules! operands {
                 if let Part { subscript: Some(Subscript { index, .. }), .. } = self {
                     visit(index);
                 }
+            }
+        }
+
+        impl Update {
+            fn $name(&$($mutable)? self, visit: &mut dyn FnMut(&$($mutable)? Value)) {
+                if let Update::ExchangeIf(expected) = self {
+                    visit(expected);
+                }
+            }
+        }
+
+        impl Atomic {
+            fn $name(&$($mutable)? self, visit: &mut dyn FnMut(&$($mutable)? Value)) {
+                let Atomic { place, update, operand, .. } = self;
+                match place {
+                    AtomicPlace::Element { part, index, .. } => {
+                        part.$name(visit);
+                        index.into_iter().for_each(&mut *visit);
+                    }
+                    AtomicPlace::Item(_, index) => visit(index),
+                }
+                update.$name(visit);
+                visit(operand);
             }
         }
 
@@ -45,10 +68,10 @@ macro_rules! operands {
                     Expr::Param(_, part) => part.$name(visit),
                     Expr::Item(_, value)
                     | Expr::Device(Quad(_, value))
-                    | Expr::Device(Load(_, value) | Lane(value, _) | SplitDouble(value, _))
+                    | Expr::Device(Load(_, value) | Lane(value, _) | Split(value, _))
                     | Expr::Lanes(Splat(value) | Counting(value) | Any(value)) => visit(value),
                     Expr::Device(Texel(_, values)) => values.into_iter().for_each(visit),
-                    Expr::Device(JoinDouble(values)) => values.into_iter().for_each(visit),
+                    Expr::Device(Join(values)) => values.into_iter().for_each(visit),
                     Expr::Lanes(Below(_, inner) | Each(inner)) => inner.$name(visit),
                     Expr::Const(_) | Expr::Get(_) | Expr::Position(..) | Expr::Argument(_) => {}
                     Expr::Device(Builtin(_) | Uniform(_)) | Expr::Lanes(Fresh) => {}
@@ -65,9 +88,13 @@ macro_rules! operands {
                     | Stmt::If(value, ..)
                     | Stmt::Discard(value) => visit(value),
                     Stmt::SetItem(_, first, second)
-                    | Stmt::Device(Atomic(device::Atomic { index: first, operand: second, .. }))
                     | Stmt::Loop(Turns::Counted(Counter { from: first, to: second, .. }), _) => {
                         [first, second].into_iter().for_each(visit)
+                    }
+                    Stmt::Atomic(atomic) => atomic.$name(visit),
+                    Stmt::Device(Atomic(device::Atomic { index, operand, update, .. })) => {
+                        update.$name(visit);
+                        [index, operand].into_iter().for_each(visit)
                     }
                     Stmt::Scatter { index, parts, .. } => {
                         index.into_iter().for_each(&mut *visit);
@@ -156,6 +183,8 @@ impl Stmt {
                 std::slice::from_ref(var)
             }
             Stmt::Call { results, .. } => results,
+            Stmt::Atomic(atomic) => std::slice::from_ref(&atomic.result),
+            Stmt::Device(device::Write::Atomic(atomic)) => atomic.result.as_slice(),
             _ => &[],
         }
     }
@@ -235,9 +264,14 @@ impl Function {
     pub fn scattered(&self) -> Vec<ParamId> {
         let mut params = Vec::new();
         walk(&self.body, &mut |stmt| match stmt {
-            Stmt::Scatter { param, .. } if !params.contains(param) => params.push(*param),
+            Stmt::Scatter { param, .. } => params.push(*param),
+            Stmt::Atomic(it) if let AtomicPlace::Element { param, .. } = it.place => {
+                params.push(param)
+            }
             _ => {}
         });
+        params.sort();
+        params.dedup();
         params
     }
 

@@ -3,7 +3,7 @@
 use super::widen::{Form, Widener};
 use crate::ir::lanes::{Read, Write};
 use crate::ir::{
-    Array, Build, Const, Expr, Format, Kind, Layout, Op, ParamId, Part, Stmt, Subscript, Ty, Value,
+    Array, Build, Const, Expr, Kind, Layout, Op, ParamId, Part, Stmt, Subscript, Ty, Value,
 };
 
 /// A gather array, an index in the source, and a row.
@@ -144,6 +144,6 @@ impl Widener<'_> {
 
 /// Whether a span of elements is put together in registers.
 fn is_stored_whole(layout: &Layout) -> bool {
-    let has_double = layout.leaves.iter().any(|leaf| leaf.format == Format::F64);
-    layout.leaves.len() == 1 || matches!(layout.size, 4 | 8 | 12 | 16) && !has_double
+    let has_wide_leaf = layout.leaves.iter().any(|leaf| leaf.format.size() == 8);
+    layout.leaves.len() == 1 || matches!(layout.size, 4 | 8 | 12 | 16) && !has_wide_leaf
 }

@@ -17,7 +17,10 @@ const MOVE_COST: usize = 3;
 
 pub(super) fn is_possible(kernel: &Kernel, effects: &Effects) -> bool {
     let statements: usize = kernel.functions().map(|function| size(&function.body)).sum();
-    !effects.has_groups && statements <= MOST_STATEMENTS && pushes_in_order(kernel)
+    !effects.has_groups
+        && !effects.has_atomics
+        && statements <= MOST_STATEMENTS
+        && pushes_in_order(kernel)
 }
 
 /// Lanes push in the order of the domain only if each element pushes at most once to an output.

@@ -85,7 +85,9 @@ fn inductions(function: &Function, definitions: &Definitions, body: &[Stmt]) -> 
             for (value, bound, sign) in [(low, high, 1.0), (high, low, -1.0)] {
                 let Some(&Expr::Get(var)) = definitions.get(value) else { continue };
                 let step = step(body, definitions, var, value).filter(|step| step * sign > 0.0);
-                let is_bounded = inside.contains(&value) && !inside.contains(&bound);
+                let is_bounded = inside.contains(&value)
+                    && !inside.contains(&bound)
+                    && !function[var].ty.is_long();
                 found.extend(step.filter(|_| is_bounded).map(|step| Induction {
                     var,
                     value,

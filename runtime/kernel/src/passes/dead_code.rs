@@ -1,6 +1,7 @@
 //! Removes statements that no effect depends on.
 
-use crate::ir::{Block, Expr, Function, Stmt, Turns};
+use crate::ir::device::{Atomic, Words, Write};
+use crate::ir::{AtomicPlace, Block, Expr, Function, Stmt, Turns};
 
 /// Statements by their number in the order of `walk`, with what makes each one matter.
 struct Graph<'a> {
@@ -78,6 +79,12 @@ impl<'a> Graph<'a> {
                     self.needed.append(&mut self.var_writes[var.index()])
                 }
                 Stmt::Let(_, Expr::Item(array, _)) => {
+                    self.needed.append(&mut self.array_writes[array.index()])
+                }
+                Stmt::Atomic(it) if let AtomicPlace::Item(array, _) = it.place => {
+                    self.needed.append(&mut self.array_writes[array.index()])
+                }
+                Stmt::Device(Write::Atomic(Atomic { words: Words::Shared(array), .. })) => {
                     self.needed.append(&mut self.array_writes[array.index()])
                 }
                 _ => {}

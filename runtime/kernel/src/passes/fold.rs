@@ -1,7 +1,7 @@
 //! Algebra on single operations. Float arithmetic is never regrouped.
 
 use super::simplify::{Effort, Simplifier};
-use crate::ir::{Const, Expr, Op, Operands, Ty, Value};
+use crate::ir::{Const, Expr, Op, Operands, Ty, TyKind, Value};
 use smallvec::SmallVec;
 
 impl Simplifier<'_> {
@@ -22,7 +22,7 @@ impl Simplifier<'_> {
         let ty = self.out.result(op, &operands);
         let shorter = match operands[..] {
             [a] => self.unary(op, a),
-            [a, b] => self.binary(op, a, b),
+            [a, b] => self.in_32_bits(op, a, b).or_else(|| self.binary(op, a, b)),
             [condition, a, b] if op == Op::Select => match self.as_constant(condition) {
                 Some(holds) => Some(if holds.word() != 0 { a } else { b }),
                 None if a == b => Some(a),
@@ -57,13 +57,20 @@ impl Simplifier<'_> {
         let from = self.out.ty(a);
         match (op, self.parts(a)) {
             (Op::Convert(to) | Op::Bitcast(to), _) if to == from => Some(a),
-            (Op::Abs, _) if from == Ty::U32 => Some(a),
-            (Op::Convert(to), _) if to.is_integer() && from.is_integer() => {
+            (Op::Abs, _) if from.kind == TyKind::Unsigned => Some(a),
+            (Op::Convert(to), _)
+                if to.is_integer() && from.is_integer() && to.bits == from.bits =>
+            {
                 Some(self.op(Op::Bitcast(to), &[a]))
             }
             (Op::Bitcast(_), Some((Op::Bitcast(_), inner, _))) => Some(self.op(op, &[inner])),
             (Op::Convert(_), Some((Op::Convert(_), inner, _)))
                 if self.out.ty(inner) == Ty::BOOL =>
+            {
+                Some(self.op(op, &[inner]))
+            }
+            (Op::Convert(to), Some((Op::Convert(_), inner, _)))
+                if from.is_long() && to.is_integer() && self.out.ty(inner).is_integer() =>
             {
                 Some(self.op(op, &[inner]))
             }
@@ -73,6 +80,19 @@ impl Simplifier<'_> {
             }
             _ => None,
         }
+    }
+
+    /// A comparison of `int`s that were only widened for it, as a counter is beside a `long` constant.
+    fn in_32_bits(&mut self, op: Op, a: Value, b: Value) -> Option<Value> {
+        let is_an_int = |&value: &Value| match (self.parts(value), self.as_constant(value)) {
+            (Some((Op::Convert(_), inner, _)), _) => self.out.ty(inner) == Ty::I32,
+            (_, constant) => constant.is_some_and(|it| i32::try_from(it.integer()).is_ok()),
+        };
+        let is_comparison = matches!(op, Op::Eq | Op::Lt | Op::Le) && self.out.ty(a) == Ty::I64;
+        (is_comparison && [a, b].iter().all(is_an_int)).then(|| {
+            let narrow = [a, b].map(|value| self.op(Op::Convert(Ty::I32), &[value]));
+            self.op(op, &narrow)
+        })
     }
 
     fn binary(&mut self, op: Op, a: Value, b: Value) -> Option<Value> {
@@ -88,7 +108,7 @@ impl Simplifier<'_> {
                 _ => None,
             };
         }
-        match (op, constant.word()) {
+        match (op, constant.bits()) {
             (Op::And, 1) | (Op::Eq, 1) if ty == Ty::BOOL => Some(a),
             (Op::Or, 1) if ty == Ty::BOOL => Some(b),
             (Op::Add | Op::Sub | Op::Or | Op::Xor | Op::Shl | Op::Shr | Op::Div, 0)

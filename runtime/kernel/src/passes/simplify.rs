@@ -1,8 +1,8 @@
 //! Copies a function, leaving out what is already known.
 
 use super::unroll::Budget;
+use crate::ir::{AtomicPlace, Turns, Ty, Value, Var, each_assigned};
 use crate::ir::{Block, Builder, Const, Counter, Expr, Function, Op, ParamId, Part, Space, Stmt};
-use crate::ir::{Turns, Ty, Value, Var, each_assigned};
 use rustc_hash::FxHashMap;
 
 /// What both sides of a branch may cost, if they are to be computed in its place.
@@ -233,8 +233,16 @@ impl Simplifier<'_> {
             Stmt::Break => return Flow::Break,
             other => {
                 let mut copy = other.clone().with_operands(|value| self.renamed[value.index()]);
-                if let Stmt::Scatter { parts, .. } = &mut copy {
-                    parts.iter_mut().for_each(|(part, _)| *part = self.part(*part));
+                match &mut copy {
+                    Stmt::Scatter { parts, .. } => {
+                        parts.iter_mut().for_each(|(part, _)| *part = self.part(*part))
+                    }
+                    Stmt::Atomic(atomic) => {
+                        if let AtomicPlace::Element { part, .. } = &mut atomic.place {
+                            *part = self.part(*part);
+                        }
+                    }
+                    _ => {}
                 }
                 other.assigned().iter().for_each(|&var| self.learn(var, Known::Nothing));
                 self.out.push(copy);
@@ -361,7 +369,9 @@ fn is_cheap_to_speculate(then: &Block, otherwise: &Block) -> bool {
         Stmt::Let(_, Expr::Op(op, _)) if op.is_transcendental() => None,
         Stmt::Let(
             _,
-            Expr::Op(Op::Div | Op::Rem | Op::Sqrt, _) | Expr::Element { .. } | Expr::Item(..),
+            Expr::Op(Op::Div | Op::Rem | Op::Sqrt | Op::ExactDiv | Op::ExactSqrt, _)
+            | Expr::Element { .. }
+            | Expr::Item(..),
         ) => Some(4),
         Stmt::Let(_, Expr::Op(..)) | Stmt::Set(..) => Some(1),
         // Only one way may know that an index into the device's memory is in range.

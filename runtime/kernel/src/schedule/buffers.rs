@@ -3,6 +3,7 @@
 use super::alignment::{has_aligned_rows, has_aligned_runs};
 use super::{Calls, Operand, Role, Schedule, Shapes, Stream};
 use crate::ir::device::Access;
+use crate::ir::{Format, Ty};
 use crate::shader::{self, Buffer, Mapping, Resize, Source, Spec, shares_words};
 
 /// The pieces of an allocation that are bound for an operand.
@@ -110,8 +111,21 @@ impl Bound<'_> {
         buffer.is_scattered |= is_scatter;
         if self.role.is_written() && buffer.access != Access::Atomic {
             let writes_part_words = !is_aligned && shares_words(self.stream.layout, is_scatter);
-            let is_atomic = self.calls.is_packed || writes_part_words;
+            let is_updated = is_scatter && self.calls.last().effects.has_atomics;
+            let is_atomic = self.calls.is_packed || writes_part_words || is_updated;
             buffer.access = if is_atomic { Access::Atomic } else { Access::Write };
+            buffer.atomic_ty = if is_updated { self.updated_ty() } else { Ty::U32 };
+        }
+    }
+
+    /// The type of words on which the device itself has the most atomic operations.
+    fn updated_ty(&self) -> Ty {
+        let adds_floats = self.schedule.target.arithmetic.adds_atomically
+            && !self.calls.last().effects.replaces_floats;
+        match self.stream.layout.common_format().filter(|_| !self.calls.is_packed) {
+            Some(Format::I32) => Ty::I32,
+            Some(Format::F32) if adds_floats => Ty::F32,
+            _ => Ty::U32,
         }
     }
 }

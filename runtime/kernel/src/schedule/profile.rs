@@ -45,6 +45,8 @@ pub struct Limits {
 pub struct Features {
     /// Whether shaders have `double`.
     pub doubles: bool,
+    /// Whether they have 64-bit integers.
+    pub longs: bool,
     /// The bytes of uniforms that may be immediates, or 0.
     pub immediate_bytes: u32,
     /// The least and the greatest size of a subgroup, if shaders have subgroup operations.
@@ -97,7 +99,12 @@ impl Profile {
                 attachments: 8,
                 attachment_bytes: 32,
             },
-            features: Features { doubles: false, immediate_bytes: 0, subgroup_sizes: None },
+            features: Features {
+                doubles: false,
+                longs: false,
+                immediate_bytes: 0,
+                subgroup_sizes: None,
+            },
             // From about 4,096 words of local arrays, NVIDIA's driver loses the device.
             memory: Capacity {
                 buffer_bytes: 128 << 20,
@@ -119,6 +126,7 @@ impl Profile {
         Profile {
             features: Features {
                 doubles: true,
+                longs: true,
                 immediate_bytes: 256,
                 subgroup_sizes: Some([32, 32]),
             },
@@ -129,8 +137,12 @@ impl Profile {
 
     /// A GPU of Apple's M series under Metal.
     pub fn apple() -> Profile {
-        let features =
-            Features { doubles: false, immediate_bytes: 4_096, subgroup_sizes: Some([32, 32]) };
+        let features = Features {
+            doubles: false,
+            longs: true,
+            immediate_bytes: 4_096,
+            subgroup_sizes: Some([32, 32]),
+        };
         let arithmetic = Arithmetic { adds_atomically: true, ..Arithmetic::HARDWARE };
         Profile { features, arithmetic, ..Profile::native(31, 32 << 10) }
     }
@@ -157,6 +169,7 @@ impl Profile {
         Target {
             optimise: self.optimise,
             immediate_bytes: self.features.immediate_bytes,
+            has_longs: self.features.longs,
             arithmetic: self.arithmetic,
             loop_turns: Some(self.loop_turns),
             cuts_loops: self.cuts_loops,

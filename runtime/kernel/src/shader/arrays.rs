@@ -186,9 +186,9 @@ impl Generator<'_> {
     pub fn join_words(&mut self, ty: Ty, mut word: impl FnMut(&mut Self, u32) -> Value) -> Value {
         let low = word(self, 0);
         match ty {
-            Ty::F64 => {
+            _ if ty.bits == 64 => {
                 let high = word(self, 1);
-                self.read(ty, Read::JoinDouble([low, high]))
+                self.read(ty, Read::Join([low, high]))
             }
             Ty::BOOL => self.builder.convert(low, ty),
             _ => self.builder.bitcast(low, ty),
@@ -197,7 +197,7 @@ impl Generator<'_> {
 
     pub fn split_word(&mut self, value: Value, nth: u32) -> Value {
         match self.builder.ty(value) {
-            Ty::F64 => self.read(Ty::U32, Read::SplitDouble(value, nth as u8)),
+            ty if ty.bits == 64 => self.read(Ty::U32, Read::Split(value, nth as u8)),
             Ty::BOOL => self.builder.convert(value, Ty::U32),
             _ => self.builder.bitcast(value, Ty::U32),
         }

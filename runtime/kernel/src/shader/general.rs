@@ -45,8 +45,8 @@ pub struct General {
 /// The passes of an optimised kernel, or the reason why this stage cannot express it.
 pub fn general(kernel: &Kernel, stage: Stage) -> Result<Vec<General>, &'static str> {
     let needs = needs(kernel);
-    if needs.double_functions {
-        return Err("shaders have no such functions for `double`");
+    if let Some(reason) = needs.cpu {
+        return Err(reason);
     }
     if let (Stage::Fragment, Some(reason)) = (stage, needs.compute) {
         return Err(reason);
@@ -95,6 +95,7 @@ impl Layouts {
         let target = Target {
             optimise: false,
             immediate_bytes: 0,
+            has_longs: false,
             arithmetic: Arithmetic::HARDWARE,
             loop_turns: None,
             cuts_loops: false,
@@ -135,7 +136,11 @@ impl Layouts {
             (Kind::Scatter(_), _) => {
                 let operand = self.add(
                     layout,
-                    if shares_words(layout, true) { Access::Atomic } else { Access::Write },
+                    if shares_words(layout, true) || Effects::of(kernel).has_atomics {
+                        Access::Atomic
+                    } else {
+                        Access::Write
+                    },
                     false,
                 );
                 self.spec.buffers[usize::from(operand)].is_scattered = true;

@@ -2,7 +2,7 @@
 
 use super::generator::Generator;
 use super::memory::{Place, low_bits};
-use crate::ir::device::{Read, View, Write};
+use crate::ir::device::{Read, View, Words, Write};
 use crate::ir::{Format, Layout, Op, Part, Stmt, Subscript, Ty, Value};
 
 impl Generator<'_> {
@@ -43,6 +43,26 @@ impl Generator<'_> {
         self.store(place, layout, &fixed, false);
     }
 
+    /// Changes a 32-bit part of an element of a scatter array atomically.
+    pub fn update_part(
+        &mut self,
+        place: Place,
+        layout: &Layout,
+        part: Part,
+        update: impl Fn(Words, Value) -> Stmt,
+    ) {
+        let offset = match part.subscript {
+            Some(subscript) => self.offset_of(layout, part, subscript),
+            None => self.builder.constant(layout.leaves[part.leaf as usize].offset),
+        };
+        let (within, words) = (self.builder.shr(offset, 2u32), layout.size / 4);
+        self.in_binding(place, layout, |generator, view, index| {
+            let first = generator.builder.mul(index, words);
+            let word = generator.builder.add(first, within);
+            generator.builder.push(update(Words::Buffer(view), word));
+        });
+    }
+
     /// The `U32` number of bytes from the start of an element to an item.
     fn offset_of(&mut self, layout: &Layout, part: Part, subscript: Subscript) -> Value {
         let last = self.builder.constant(subscript.len as i32 - 1);
@@ -60,19 +80,31 @@ impl Generator<'_> {
         offset: Value,
         mut action: impl FnMut(&mut Self, View, Value),
     ) {
-        let Place::Buffer { buffer, index, run, member } = place else {
+        let Place::Buffer { run, member, .. } = place else {
             unreachable!("a texture has no bytes to number")
         };
-        let view = View { width: 1, ..self.view(buffer, layout, run * layout.size) };
-        let mut in_binding = |generator: &mut Self, view, index| {
+        self.in_binding(place, layout, |generator, view, index| {
             let start = generator.builder.mul(index, run * layout.size);
             let element = generator.builder.add(start, member * layout.size);
             let byte = generator.builder.add(element, offset);
             action(generator, view, byte);
+        });
+    }
+
+    /// Does something with the view of single words that holds a place, and the place's index in it.
+    fn in_binding(
+        &mut self,
+        place: Place,
+        layout: &Layout,
+        mut action: impl FnMut(&mut Self, View, Value),
+    ) {
+        let Place::Buffer { buffer, index, run, .. } = place else {
+            unreachable!("a texture has no words to number")
         };
+        let view = View { width: 1, ..self.view(buffer, layout, run * layout.size) };
         match self.spec.buffers[usize::from(buffer)].pieces {
-            1 => in_binding(self, view, index),
-            _ => self.in_piece(view, index, run, in_binding),
+            1 => action(self, view, index),
+            _ => self.in_piece(view, index, run, action),
         }
     }
 
@@ -89,7 +121,7 @@ impl Generator<'_> {
             8 => {
                 let next = self.builder.add(word, 1u32);
                 let halves = [first, load(self, next)];
-                self.read(Ty::F64, Read::JoinDouble(halves))
+                self.read(format.ty(), Read::Join(halves))
             }
             4 => self.builder.bitcast(first, format.ty()),
             _ => {
@@ -104,7 +136,7 @@ impl Generator<'_> {
         let writes = match format.size() {
             8 => Vec::from([0, 1].map(|half| {
                 let (word, bits) =
-                    (self.builder.add(word, u32::from(half)), Read::SplitDouble(value, half));
+                    (self.builder.add(word, u32::from(half)), Read::Split(value, half));
                 Write::Store(view, word, vec![self.read(Ty::U32, bits)])
             })),
             4 => vec![Write::Store(view, word, vec![self.builder.bitcast(value, view.ty)])],

@@ -241,7 +241,7 @@ impl Generator<'_> {
         let ty = layout
             .common_format()
             .filter(|format| format.size() == 4 && !is_plain)
-            .map_or(Ty::U32, Format::ty);
+            .map_or(spec.atomic_ty, Format::ty);
         // Two views of one buffer would not see each other's writes.
         let is_narrow = is_plain || spec.is_scattered;
         let width = [4, 2]
@@ -297,7 +297,7 @@ impl Generator<'_> {
         match format.size() {
             8 => {
                 let halves = [first, word(self, offset / 4 + 1)];
-                self.read(Ty::F64, Read::JoinDouble(halves))
+                self.read(format.ty(), Read::Join(halves))
             }
             4 => self.builder.bitcast(first, format.ty()),
             _ => {
@@ -314,7 +314,7 @@ impl Generator<'_> {
                 8 => words.extend((0..2).map(|half| {
                     (
                         offset / 4 + u32::from(half),
-                        (self.read(Ty::U32, Read::SplitDouble(value, half)), u32::MAX),
+                        (self.read(Ty::U32, Read::Split(value, half)), u32::MAX),
                     )
                 })),
                 4 => words.extend([(offset / 4, (self.builder.bitcast(value, ty), u32::MAX))]),

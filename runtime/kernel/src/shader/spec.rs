@@ -3,7 +3,7 @@
 use super::Staging;
 use super::stencil::Stencil;
 use crate::ir::device::Access;
-use crate::ir::{Layout, ParamId};
+use crate::ir::{Layout, ParamId, Ty};
 use std::sync::Arc;
 
 /// One variant of a launch.
@@ -40,6 +40,8 @@ pub struct Target {
     pub optimise: bool,
     /// Uniforms of up to this many bytes are immediates.
     pub immediate_bytes: u32,
+    /// Whether it has 64-bit integers. If not, pairs of words stand in.
+    pub has_longs: bool,
     /// How it computes with floats.
     pub arithmetic: Arithmetic,
     /// Turns that an invocation may take of loops that are not proved finite. `None` is no guard.
@@ -300,6 +302,8 @@ pub struct Buffer {
     pub is_mixed: bool,
     /// Whether it is a scatter array, of which single leaves are read and written.
     pub is_scattered: bool,
+    /// The type of its words, where they are atomic.
+    pub atomic_ty: Ty,
 }
 
 impl Spec {
@@ -330,7 +334,14 @@ impl Operand {
 impl Buffer {
     /// One binding of one type.
     pub fn plain(access: Access) -> Buffer {
-        Buffer { access, pieces: 1, piece_shift: 0, is_mixed: false, is_scattered: false }
+        Buffer {
+            access,
+            pieces: 1,
+            piece_shift: 0,
+            is_mixed: false,
+            is_scattered: false,
+            atomic_ty: Ty::U32,
+        }
     }
 }
 

@@ -233,7 +233,8 @@ impl Protector<'_> {
         let ty = self.function[value].ty;
         self.definitions.op(value).is_some_and(|(op, _)| match op {
             Op::Div if ty == Ty::F32 => self.arithmetic.divides_exactly,
-            Op::Log | Op::Log2 | Op::Log10 | Op::Sin => false,
+            Op::Log | Op::Log2 | Op::Log10 | Op::Sin if ty == Ty::F32 => false,
+            Op::ExactDiv | Op::ExactSqrt => true,
             _ => op.is_approximate(ty),
         })
     }

@@ -1,15 +1,15 @@
 //! What a kernel needs of a device.
 
 use crate::analysis::Effects;
-use crate::ir::{Expr, Format, Kernel, Op, Space, Stmt, Ty};
+use crate::ir::{Format, Kernel, Space, Stmt, Ty};
 
 /// The features beyond a plain fragment shader that a kernel uses.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Needs {
     /// `double`.
     pub doubles: bool,
-    /// A function that no device has for `double`.
-    pub double_functions: bool,
+    /// Why no shader can run it, if none can.
+    pub cpu: Option<&'static str>,
     /// Why it needs a compute shader, if it does.
     pub compute: Option<&'static str>,
     /// The bytes of its shared arrays.
@@ -28,6 +28,8 @@ pub fn needs(kernel: &Kernel) -> Needs {
     let effects = Effects::of(kernel);
     let compute = if effects.has_groups {
         Some("fragment shaders have no groups")
+    } else if effects.has_atomics {
+        Some("fragment shaders have no atomics")
     } else if effects.scatters {
         Some("fragment shaders cannot scatter")
     } else {
@@ -35,11 +37,11 @@ pub fn needs(kernel: &Kernel) -> Needs {
     };
     let shared = function.arrays.iter().filter(|array| array.space == Space::Shared);
     Needs {
-        doubles: stores_doubles || function.any(|stmt| matches!(stmt, Stmt::Let(value, _) if is_double(value))),
-        double_functions: function.any(|stmt| {
-            matches!(stmt, Stmt::Let(_, Expr::Op(op, operands))
-                if (op.is_transcendental() || matches!(op, Op::Ldexp | Op::Exponent)) && operands.iter().any(is_double))
-        }),
+        doubles: stores_doubles
+            || function.any(|stmt| matches!(stmt, Stmt::Let(value, _) if is_double(value))),
+        // A shader would run it twice: to count the values, and to store them.
+        cpu: (effects.has_atomics && effects.pushes)
+            .then_some("it both pushes or prints and has atomic operations"),
         compute,
         shared_bytes: shared.map(|array| 4 * u64::from(array.len * array.ty.words())).sum(),
     }

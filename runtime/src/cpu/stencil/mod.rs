@@ -21,6 +21,7 @@ use cost::{Estimate, Machine, estimate};
 use flow::{Flow, fused_reads, neighbourhood};
 use run::{Layout, TileRun};
 use std::cell::RefCell;
+use std::sync::Arc;
 
 /// The numbers of kernels to try in a pass. Most are whole steps of any short cycle.
 const LENGTHS: [usize; 10] = [2, 3, 4, 6, 8, 12, 18, 24, 36, 48];
@@ -62,7 +63,7 @@ impl Planner {
         let fitting = nodes.iter().position(is_obstacle).unwrap_or(nodes.len());
         let pass = |calls, repeats, is_fused| FirstPass { calls, period: calls, repeats, is_fused };
         match self.best_length(nodes, fitting, domain) {
-            Some(calls) => Some(pass(calls, fitting / calls, true)),
+            Some(calls) => Some(pass(calls, repeats(&nodes[..fitting], calls), true)),
             None => nodes.iter().rposition(is_obstacle).map(|last| pass(last + 1, 1, false)),
         }
     }
@@ -83,6 +84,14 @@ impl Planner {
         let worthwhile = gains.filter(|&(_, gain)| gain >= self.least_gain);
         worthwhile.max_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(len, _)| len)
     }
+}
+
+/// How many times some leading kernels follow each other, with the same neighbours.
+fn repeats(nodes: &[Node], calls: usize) -> usize {
+    let identity = |node: &Node| (node.program.id, node.footprint.as_ref().map(Arc::as_ptr));
+    let is_like_first =
+        |pass: &&[Node]| pass.iter().map(identity).eq(nodes[..calls].iter().map(identity));
+    nodes.chunks_exact(calls).take_while(is_like_first).count()
 }
 
 /// Whether a kernel's arguments need no resizing, and it reads no result from afar.

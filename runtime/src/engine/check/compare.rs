@@ -23,7 +23,9 @@ impl Engine {
         pushed: &mut [Option<Storage>],
         findings: &Findings,
     ) -> Result<Option<String>> {
-        if findings.has_collision() {
+        let depends_on_order =
+            |launch: &crate::backend::Launch| launch.last().program.ir.depends_on_order();
+        if findings.has_collision() || reference.launch().is_some_and(depends_on_order) {
             return Ok(None);
         }
         let mut cpu = Cpu::new(&Options { optimise: false, ..Options::default() }, &Arc::default());
@@ -148,6 +150,7 @@ fn agree(format: Format, a: f64, b: f64, typical: f64) -> bool {
         // Devices may flush what is too small to be normal.
         Format::F32 => (FLOAT_TOLERANCE * size).max(f32::MIN_POSITIVE.into()),
         Format::F64 => DOUBLE_TOLERANCE * size,
+        Format::F16 => (size / 512.0).max(crate::f16::MIN_POSITIVE_SUBNORMAL.into()),
         Format::Unorm8 => 1.5 / 255.0,
         Format::Unorm16 => FLOAT_TOLERANCE,
         _ => 0.0,

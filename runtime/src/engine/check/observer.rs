@@ -246,6 +246,30 @@ impl Environment for Observer<'_> {
         }
     }
 
+    /// Atomic changes collide only with plain reads and writes.
+    fn update(
+        &mut self,
+        param: ParamId,
+        leaf: u32,
+        index: &[i32],
+        new: &dyn Fn(Const) -> Const,
+        location: Location,
+    ) -> Option<Const> {
+        let (position, is_inside) =
+            self.nearest(param, index, Fault::DroppedWrite(param), location);
+        let (before, me) = (is_inside.then(|| self.read(param, leaf, position))?, self.number());
+        let touched = self
+            .touched
+            .entry((param, position, leaf))
+            .or_insert(Touched { written: None, readers: [None; 2] });
+        let old = touched.written.map_or(before, |(value, _)| value);
+        touched.written = Some((new(old), me));
+        if let Some(reader) = touched.readers.into_iter().flatten().find(|&other| other != me) {
+            self.collide(param, index, location, ("write to", "read"), reader);
+        }
+        Some(old)
+    }
+
     fn push(&mut self, param: ParamId, leaves: &[Datum], location: Location) {
         let info = &self.kernel[param];
         if let (Kind::Pushed(Some(bound)), false) = (info.kind, self.invocation.is_missing) {

@@ -137,7 +137,7 @@ impl Backend for Compute {
     }
 
     fn refuses_kernel(&self, program: &Program) -> Option<&'static str> {
-        self.gpu.refuses_doubles(program)
+        self.gpu.refuses(program)
     }
 
     fn refuses_work(&self, work: &Work) -> Option<&'static str> {
@@ -148,9 +148,9 @@ impl Backend for Compute {
         };
         match combine {
             Combine::Assign => None,
-            Combine::Function(program) => self.gpu.refuses_doubles(program),
+            Combine::Function(program) => self.gpu.refuses(program),
             Combine::Add | Combine::Multiply => {
-                self.gpu.refuses_doubles(&library::arithmetic(&target.storage.layout, combine))
+                self.gpu.refuses(&library::arithmetic(&target.storage.layout, combine))
             }
         }
     }

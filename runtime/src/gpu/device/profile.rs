@@ -62,6 +62,7 @@ fn features(info: &AdapterInfo, offered: wgpu::Features, bounds: &wgpu::Limits) 
     Features {
         // Doubles are moved as words, and joined through 64-bit integers.
         doubles: offered.contains(wgpu::Features::SHADER_F64 | wgpu::Features::SHADER_INT64),
+        longs: offered.contains(wgpu::Features::SHADER_INT64),
         immediate_bytes: if has_immediates { bounds.max_immediate_size } else { 0 },
         subgroup_sizes: offered.contains(wgpu::Features::SUBGROUP).then_some(subgroup_sizes),
     }

@@ -137,7 +137,7 @@ impl Backend for Fragment {
         let prints = (!program.ir.messages.is_empty()).then_some("fragment shaders cannot print");
         let is_large = self.gpu.has_large_local_arrays(program);
         let arrays = is_large.then_some("its local arrays are too large for a fragment shader");
-        program.needs.compute.or(prints).or(arrays).or_else(|| self.gpu.refuses_doubles(program))
+        program.needs.compute.or(prints).or(arrays).or_else(|| self.gpu.refuses(program))
     }
 
     fn refuses_work(&self, work: &Work) -> Option<&'static str> {

@@ -117,6 +117,8 @@ lanes! {
     F64(Doubles): f64 as f64, v => v, v;
     I32(Integers): i32 as i32, v => v, v;
     U32(Integers): u32 as u32, v => v, v;
+    I64([i64; WIDTH]): i64 as i64, v => v, v;
+    U64([u64; WIDTH]): u64 as u64, v => v, v;
     Mask(Integers): bool as i32, v => v < 0, -(v as i32);
 }
 

@@ -1,10 +1,10 @@
 //! The operations on lanes. One with a body has AVX2 code of its own, which is run on each register;
 //! the rest, and all of them on other processors, apply the scalar operation to each lane.
 
-use super::super::scalar::{boolean, double, float, int, uint};
+use super::super::scalar::{boolean, double, float, int, long, uint, ulong};
 #[cfg(target_arch = "x86_64")]
 use super::avx2::*;
-use super::{F32, F64, I32, Lanes, Mask, U32};
+use super::{F32, F64, I32, I64, Lanes, Mask, U32, U64};
 
 macro_rules! operations {
     ($ty:ident $scalar:ident; $($(#[$inline:meta])? fn $name:ident $args:tt -> $result:ident $body:tt)*) => {
@@ -180,7 +180,9 @@ operations! { U32 uint;
     #[inline] fn to_f32(a) -> F32;
     fn div(a, b: U32) -> U32;
     fn rem(a, b: U32) -> U32;
-    fn mul_high(a, b: U32) -> U32;
+    #[inline] fn mul_high(a, b: U32) -> U32;
+    fn leading_zeros(a) -> U32;
+    fn reverse_bits(a) -> U32;
 }
 
 bitwise!(Mask boolean);
@@ -190,6 +192,40 @@ operations! { Mask boolean;
     fn to_f32(a) -> F32 { _mm256_and_ps(_mm256_castsi256_ps(a), _mm256_set1_ps(1.0)) }
     fn to_f64(a) -> F64;
 }
+
+macro_rules! long {
+    ($ty:ident $scalar:ident) => {
+        long!($ty $scalar: neg abs not; add sub mul min max and or xor shl shr; eq lt le);
+    };
+    ($ty:ident $scalar:ident: $($unary:ident)*; $($binary:ident)*; $($comparison:ident)*) => {
+        operations! { $ty $scalar;
+            $(#[inline] fn $unary(a) -> $ty;)*
+            $(#[inline] fn $binary(a, b: $ty) -> $ty;)*
+            $(#[inline] fn $comparison(a, b: $ty) -> Mask;)*
+            #[inline] fn to_i32(a) -> I32;
+            #[inline] fn to_u32(a) -> U32;
+            fn div(a, b: $ty) -> $ty;
+            fn rem(a, b: $ty) -> $ty;
+            fn to_bool(a) -> Mask;
+            fn to_f32(a) -> F32;
+            fn to_f64(a) -> F64;
+        }
+    };
+}
+
+long!(I64 long);
+long!(U64 ulong);
+
+macro_rules! to_longs {
+    ($($ty:ident $scalar:ident),*) => {$(
+        operations! { $ty $scalar;
+            #[inline] fn to_i64(a) -> I64;
+            #[inline] fn to_u64(a) -> U64;
+        }
+    )*};
+}
+
+to_longs!(F32 float, F64 double, I32 int, U32 uint, I64 long, U64 ulong, Mask boolean);
 
 /// `a.when(mask, b)` is `a` in the mask's lanes, and `b` in the others.
 macro_rules! select {
@@ -213,4 +249,4 @@ macro_rules! select {
     };
 }
 
-select!(F32 blend_floats, I32 blend_integers, U32 blend_integers, Mask blend_integers, F64);
+select!(F32 blend_floats, I32 blend_integers, U32 blend_integers, Mask blend_integers, F64, I64, U64);

@@ -30,6 +30,19 @@ pub enum Function {
     Floor,
     Ceil,
     Trunc,
+    Erf,
+    Erfc,
+    Expm1,
+    Log1p,
+    Cbrt,
+    Hypot,
+    Copysign,
+    Rint,
+    Asinh,
+    Acosh,
+    Atanh,
+    Lgamma,
+    Tgamma,
 }
 
 impl Function {
@@ -55,11 +68,24 @@ impl Function {
             Self::Sinh => x.sinh(),
             Self::Cosh => x.cosh(),
             Self::Tanh => x.tanh(),
-            Self::Ldexp => x * 2f64.powi((y as i32).clamp(-400, 400)),
+            Self::Ldexp => libm::ldexp(x, y as i32),
             Self::Round => x.round(),
             Self::Floor => x.floor(),
             Self::Ceil => x.ceil(),
             Self::Trunc => x.trunc(),
+            Self::Erf => libm::erf(x),
+            Self::Erfc => libm::erfc(x),
+            Self::Expm1 => libm::expm1(x),
+            Self::Log1p => libm::log1p(x),
+            Self::Cbrt => libm::cbrt(x),
+            Self::Hypot => libm::hypot(x, y),
+            Self::Copysign => libm::copysign(x, y),
+            Self::Rint => libm::rint(x),
+            Self::Asinh => libm::asinh(x),
+            Self::Acosh => libm::acosh(x),
+            Self::Atanh => libm::atanh(x),
+            Self::Lgamma => libm::lgamma(x),
+            Self::Tgamma => libm::tgamma(x),
         }
     }
 }
@@ -92,19 +118,24 @@ pub struct Case {
     pub bound: f64,
 }
 
-pub fn all() -> Vec<Case> {
+fn case(title: &'static str, function: Function, operands: [Operands; 2], bound: f64) -> Case {
+    Case { title, function, operands, least_scale: 0.0, bound }
+}
+
+fn unary(title: &'static str, function: Function, x: Operands, bound: f64) -> Case {
+    case(title, function, [x, Operands::Any], bound)
+}
+
+fn absolute(title: &'static str, function: Function, x: Operands, bound: f64) -> Case {
+    Case { least_scale: 1.0, ..unary(title, function, x, bound) }
+}
+
+fn within(limit: f64) -> Operands {
+    Operands::Between(-limit, limit)
+}
+
+pub fn of_floats() -> Vec<Case> {
     use {Function::*, Operands::*};
-    let case = |title, function, operands, bound| Case {
-        title,
-        function,
-        operands,
-        least_scale: 0.0,
-        bound,
-    };
-    let unary = |title, function, x, bound| case(title, function, [x, Any], bound);
-    let absolute =
-        |title, function, x, bound| Case { least_scale: 1.0, ..unary(title, function, x, bound) };
-    let within = |limit: f64| Between(-limit, limit);
     vec![
         case("`x / y`", Divide, [Any, Any], 2.0),
         case("`x / y`, both within ±1,000", Divide, [within(1e3), within(1e3)], 2.0),
@@ -159,5 +190,65 @@ pub fn all() -> Vec<Case> {
         unary("`floor(x)`", Floor, Any, 0.0),
         unary("`ceil(x)`", Ceil, Any, 0.0),
         unary("`trunc(x)`", Trunc, Any, 0.0),
+        unary("`rint(x)`", Rint, within(2e7), 0.0),
+        case("`copysign(x, y)`", Copysign, [Any, Any], 0.0),
+        unary("`expm1(x)`, within ±2", Expm1, within(2.0), 12.0),
+        unary("`log1p(x)`, within ±1", Log1p, within(1.0), 32.0),
+        unary("`cbrt(x)`", Cbrt, Any, 2.0),
+        case("`hypot(x, y)`", Hypot, [Any, Any], 3.0),
+        unary("`asinh(x)`", Asinh, Any, 32.0),
+        unary("`acosh(x)`, from 1 to 9", Acosh, Between(1.0, 9.0), 32.0),
+        unary("`atanh(x)`, within ±1", Atanh, within(1.0), 32.0),
+        unary("`erf(x)`, within ±5", Erf, within(5.0), 6.0),
+        unary("`erfc(x)`, within ±10", Erfc, within(10.0), 96.0),
+        absolute("`lgamma(x)`, from 0 to 100", Lgamma, Between(0.0, 100.0), 16.0),
+        unary("`tgamma(x)`, within ±12", Tgamma, within(12.0), 32.0),
+        unary("`tgamma(x)`, within ±36", Tgamma, within(36.0), 512.0),
+    ]
+}
+
+/// The reference for these is a `double` too, so its own error is in each figure.
+pub fn of_doubles() -> Vec<Case> {
+    use {Function::*, Operands::*};
+    vec![
+        case("`x / y`", Divide, [Any, Any], 1.0),
+        case("`fmod(x, y)`", Fmod, [Any, Any], 0.0),
+        unary("`sqrt(x)`", Sqrt, Positive, 1.0),
+        unary("`rsqrt(x)`", Rsqrt, Positive, 2.0),
+        unary("`exp(x)`, within ±710", Exp, within(710.0), 2.0),
+        unary("`exp2(x)`, within ±1,030", Exp2, within(1030.0), 2.0),
+        unary("`log(x)`", Log, Positive, 2.0),
+        unary("`log2(x)`, from 0 to 2", Log2, Between(0.0, 2.0), 2.0),
+        unary("`log10(x)`, from 0 to 2", Log10, Between(0.0, 2.0), 2.0),
+        case(
+            "`pow(x, y)`, `x` up to 2, `y` within ±500",
+            Pow,
+            [Between(0.0, 2.0), within(500.0)],
+            4.0,
+        ),
+        unary("`sin(x)`", Sin, Any, 4.0),
+        unary("`cos(x)`, within ±10,000", Cos, within(1e4), 4.0),
+        unary("`tan(x)`, within ±10,000", Tan, within(1e4), 6.0),
+        unary("`asin(x)`, within ±1", Asin, within(1.0), 4.0),
+        unary("`acos(x)`, within ±1", Acos, within(1.0), 4.0),
+        unary("`atan(x)`, within ±20", Atan, within(20.0), 4.0),
+        case("`atan2(y, x)`", Atan2, [Any, Any], 4.0),
+        unary("`sinh(x)`, within ±711", Sinh, within(711.0), 4.0),
+        unary("`cosh(x)`, within ±711", Cosh, within(711.0), 4.0),
+        unary("`tanh(x)`, within ±20", Tanh, within(20.0), 4.0),
+        case("`ldexp(x, y)`", Ldexp, [Any, Whole(-2200, 2200)], 1.0),
+        unary("`round(x)`", Round, within(1e16), 0.0),
+        unary("`rint(x)`", Rint, within(1e16), 0.0),
+        unary("`expm1(x)`, within ±2", Expm1, within(2.0), 4.0),
+        unary("`log1p(x)`, within ±1", Log1p, within(1.0), 4.0),
+        unary("`cbrt(x)`", Cbrt, Any, 2.0),
+        case("`hypot(x, y)`", Hypot, [Any, Any], 2.0),
+        unary("`asinh(x)`", Asinh, Any, 4.0),
+        unary("`acosh(x)`, from 1 to 9", Acosh, Between(1.0, 9.0), 4.0),
+        unary("`atanh(x)`, within ±1", Atanh, within(1.0), 4.0),
+        unary("`erf(x)`, within ±7", Erf, within(7.0), 4.0),
+        unary("`erfc(x)`, within ±27", Erfc, within(27.0), 8.0),
+        absolute("`lgamma(x)`, from 0 to 100", Lgamma, Between(0.0, 100.0), 8.0),
+        unary("`tgamma(x)`, within ±172", Tgamma, within(172.0), 16.0),
     ]
 }

@@ -41,6 +41,16 @@ pub fn draw(layout: &Layout, count: usize, grade: Grade, random: &mut Random) ->
     // One NaN spoils a whole sum, so some streams have few.
     let special_odds = random.pick(&[2, 4, 200]);
     let leaf = |format: Format| match format {
+        Format::F16 => Const::of(format.ty(), tame_float(random)),
+        Format::I64 | Format::U64 => {
+            let low = word(random);
+            let high = if random.one_in(2) {
+                word(random)
+            } else {
+                (low.cast_signed() >> 31).cast_unsigned()
+            };
+            Const::load(format, u64::from(high) << 32 | u64::from(low))
+        }
         Format::F32 | Format::F64 if grade == Grade::Tame => {
             Const::of(format.ty(), tame_float(random))
         }

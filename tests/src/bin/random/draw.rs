@@ -29,7 +29,7 @@ const SHAPES: Shapes = &[
 const LONG_SHAPES: Shapes = &[&[16381], &[126, 129]];
 
 /// How many kernels of each family a program may have, in proportion.
-const WEIGHTS: [(Family, usize); 8] = {
+const WEIGHTS: [(Family, usize); 9] = {
     use Family::*;
     [
         (Integer, 6),
@@ -40,6 +40,7 @@ const WEIGHTS: [(Family, usize); 8] = {
         (Loops, 2),
         (Calls, 1),
         (Reduce, 3),
+        (Additions, 5),
     ]
 };
 
@@ -149,7 +150,7 @@ impl Drawing {
 
     fn call(&mut self, kernel: Rc<Kernel>) -> Step {
         let mut binding = self.binding(&kernel);
-        let params = &kernel.ir.params;
+        let params = &kernel.ir.params[..kernel.ir.arity()];
         // What is read decides the grade of what is written.
         let reads: Vec<_> = params.iter().map(|it| self.read_argument(it, &mut binding)).collect();
         let arguments = params.iter().zip(reads).map(|(param, read)| {

@@ -40,7 +40,7 @@ OPTION   --fresh     new kernels for each seed. They have no CPU code.
                      RANDOM_SOURCES=DIR lets DIR/NAME.br stand in for the text of one
          --rotate    gives each seed one of the setups, in turn
          --only=LIST small kernels of these families:
-                     integer,ieee,inexact,filter,far,loops,calls,reduce
+                     integer,ieee,inexact,filter,far,loops,calls,reduce,additions
          --alternatives=N
                      how many of its schedules each program takes. 24 are all
          --seconds=N starts no seed after so long

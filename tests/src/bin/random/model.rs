@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use brook_kernel::ir::{Const, Kernel, Kind, Layout, Param};
+use brook_kernel::ir::{Const, Implied, Kernel, Kind, Layout, Param};
 
 use crate::data::Grade;
 use crate::program::{Argument, Call, Declaration, Operand, Program, Reading, Step};
@@ -69,6 +69,9 @@ impl Model<'_> {
         let arguments = || kernel.params.iter().zip(&call.arguments);
         let mut copies: Vec<_> = arguments().map(|(param, it)| self.copy(param, it)).collect();
         let domain = domain(kernel, &copies);
+        let implied: Vec<_> =
+            kernel.implied.iter().map(|&it| implied(kernel, it, &copies, domain)).collect();
+        copies.extend(implied);
         let part = call.part.unwrap_or(Region::whole(domain));
         if kernel.is_reduction() {
             reference::reduce(kernel, &mut copies);
@@ -101,6 +104,19 @@ impl Model<'_> {
             Argument::Result(_) => line(1, zeros(&param.layout, 1)),
         }
     }
+}
+
+/// An argument that a call makes of the others.
+fn implied(kernel: &Kernel, implied: Implied, given: &[Data], domain: Axes) -> Data {
+    let extents = match implied {
+        Implied::Contents(param) => return given[param.index()].clone(),
+        Implied::Extents(param) => given[param.index()].extents(match kernel[param].kind {
+            Kind::Gather(axes) | Kind::Scatter(axes) => axes.into(),
+            _ => 4,
+        }),
+        Implied::DomainExtents => domain,
+    };
+    Data { size: [1; 4], leaves: extents.map(|extent| Const::from(extent as i32)).into() }
 }
 
 /// The size of the output streams, or else the largest extents among the inputs.

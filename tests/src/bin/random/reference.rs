@@ -7,10 +7,22 @@ use crate::program::ITERATOR_STEP;
 use crate::region::{Axes, Region};
 
 /// A call's own copy of an argument.
+#[derive(Clone)]
 pub struct Data {
     pub size: Axes,
     /// The leaves of every element. An iterator has none, nor has a variable output at first.
     pub leaves: Vec<Const>,
+}
+
+impl Data {
+    /// Those that an array of so many axes sees. Its last axis runs over any further ones.
+    pub fn extents(&self, axes: usize) -> Axes {
+        std::array::from_fn(|axis| match (axis + 1).cmp(&axes) {
+            std::cmp::Ordering::Less => self.size[axis],
+            std::cmp::Ordering::Equal => self.size[axis..].iter().product(),
+            std::cmp::Ordering::Greater => 1,
+        })
+    }
 }
 
 struct Launch<'c> {
@@ -89,14 +101,14 @@ impl<'c> Launch<'c> {
         }
     }
 
-    /// The number of the element at an index, which clamps. Its last axis runs over any further ones.
+    /// The number of the element at an index, which clamps.
     fn indexed_element(&self, param: ParamId, index: &[i32]) -> usize {
-        let size = self.arguments[param.index()].size;
-        index.iter().enumerate().rev().fold(0, |number, (axis, &at)| {
-            let is_last = axis + 1 == index.len();
-            let extent = if is_last { size[axis..].iter().product() } else { size[axis] };
-            number * extent + (at.max(0) as usize).min(extent - 1)
-        })
+        let extents = self.arguments[param.index()].extents(index.len());
+        index
+            .iter()
+            .zip(extents)
+            .rev()
+            .fold(0, |number, (&at, extent)| number * extent + (at.max(0) as usize).min(extent - 1))
     }
 
     fn leaves(&mut self, param: ParamId, element: usize) -> &mut [Const] {
@@ -153,6 +165,21 @@ impl Environment for Launch<'_> {
         if !self.is_missing() {
             self.leaves(param, self.indexed_element(param, index))[leaf as usize] = datum.value;
         }
+    }
+
+    fn update(
+        &mut self,
+        param: ParamId,
+        leaf: u32,
+        index: &[i32],
+        new: &dyn Fn(Const) -> Const,
+        _: Location,
+    ) -> Option<Const> {
+        let extents = self.arguments[param.index()].extents(index.len());
+        let is_inside =
+            index.iter().zip(extents).all(|(&at, extent)| (0..extent as i32).contains(&at));
+        let place = &mut self.leaves(param, self.indexed_element(param, index))[leaf as usize];
+        is_inside.then(|| std::mem::replace(place, new(*place)))
     }
 
     fn push(&mut self, param: ParamId, leaves: &[Datum], _: Location) {

@@ -1,5 +1,6 @@
 //! The runtime through its Rust API, on every back end and under lowered limits.
 
+mod additions;
 mod arrays;
 mod faults;
 mod fragment;
@@ -11,6 +12,7 @@ mod optimisation;
 mod payback;
 mod plain_code;
 mod profile;
+mod reductions;
 mod scatter_add;
 mod schedules;
 mod sequences;

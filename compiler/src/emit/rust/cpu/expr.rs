@@ -285,8 +285,10 @@ fn operator(op: Op, ty: Ty) -> Option<TokenStream> {
 }
 
 /// The runtime's name for an operation on a type: `IsNan` is `is_nan`.
-fn function(op: Op, from: Ty) -> Ident {
+pub fn function(op: Op, from: Ty) -> Ident {
     match op {
+        Op::ExactDiv => format_ident!("div"),
+        Op::ExactSqrt => format_ident!("sqrt"),
         Op::Bitcast(to) if to.is_float() || from.is_float() => format_ident!("as_{}", to.name()),
         Op::Convert(to) | Op::Bitcast(to) => format_ident!("to_{}", to.name()),
         _ => {
@@ -300,9 +302,11 @@ fn function(op: Op, from: Ty) -> Ident {
 }
 
 /// The runtime's module of the operations on a scalar type.
-fn module(ty: Ty) -> TokenStream {
+pub fn module(ty: Ty) -> TokenStream {
     match ty.kind {
         TyKind::Bool => quote!(boolean),
+        TyKind::Signed if ty.is_long() => quote!(long),
+        TyKind::Unsigned if ty.is_long() => quote!(ulong),
         TyKind::Signed => quote!(int),
         TyKind::Unsigned => quote!(uint),
         TyKind::Float if ty == Ty::F32 => quote!(float),

@@ -16,7 +16,7 @@ use crate::emit::rust::names::{Names, spellable};
 use crate::emit::rust::text::number;
 
 /// What generated functions use for themselves, or would see as a pattern.
-const RESERVED: &str = "run row spans at next lane record member sync KERNEL WIDTH";
+const RESERVED: &str = "run row spans at next lane record held member sync KERNEL WIDTH";
 
 /// Local arrays beyond so many items in all go on the heap. Those with lanes have a limit of their own.
 const STACK_ITEMS: u64 = 4096;

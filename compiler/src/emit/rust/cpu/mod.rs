@@ -31,6 +31,12 @@ pub fn emit(kernel: &Kernel) -> (TokenStream, TokenStream) {
     (functions, quote!(with_lanes!(plain, lanes, #rows)))
 }
 
+/// The functions of a kernel that runs for one element at a time. Only what is called gets compiled.
+pub fn emit_plain(kernel: &Kernel) -> TokenStream {
+    let functions = spell(&passes::tidy(kernel), Form::Plain);
+    quote!(#[inline] pub fn evaluate(run: &Run) { plain(run) } #functions)
+}
+
 fn spell(kernel: &Kernel, form: Form) -> TokenStream {
     let subroutines = kernel.each_subroutine();
     let subroutines =

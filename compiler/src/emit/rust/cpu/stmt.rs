@@ -1,10 +1,13 @@
 //! Spells statements.
 
 use brook_kernel::ir::lanes::Write;
-use brook_kernel::ir::{Array, Counter, Kind, ParamId, Space, Stmt, Turns, Value};
+use brook_kernel::ir::{
+    Array, Atomic, AtomicPlace, Counter, Kind, ParamId, Space, Stmt, Turns, Update, Value,
+};
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::expr::{function, module};
 use super::function::{Writer, zero};
 
 impl Writer<'_> {
@@ -51,6 +54,7 @@ impl Writer<'_> {
                 let values = self.each(values);
                 quote!((#(#values,)*))
             }
+            Stmt::Atomic(atomic) => self.atomic(atomic),
             Stmt::Sync => quote!(sync().await;),
             Stmt::Output(param, values) if self.kernel[*param].kind == Kind::Accumulator => {
                 let (totals, values) =
@@ -95,6 +99,37 @@ impl Writer<'_> {
             }
             _ if self.is_in_lane => quote!(#item.set_lane(lane, #value);),
             _ => quote!(#item = #value;),
+        }
+    }
+
+    fn atomic(&self, atomic: &Atomic) -> TokenStream {
+        let (result, ty) = (&self.vars[atomic.result.index()], self.function[atomic.result].ty);
+        let (operand, zero) = (self.get(atomic.operand), zero(ty));
+        let new = match atomic.update {
+            Update::Combine(op) => {
+                let (module, function) = (module(ty), function(op, ty));
+                quote!(|held| #module::#function(held, #operand))
+            }
+            Update::Exchange => quote!(|_| #operand),
+            Update::ExchangeIf(expected) => {
+                let expected = self.operand(expected);
+                quote!(|held| if held == #expected { #operand } else { held })
+            }
+        };
+        let old = match &atomic.place {
+            AtomicPlace::Element { param, part, index } => {
+                let (name, index, (ty, offset)) =
+                    (&self.params[param.index()], self.index(index), self.part(*param, *part));
+                quote!(#name.update::<#ty>(#index, #offset, #new))
+            }
+            AtomicPlace::Item(array, index) => {
+                let (name, index) = (&self.arrays[array.index()], self.get(*index));
+                quote!(#name.update(#index, #new))
+            }
+        };
+        match self.kernel.group {
+            Some(_) => quote!(#result = if member.is_inside { #old } else { #zero };),
+            None => quote!(#result = #old;),
         }
     }
 

@@ -4,6 +4,7 @@
 //! set of points that must agree on it, so a loop that is the same for the whole tile stays one
 //! loop, and value numbering then finds the loads that its points share.
 
+mod scatter;
 mod segments;
 mod sharing;
 mod staged;
@@ -17,7 +18,7 @@ use super::uniform::Uniform;
 use crate::analysis::{Indices, Variance, Varies};
 use crate::ir::device::Read;
 use crate::ir::{
-    Array, Build, Const, Counter, Definitions, Expr, Format, Frame, Kernel, Kind, Op, ParamId, Part,
+    Array, Build, Const, Counter, Definitions, Expr, Frame, Kernel, Kind, Op, ParamId,
 };
 use crate::ir::{Slot, Space, Stmt, Turns, Ty, Value, Var};
 use rustc_hash::FxHashMap;
@@ -147,9 +148,9 @@ impl Generator<'_> {
         let values = (0..).zip(leaves).map(|(leaf, stored)| {
             let word = |word| Uniform::Constant { node, param, leaf, word };
             match stored.format {
-                Format::F64 => {
+                format if format.size() == 8 => {
                     let halves = [0, 1].map(|half| self.uniform(word(half)));
-                    self.read(Ty::F64, Read::JoinDouble(halves))
+                    self.read(format.ty(), Read::Join(halves))
                 }
                 format if format.size() == 4 => self.uniform_of(format.ty(), word(0)),
                 format => {
@@ -345,6 +346,7 @@ impl Inliner<'_, '_> {
             Stmt::Scatter { param, index, parts, .. } => {
                 self.scatter(param, &index, &parts, is_real)
             }
+            Stmt::Atomic(atomic) => self.atomic(&atomic, member),
             Stmt::Push(param, values, _) => {
                 self.generator.when_some(is_real, |it| (self.on_push)(it, param, &values))
             }
@@ -447,27 +449,5 @@ impl Inliner<'_, '_> {
             .zip(index)
             .for_each(|(axis, &index)| *axis = self.generator.builder.bitcast(index, Ty::U32));
         self.generator.place_at(operand, position, index.len() as u8)
-    }
-
-    fn scatter(
-        &mut self,
-        param: ParamId,
-        index: &[Value],
-        parts: &[(Part, Value)],
-        mut is_wanted: Option<Value>,
-    ) {
-        let Arg::Operand(operand) = self.args[param.index()] else { return };
-        for (axis, &index) in (0..).zip(index) {
-            let last = self.generator.uniform_of(Ty::I32, Uniform::Last(operand, axis));
-            let [index, last] =
-                [index, last].map(|value| self.generator.builder.bitcast(value, Ty::U32));
-            let is_inside = self.generator.builder.le(index, last);
-            is_wanted = Some(
-                is_wanted.map_or(is_inside, |so_far| self.generator.builder.and(so_far, is_inside)),
-            );
-        }
-        let (place, layout) = (self.place(operand, index), &self.kernel[param].layout);
-        self.generator
-            .when_some(is_wanted, |generator| generator.store_parts(place, layout, parts));
     }
 }

@@ -1,7 +1,7 @@
 //! A scatter that adds atomically: straight to its target, or through bins that a workgroup shares.
 
 use crate::ir::device::{Access, Atomic, Builtin, View, Words, Write};
-use crate::ir::{Array, Build, Const, Format, Layout, Op, Space, Stmt, Ty, Value};
+use crate::ir::{Array, Build, Const, Format, Layout, Op, Space, Stmt, Ty, Update, Value};
 use crate::shader::generator::{Generator, Point};
 use crate::shader::memory::Place;
 use crate::shader::spec::Arg;
@@ -134,7 +134,8 @@ impl<'a> Generator<'a> {
         // A driver must not fuse the sum with a product that made the amount.
         let is_float = self.builder.ty(amount).is_float();
         let operand = if is_float { self.builder.op(Op::Opaque, &[amount]) } else { amount };
-        let atomic = Atomic { op: Op::Add, words, index, operand };
+        let atomic =
+            Atomic { update: Update::Combine(Op::Add), words, index, operand, result: None };
         self.builder.push(Stmt::Device(Write::Atomic(atomic)));
     }
 

@@ -2,20 +2,51 @@
 
 use super::Writer;
 use crate::ir::device::{Atomic, Words};
-use crate::ir::{Array, Op, Ty, Value};
+use crate::ir::{Array, Op, Ty, Update, Value};
+
+/// An expression with its bits taken as another type.
+fn reinterpreted(text: &str, from: Ty, to: Ty) -> String {
+    if from == to { text.to_owned() } else { format!("bitcast<{}>({text})", to.name()) }
+}
+
+/// WGSL's function for an update of a scalar whose bits are in a word of another type, or the same.
+fn own_function(update: Update, scalar: Ty, word: Ty) -> Option<String> {
+    match update {
+        Update::Exchange => Some("atomicExchange".to_owned()),
+        Update::Combine(op)
+            if scalar == word || scalar.is_integer() && !matches!(op, Op::Min | Op::Max) =>
+        {
+            Some(format!("atomic{op:?}"))
+        }
+        _ => None,
+    }
+}
 
 impl Writer<'_> {
     /// The declaration of a shared array.
     pub(super) fn shared_array(&self, array: Array) -> String {
         let (name, info) = (&self.arrays[array.index()], &self.function[array]);
         let ty = match self.atomic_arrays.contains(&array) {
-            true => format!("array<atomic<u32>, {}>", info.len),
+            true => format!(
+                "array<atomic<{}>, {}>",
+                self.word_ty(Words::Shared(array)).name(),
+                info.len
+            ),
             false => self.shared_type(array),
         };
         format!("var<workgroup> {name}: {ty};\n")
     }
 
-    pub(super) fn pointer(&self, words: Words, index: Value) -> String {
+    /// Workgroup memory has no atomic floats.
+    fn word_ty(&self, words: Words) -> Ty {
+        match words {
+            Words::Buffer(view) => view.ty,
+            Words::Shared(array) if self.function[array].ty == Ty::I32 => Ty::I32,
+            Words::Shared(_) => Ty::U32,
+        }
+    }
+
+    fn pointer(&self, words: Words, index: Value) -> String {
         let name = match words {
             Words::Buffer(view) => self.binding(view),
             Words::Shared(array) => &self.arrays[array.index()],
@@ -23,30 +54,80 @@ impl Writer<'_> {
         format!("&{name}[{}]", self.text(index))
     }
 
+    pub(super) fn load_atomic_item(&self, array: Array, index: Value) -> String {
+        let (words, ty) = (Words::Shared(array), self.function[array].ty);
+        reinterpreted(
+            &format!("atomicLoad({})", self.pointer(words, index)),
+            self.word_ty(words),
+            ty,
+        )
+    }
+
+    pub(super) fn store_atomic_item(&self, array: Array, index: Value, value: Value) -> String {
+        let (words, ty) = (Words::Shared(array), self.function[array].ty);
+        let bits = reinterpreted(self.text(value), ty, self.word_ty(words));
+        format!("atomicStore({}, {bits});", self.pointer(words, index))
+    }
+
     pub(super) fn atomic(&mut self, atomic: &Atomic) -> String {
-        let (word, ty) =
-            (self.pointer(atomic.words, atomic.index), self.function[atomic.operand].ty);
-        let operand = self.operand(atomic.operand);
-        let stored = if let Words::Buffer(view) = atomic.words { view.ty } else { Ty::U32 };
-        match (atomic.op, ty) {
-            (Op::Add, _) if ty == stored => format!("atomicAdd({word}, {operand});"),
-            (Op::Add, Ty::I32) => format!("atomicAdd({word}, bitcast<u32>({operand}));"),
-            (Op::Add, _) => self.compare_and_swap(&word, |old| {
-                format!("bitcast<u32>(bitcast<f32>({old}) + {operand})")
-            }),
-            (op, _) => unreachable!("no entry point has an atomic {op:?}"),
+        let (word, scalar) = (self.word_ty(atomic.words), self.function[atomic.operand].ty);
+        let pointer = self.pointer(atomic.words, atomic.index);
+        let result = atomic.result.map(|var| self.vars[var.index()].clone());
+        let give = |old: &str| {
+            Some(format!("{} = {};", result.as_ref()?, reinterpreted(old, word, scalar)))
+        };
+        if let Some(function) = own_function(atomic.update, scalar, word) {
+            let call = format!(
+                "{function}({pointer}, {})",
+                reinterpreted(self.text(atomic.operand), scalar, word)
+            );
+            return give(&call).unwrap_or(call + ";");
+        }
+        let old = self.names.fresh("old");
+        let new = self.updated(atomic, &reinterpreted(&old, word, scalar));
+        self.compare_and_swap(
+            &pointer,
+            &old,
+            &reinterpreted(&new, scalar, word),
+            &give(&old).unwrap_or_default(),
+        )
+    }
+
+    /// What an update makes of the old value.
+    fn updated(&mut self, atomic: &Atomic, old: &str) -> String {
+        let (operand, ty) = (self.operand(atomic.operand), self.function[atomic.operand].ty);
+        match atomic.update {
+            Update::Combine(Op::Add) => format!("{old} + {operand}"),
+            Update::Combine(Op::Min) => {
+                format!("{}({old}, {operand})", self.helpers.name("min", ty))
+            }
+            Update::Combine(Op::Max) => {
+                format!("{}({old}, {operand})", self.helpers.name("max", ty))
+            }
+            Update::ExchangeIf(expected) => {
+                format!("select({old}, {operand}, {old} == {})", self.operand(expected))
+            }
+            other => unreachable!("WGSL has {other:?}"),
         }
     }
 
-    /// A loop that replaces a word with a function of it. It is finite: a turn fails only because
-    /// another invocation's has succeeded.
+    /// A loop that replaces a word with `new`, in which it is called `old`, and then runs `after`.
+    /// It is finite: a turn fails only because another invocation's has succeeded.
     pub(super) fn compare_and_swap(
         &mut self,
-        word: &str,
-        new: impl FnOnce(&str) -> String,
+        pointer: &str,
+        old: &str,
+        new: &str,
+        after: &str,
     ) -> String {
-        let old = self.names.fresh("old");
-        let swap = format!("atomicCompareExchangeWeak({word}, {old}, {})", new(&old));
-        format!("loop {{ let {old} = atomicLoad({word}); if {swap}.exchanged {{ break; }} }}")
+        let next = self.names.fresh("next");
+        let is_done = format!(
+            "{next} == {old} || atomicCompareExchangeWeak({pointer}, {old}, {next}).exchanged"
+        );
+        let end = [after, "break;"].join(" ");
+        format!(
+            "loop {{ let {old} = atomicLoad({pointer}); let {next} = {new}; if {is_done} {{ {} }} }}",
+            end.trim_start()
+        )
     }
 }

@@ -1,8 +1,8 @@
 //! Spells expressions, folding each value into its use where that cannot change its meaning.
 
 use super::Writer;
-use crate::ir::device::{Access, Builtin, Read, Words};
-use crate::ir::{Const, Expr, Op, Ty, Value};
+use crate::ir::device::{Access, Builtin, Read};
+use crate::ir::{Const, Expr, Op, Ty, TyKind, Value};
 use crate::shader::uniform::LANES;
 
 /// A longer expression gets a line of its own.
@@ -75,10 +75,10 @@ impl Writer<'_> {
             Expr::Op(op, operands) => self.operation(*op, operands, ty),
             Expr::Get(var) => Text::atom(self.vars[var.index()].clone()),
             Expr::Item(array, index) if self.atomic_arrays.contains(array) => {
-                Text::atom(format!("atomicLoad({})", self.pointer(Words::Shared(*array), *index)))
+                Text::atom(self.load_atomic_item(*array, *index))
             }
             Expr::Item(array, index) => Text::atom(self.item(*array, *index)),
-            Expr::Device(read) => Text::atom(self.read(read)),
+            Expr::Device(read) => Text::atom(self.read(read, ty)),
             other => unreachable!("an entry point has no {other:?}"),
         }
     }
@@ -87,6 +87,10 @@ impl Writer<'_> {
         let (ty, bits) = (constant.ty(), constant.bits());
         let long = if ty.bits == 64 { "l" } else { "" };
         let text = match ty {
+            _ if ty.is_long() && !self.spec.target.has_longs => {
+                format!("vec2u({}u, {}u)", bits as u32, bits >> 32)
+            }
+            _ if constant == Const::from(i64::MIN) => format!("({}li - 1li)", i64::MIN + 1),
             _ if constant == Const::from(i32::MIN) => "i32(-2147483648)".to_owned(),
             _ if !constant.number().is_finite() => {
                 format!("{}({bits:#x}{long}u)", self.helpers.name("bits", ty))
@@ -97,7 +101,7 @@ impl Writer<'_> {
         Text { is_compound: text.starts_with('-'), text }
     }
 
-    fn read(&mut self, read: &Read) -> String {
+    fn read(&mut self, read: &Read, ty: Ty) -> String {
         match *read {
             Read::Builtin(Builtin::Group(axis)) => {
                 format!("workgroup_id.{}", LANES[usize::from(axis)])
@@ -127,10 +131,16 @@ impl Writer<'_> {
             Read::Lane(whole, lane) => {
                 format!("{}.{}", self.operand(whole), LANES[usize::from(lane)])
             }
-            Read::JoinDouble([low, high]) => {
+            Read::Join(words) if ty.is_long() => {
+                self.of_words(format!("vec2u({})", self.list(&words)), ty)
+            }
+            Read::Split(long, half) if self.function[long].ty.is_long() => {
+                format!("{}.{}", self.words(long), LANES[usize::from(half)])
+            }
+            Read::Join([low, high]) => {
                 format!("bitcast<f64>(u64({}) | (u64({}) << 32u))", self.text(low), self.text(high))
             }
-            Read::SplitDouble(double, half) => {
+            Read::Split(double, half) => {
                 format!("u32(bitcast<u64>({}) >> {}u)", self.text(double), 32 * half)
             }
         }
@@ -148,6 +158,7 @@ impl Writer<'_> {
         let right = self.definitions.literal(b);
         let is_safe_divisor = right.is_some_and(|divisor| divisor.number() > 0.0);
         match op {
+            _ if let Some(text) = self.long_operation(op, operands, result) => Text::atom(text),
             _ if let Some(shortcut) = self.shortcut(op, operands) => helper(self, shortcut),
             Op::Add => infix(self, "+"),
             Op::Sub => infix(self, "-"),
@@ -160,7 +171,11 @@ impl Writer<'_> {
             Op::Le => infix(self, "<="),
             Op::Neg => Text::compound(format!(
                 "{}{}",
-                if ty == Ty::U32 { "0u - " } else { "-" },
+                match ty {
+                    Ty::U32 => "0u - ",
+                    Ty::U64 => "0lu - ",
+                    _ => "-",
+                },
                 self.operand(a)
             )),
             Op::Not => Text::compound(format!(
@@ -169,10 +184,11 @@ impl Writer<'_> {
                 self.operand(a)
             )),
             Op::Shl | Op::Shr => {
+                let most = u32::from(ty.bits) - 1;
                 let count = match right {
-                    Some(count) => format!("{}u", count.word() & 31),
-                    None if ty == Ty::U32 => format!("({} & 31u)", self.operand(b)),
-                    None => format!("(u32({}) & 31u)", self.text(b)),
+                    Some(count) => format!("{}u", count.word() & most),
+                    None if ty == Ty::U32 => format!("({} & {most}u)", self.operand(b)),
+                    None => format!("(u32({}) & {most}u)", self.text(b)),
                 };
                 Text::compound(format!(
                     "{} {} {count}",
@@ -184,7 +200,7 @@ impl Writer<'_> {
             Op::Div if is_safe_divisor => infix(self, "/"),
             Op::Div => helper(self, "int_div"),
             Op::Rem if ty.is_float() => helper(self, "fmod"),
-            Op::Rem if is_safe_divisor && ty == Ty::U32 => infix(self, "%"),
+            Op::Rem if is_safe_divisor && ty.kind == TyKind::Unsigned => infix(self, "%"),
             Op::Rem => helper(self, "int_rem"),
             Op::Select => Text::atom(format!("select({})", self.list(&[b, operands[1], a]))),
             Op::Convert(Ty::BOOL) => {
@@ -198,6 +214,13 @@ impl Writer<'_> {
             Op::ClampIndex => Text::atom(format!("clamp({}, 0, {})", self.text(a), self.text(b))),
             Op::CountBits if !self.spec.is_fragment() => call("countOneBits"),
             Op::CountBits => helper(self, "count_bits"),
+            Op::LeadingZeros if !self.spec.is_fragment() => call("countLeadingZeros"),
+            Op::LeadingZeros => helper(self, "leading_zeros"),
+            Op::ReverseBits if !self.spec.is_fragment() => call("reverseBits"),
+            Op::ReverseBits => helper(self, "reverse_bits"),
+            Op::ExactDiv => helper(self, "exact_divide"),
+            Op::ExactSqrt => helper(self, "exact_sqrt"),
+            Op::Exp2 if ty == Ty::F64 => helper(self, "exp2"),
             Op::MulHigh => helper(self, "mul_high"),
             Op::IsNan => helper(self, "is_nan"),
             Op::IsInf => helper(self, "is_inf"),

@@ -1,20 +1,22 @@
-//! Gives a shader the functions of `helpers.wgsl` that it calls.
+//! Gives a shader the functions of the `.wgsl` files that it calls.
 
 use crate::ir::Ty;
-use crate::shader::Arithmetic;
+use crate::shader::{Arithmetic, Target};
 
-const TEMPLATES: &str = include_str!("helpers.wgsl");
+const TEMPLATES: [&str; 3] =
+    [include_str!("helpers.wgsl"), include_str!("doubles.wgsl"), include_str!("longs.wgsl")];
 
 /// The helpers that a shader has called so far.
 pub(super) struct Helpers {
     pub text: String,
     written: Vec<String>,
     arithmetic: Arithmetic,
+    has_longs: bool,
 }
 
 impl Helpers {
-    pub fn new(arithmetic: Arithmetic) -> Helpers {
-        Helpers { text: String::new(), written: Vec::new(), arithmetic }
+    pub fn new(Target { arithmetic, has_longs, .. }: Target) -> Helpers {
+        Helpers { text: String::new(), written: Vec::new(), arithmetic, has_longs }
     }
 
     /// Whether any of them reads the variable `brook_zero`.
@@ -24,12 +26,17 @@ impl Helpers {
 
     /// The name of the function for an operation on a type. A helper is written out the first time.
     pub fn name(&mut self, operation: &str, ty: Ty) -> String {
-        let Some(helper) = self.choose(operation, ty) else { return operation.to_owned() };
+        let Some(helper) = self.choose(operation, ty) else {
+            return operation.trim_start_matches("exact_").to_owned();
+        };
         let suffix = if ty == Ty::F32 { String::new() } else { format!("_{}", ty.name()) };
         let name = format!("brook_{operation}{suffix}");
         if !self.written.contains(&name) {
             self.written.push(name.clone());
-            let (comment, definition) = template(helper);
+            let for_doubles =
+                (ty == Ty::F64).then(|| template(&format!("double_{helper}"))).flatten();
+            let (comment, definition) =
+                for_doubles.or_else(|| template(helper)).expect("a helper of that name");
             let definition = self.expand(definition, ty);
             self.text += &format!("{comment}fn {name}({definition}\n\n");
         }
@@ -46,14 +53,16 @@ impl Helpers {
             "opaque" if ty == Ty::F64 => Some("opaque_choice"),
             // It subtracts. With `^` in its place, Mesa and NVIDIA both lose the sign of some zeros.
             "opaque" => Some("opaque_bits"),
-            "divide" if is_exact => Some("native_divide"),
+            "mul_high" if self.has_longs => Some("wide_mul_high"),
+            "exact_sqrt" if is_exact => None,
+            "divide" | "exact_divide" if is_exact => Some("native_divide"),
             "divide" if fuses_multiply_add => Some("fused_divide"),
             "divide" => Some("unfused_divide"),
             "sqrt" if is_exact || fuses_multiply_add => None,
             "sqrt" => Some("checked_sqrt"),
             "less_turns" if splits_multiply_add => Some("split_less_turns"),
             "less_whole_turns" if fuses_multiply_add => Some("fused_less_turns"),
-            "log2" if keeps_nan => Some("log2_of_number"),
+            "log2" if keeps_nan && ty == Ty::F32 => Some("log2_of_number"),
             "min" | "max" if orders_zeros || !ty.is_float() => None,
             "min" => Some("ordered_min"),
             "max" => Some("ordered_max"),
@@ -75,7 +84,7 @@ impl Helpers {
 
     /// What a word in capitals stands for.
     fn definition(&self, word: &str, ty: Ty) -> Option<&'static str> {
-        let by_width = |single, double| if ty == Ty::F64 { double } else { single };
+        let by_width = |single, double| if ty.bits == 64 { double } else { single };
         Some(match word {
             "T" => ty.name(),
             "BITS" => by_width("u32", "u64"),
@@ -84,7 +93,10 @@ impl Helpers {
             "FRACTION_BITS" => by_width("23u", "52u"),
             "EPSILON" => by_width("0x1p-23", "0x1p-52"),
             "UNDEFINED" if ty == Ty::I32 => "(b == 0) | ((b == -1) & (a == i32(-2147483648)))",
-            "UNDEFINED" => "b == 0u",
+            "UNDEFINED" if ty == Ty::I64 => {
+                "(b == 0li) | ((b == -1li) & (a == -9223372036854775807li - 1li))"
+            }
+            "UNDEFINED" => by_width("b == 0u", "b == 0lu"),
             "HAS_EXACT_PRODUCT" if self.arithmetic.fuses_multiply_add => {
                 "(x * 1.2e-7 < y) & (y > 1e-30)"
             }
@@ -95,8 +107,8 @@ impl Helpers {
 }
 
 /// A helper's comment, and its text from the first parameter on.
-fn template(helper: &str) -> (&'static str, &'static str) {
+fn template(helper: &str) -> Option<(&'static str, &'static str)> {
     let heading = format!("fn {helper}(");
-    let mut templates = TEMPLATES.trim_end().split("\n\n");
-    templates.find_map(|text| text.split_once(&heading)).expect("a helper of that name")
+    let mut templates = TEMPLATES.iter().flat_map(|file| file.trim_end().split("\n\n"));
+    templates.find_map(|text| text.split_once(&heading))
 }

@@ -95,10 +95,31 @@ fn int_rem(a: $T, b: $T) -> $T {
 }
 
 // GLSL ES 3.00 has no `countOneBits`.
-fn count_bits(x: $T) -> $T {
-    let pairs = u32(x) - ((u32(x) >> 1u) & 0x55555555u);
+fn word_count_bits(x: u32) -> u32 {
+    let pairs = x - ((x >> 1u) & 0x55555555u);
     let nibbles = (pairs & 0x33333333u) + ((pairs >> 2u) & 0x33333333u);
-    return $T((((nibbles + (nibbles >> 4u)) & 0x0f0f0f0fu) * 0x01010101u) >> 24u);
+    return (((nibbles + (nibbles >> 4u)) & 0x0f0f0f0fu) * 0x01010101u) >> 24u;
+}
+
+fn count_bits(x: $T) -> $T {
+    return $T($word_count_bits(u32(x)));
+}
+
+// Nor has it `countLeadingZeros` or `reverseBits`.
+fn leading_zeros(x: u32) -> u32 {
+    var filled = x | (x >> 1u);
+    filled |= filled >> 2u;
+    filled |= filled >> 4u;
+    filled |= filled >> 8u;
+    return $word_count_bits(~(filled | (filled >> 16u)));
+}
+
+fn reverse_bits(x: u32) -> u32 {
+    let pairs = ((x >> 1u) & 0x55555555u) | ((x & 0x55555555u) << 1u);
+    let nibbles = ((pairs >> 2u) & 0x33333333u) | ((pairs & 0x33333333u) << 2u);
+    let bytes = ((nibbles >> 4u) & 0x0f0f0f0fu) | ((nibbles & 0x0f0f0f0fu) << 4u);
+    let halves = ((bytes >> 8u) & 0x00ff00ffu) | ((bytes & 0x00ff00ffu) << 8u);
+    return (halves >> 16u) | (halves << 16u);
 }
 
 fn mul_high(a: u32, b: u32) -> u32 {
@@ -132,6 +153,34 @@ fn unfused_divide(a: $T, b: $T) -> $T {
     let whole = round(quotient);
     let is_whole = (whole != 0.0) & (abs(quotient) < 16777216.0) & ($multiply(whole, b) == a);
     return select(quotient, whole, is_whole);
+}
+
+// The device's quotient of the significands is a few places out at most. Its remainder is then
+// small, so the low words of the products give it exactly, and it says how far to move.
+fn exact_divide(a: $T, b: $T) -> $T {
+    let fields = (bitcast<vec2u>(vec2f(a, b)) >> vec2u(23u)) & vec2u(255u);
+    let digits = (bitcast<vec2u>(vec2f(a, b)) & vec2u(0x7fffffu)) | vec2u(0x800000u);
+    let is_less = u32(digits.x < digits.y);
+    let dividend = digits.x << is_less;
+    let guess = u32(f32(dividend) / f32(digits.y) * 0x1p23);
+    let rest = (dividend << 23u) - guess * digits.y;
+    let nearest = guess + (2u * rest + 33u * digits.y) / (2u * digits.y) - 16u;
+    let field = i32(fields.x) - i32(fields.y) + 127 - i32(is_less);
+    let size = min((u32(clamp(field, 1, 255) - 1) << 23u) + nearest, $INFINITY);
+    let sign = (bitcast<u32>(a) ^ bitcast<u32>(b)) & $SIGN;
+    let is_normal = all(fields - vec2u(1u) < vec2u(254u)) & (field > 0);
+    return select($divide(a, b), bitcast<f32>(size | sign), is_normal);
+}
+
+// As `exact_divide`, with one step of Newton's method in whole numbers.
+fn exact_sqrt(x: $T) -> $T {
+    let field = bitcast<u32>(x) >> 23u;
+    let digits = ((bitcast<u32>(x) & 0x7fffffu) | 0x800000u) << (~field & 1u);
+    let guess = u32(sqrt(f32(digits) * 0x1p23));
+    let near = guess + ((digits << 23u) - guess * guess + 32u * guess) / (2u * guess) - 16u;
+    let rest = i32((digits << 23u) - near * near);
+    let nearest = near + u32(rest > i32(near)) - u32(rest <= -i32(near));
+    return select(sqrt(x), bitcast<f32>((((field + 125u) >> 1u) << 23u) + nearest), field - 1u < 254u);
 }
 
 // The root of a perfect square must not fall just short.

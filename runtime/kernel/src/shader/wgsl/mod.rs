@@ -3,6 +3,7 @@
 mod atomics;
 mod expr;
 mod helpers;
+mod longs;
 mod names;
 mod shortcuts;
 mod tables;
@@ -67,7 +68,7 @@ pub(super) fn write(
         intervals: Intervals::of(&function),
         usages: usages(&function),
         names: Names::default(),
-        helpers: Helpers::new(spec.target.arithmetic),
+        helpers: Helpers::new(spec.target),
         uniforms: Vec::new(),
         fields: FxHashMap::default(),
         bindings: Vec::new(),
@@ -147,6 +148,7 @@ impl Writer<'_> {
                 if self.arrays[array.index()].is_empty() =>
             {
                 self.arrays[array.index()] = self.names.fresh(&function[*array].name);
+                stmt.assigned().iter().for_each(|&var| self.declare(var));
             }
             _ => stmt.assigned().iter().for_each(|&var| self.declare(var)),
         });
@@ -242,7 +244,7 @@ impl Writer<'_> {
     }
 
     fn shared_type(&self, array: Array) -> String {
-        let (item, len) = (self.function[array].ty.name(), self.function[array].len);
+        let (item, len) = (self.type_name(self.function[array].ty), self.function[array].len);
         match self
             .function
             .any(|it| matches!(it, Stmt::Device(Write::Quad(own, ..)) if *own == array))
@@ -297,12 +299,12 @@ fn {entry}(@builtin(position) frag_coord: vec4f) -> Colours {{
         for (var, name) in
             function.vars.iter().zip(self.vars.clone()).filter(|(_, name)| !name.is_empty())
         {
-            self.line(format_args!("var {name}: {};", var.ty.name()));
+            self.line(format_args!("var {name}: {};", self.type_name(var.ty)));
         }
         for (array, name) in
             function.arrays.iter().zip(self.arrays.clone()).filter(|(_, name)| !name.is_empty())
         {
-            let ty = format!("array<{}, {}>", array.ty.name(), array.len);
+            let ty = format!("array<{}, {}>", self.type_name(array.ty), array.len);
             match &array.space {
                 Space::Local => self.line(format_args!("var {name}: {ty};")),
                 Space::Table(items) => self.local_table(&name, array, items),
@@ -329,11 +331,7 @@ fn {entry}(@builtin(position) frag_coord: vec4f) -> Colours {{
                     format!("{} = {};", self.vars[var.index()], self.text(*value))
                 }
                 Stmt::SetItem(array, index, value) if self.atomic_arrays.contains(array) => {
-                    format!(
-                        "atomicStore({}, {});",
-                        self.pointer(Words::Shared(*array), *index),
-                        self.text(*value)
-                    )
+                    self.store_atomic_item(*array, *index, *value)
                 }
                 Stmt::SetItem(array, index, value) => format!(
                     "{}[{}] = {};",
@@ -346,7 +344,7 @@ fn {entry}(@builtin(position) frag_coord: vec4f) -> Colours {{
                     format!(
                         "{} = array<{}, {}>();",
                         self.arrays[array.index()],
-                        info.ty.name(),
+                        self.type_name(info.ty),
                         info.len
                     )
                 }
@@ -414,7 +412,8 @@ fn {entry}(@builtin(position) frag_coord: vec4f) -> Colours {{
                         "atomicAnd({place}, ~{mask} | {bits}); atomicOr({place}, {bits});"
                     );
                 }
-                self.compare_and_swap(&place, |old| format!("({old} & ~{mask}) | {bits}"))
+                let old = self.names.fresh("old");
+                self.compare_and_swap(&place, &old, &format!("({old} & ~{mask}) | {bits}"), "")
             }
             Write::Atomic(atomic) => self.atomic(atomic),
             Write::Colour(attachment, words) => {

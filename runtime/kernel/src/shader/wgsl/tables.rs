@@ -68,12 +68,15 @@ impl Writer<'_> {
             let _ = writeln!(parts, "const {part} = {constructor};");
             let _ = writeln!(cases, "        {selector}: {{ return {item}; }}");
         }
-        let heading = format!("fn {name}({index}: i32) -> {}", ty.name());
+        let heading = format!("fn {name}({index}: i32) -> {}", self.type_name(ty));
         format!("{parts}\n{heading} {{\n    switch {index} / {PART} {{\n{cases}    }}\n}}\n")
     }
 
     fn constructor(&mut self, items: &[Const]) -> String {
-        array_of(items[0].ty().name(), items.iter().map(|&item| self.literal(item).text).collect())
+        array_of(
+            self.type_name(items[0].ty()),
+            items.iter().map(|&item| self.literal(item).text).collect(),
+        )
     }
 }
 

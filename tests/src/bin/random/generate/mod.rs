@@ -47,12 +47,14 @@ pub enum Family {
     Calls,
     /// Reduce functions.
     Reduce,
+    /// What Brook has beyond BrookGPU and Brook+: templates, matrices, atomics and the rest.
+    Additions,
 }
 
 impl Family {
-    pub const ALL: [Family; 9] = {
+    pub const ALL: [Family; 10] = {
         use Family::*;
-        [Large, Integer, Ieee, Inexact, Filter, Far, Loops, Calls, Reduce]
+        [Large, Integer, Ieee, Inexact, Filter, Far, Loops, Calls, Reduce, Additions]
     };
 
     pub fn name(self) -> String {

@@ -4,7 +4,8 @@ use super::{Generator, INT, Type, Variable};
 
 /// In these forms a capital is an operand of the same width. `T` is a tame float and `W` a wide one:
 /// exact, but larger. `I` is of the wanted integer type, `J` of any, `B` is true or false, `C` is one
-/// truth for all lanes, `L` is a literal, and `@` is the wanted type.
+/// truth for all lanes, `L` is a literal, `@` is the wanted type, and `F` and `N` are the `float` and
+/// `int` types of its width.
 #[rustfmt::skip]
 const TAME: &[&str] = &[
     "(-T)", "abs(T)", "fabs(T)", "min(T, T)", "max(T, T)", "clamp(T, T, T)", "floor(T)", "ceil(T)",
@@ -28,8 +29,10 @@ const INTEGER: &[&str] = &[
     "(I & I)", "(I | I)", "(I ^ I)", "(I << J)", "(I >> J)", "(I << L)", "(I >> L)", "(~I)", "(-I)",
     "(+I)", "abs(I)", "sign(I)", "min(I, I)", "max(I, I)", "clamp(I, I, I)", "countbits(I)",
     "(B ? I : I)", "(C ? I : I)", "((@)B)", "((@)J)", "((@)W)", "((@)(W * 65536.0f))",
-    "((@)asint((F)abs(T) + 1.0f))", "((@)asuint(asfloat((I & 0xFFFFFF) | 0x40000000)))",
+    "((@)asint((F)abs(T) + 1.0f))", "((@)asuint(asfloat((N)(I & 0xFFFFFF) | 0x40000000)))",
 ];
+
+const BITS: &[&str] = &["((@)clz(I))", "((@)ctz(I))", "reversebits(I)", "mulhi(I, I)"];
 
 #[rustfmt::skip]
 const COMPARISONS: &[&str] = &[
@@ -65,6 +68,7 @@ impl Generator {
             _ if self.random.one_in(4) => return self.special(ty, depth),
             "bool" => return self.truth(ty.width, depth),
             "float" | "double" => TAME,
+            _ if self.has_longs && self.random.one_in(8) => BITS,
             _ => INTEGER,
         };
         let form = self.random.pick(forms);
@@ -73,7 +77,7 @@ impl Generator {
 
     /// A `float` that back ends only approximate.
     pub(super) fn approximation(&mut self) -> String {
-        // A device has these functions for `float` alone.
+        // Mesa takes long to compile these functions for `double`.
         let had_doubles = std::mem::take(&mut self.has_doubles);
         let form = self.random.pick(APPROXIMATE);
         let text = self.expand(form, INT.with_lane("float"), 0);
@@ -104,6 +108,7 @@ impl Generator {
                 'P' => format!("(abs({}) + 0.25f)", self.value(float, depth)),
                 'V' => self.value(float.with_width(3), depth),
                 'F' => ty.with_lane("float").to_string(),
+                'N' => ty.with_lane("int").to_string(),
                 '@' => ty.to_string(),
                 _ => rest[..length].to_owned(),
             };

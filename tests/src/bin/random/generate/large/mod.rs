@@ -61,6 +61,7 @@ struct Helper {
 struct Generator {
     random: Random,
     has_doubles: bool,
+    has_longs: bool,
     /// The name of the kernel's struct, and its members.
     record: (String, Vec<Variable>),
     /// The variables of that struct type, and whether each is writable.
@@ -81,6 +82,7 @@ pub fn source(name: &str, seed: u64) -> String {
     let mut random = Random(seed);
     let mut generator = Generator {
         has_doubles: random.one_in(10),
+        has_longs: seed % 3 == 1,
         random,
         record: (format!("Record{seed}"), Vec::new()),
         records: Vec::new(),
@@ -109,6 +111,7 @@ impl Generator {
         let lane = match self.random.below(10) {
             0..2 if self.has_doubles => "double",
             0..4 => "float",
+            4 | 5 if self.has_longs => self.random.pick(&["long", "ulong"]),
             4..7 => "int",
             7 => "uint",
             _ => self.random.pick(&["char", "uchar", "short", "ushort"]),

@@ -13,6 +13,31 @@ const GRAMMAR: &[(char, &[&str], &[&str])] = &[
     ]),
     ('O', &["-2", "-1", "0", "1", "3"], &[]),
     ('M', &["+", "^", "*"], &[]),
+    // An integer of 64 bits.
+    ('W', &["a", "b", "(long)k", "(ulong)a", "0x9E3779B97F4A7C15", "(-4294967296)", "7ll"], &[
+        "($W + $W)", "($W - $W)", "($W * $W)", "($W / $W)", "($W % $W)", "($W ^ $W)", "($W << $W)",
+        "($W >> $W)", "(-$W)", "abs($W)", "max($W, $W)", "($W < $W ? $W : $W)", "mulhi($W, $W)",
+        "reversebits($W)", "(long)(clz($W) + 99 * ctz($W) + 9999 * countbits($W))", "(long)(float)$W",
+        "(long)(uint)$W",
+    ]),
+    // An atomic function whose result does not depend on the order.
+    ('Y', &["atomicAdd", "atomicSub", "atomicMin", "atomicMax", "atomicAnd", "atomicOr", "atomicXor"], &[]),
+    // A matrix of small whole numbers.
+    ('Q', &["m", "outer(v, v.zxy)", "float3x3(v, v.yzx, $O, $O, $O)"], &[
+        "($Q + $Q)", "($Q - 2)", "transpose($Q)", "abs($Q)", "max($Q, $Q)", "fmod(mul(m, $Q), 16)",
+        "fmod($Q * m, 16)", "(k & 1 ? $Q : $Q)",
+    ]),
+    // A float with one right value in a precise kernel, which is never denormal.
+    ('Z', &["x", "y", "0.1f", "(-2.75f)"], &[
+        "($Z * $Z + $Z)", "($Z - $Z * $Z)", "($Z / $Z)", "($Z / 3.0f)", "sqrt(abs($Z))", "lerp($Z, $Z, y)",
+        "dot(float2($Z, x), float2(y, $Z))", "length(float2($Z, $Z))",
+    ]),
+    // One of the functions that are written in Brook.
+    ('G', &[], &[
+        "erf($E)", "erfc($E)", "expm1($E)", "log1p($E)", "cbrt($E)", "hypot($E, $E)", "asinh($E)",
+        "acosh($E)", "atanh($E)", "lgamma(abs($E))", "tgamma(clamp($E, -9.5f, 20.0f))", "rint($E)",
+        "copysign($E, a < b ? -1.0f : 1.0f)",
+    ]),
     // The locals that loops use, a bound that is not negative, and one that may be.
     ('D', &["int n = k & 15, turns = 0, items[6] = {a, b, k};"], &[]),
     ('V', &[

@@ -6,6 +6,7 @@
 //!
 //! An output's name says what is promised of it: see `Kernel::grade_of`.
 
+mod additions;
 mod grammar;
 pub mod templates;
 
@@ -19,5 +20,7 @@ pub fn source(family: Family, seed: u64) -> String {
     let text = text.replace('@', &format!("{name}_"));
     let (sub_kernels, kernel) = text.split_at(text.find("\n\n").map_or(0, |at| at + 2));
     let keyword = if family == Family::Reduce { "reduce" } else { "kernel" };
+    let keyword = if kernel.starts_with("(precise") { "precise kernel" } else { keyword };
+    let kernel = kernel.replacen("(precise ", "(", 1);
     format!("{sub_kernels}{keyword} void {name}{kernel}\n")
 }

@@ -14,6 +14,7 @@ pub fn of(family: Family) -> &'static [&'static str] {
         Family::Loops => LOOPS,
         Family::Calls => CALLS,
         Family::Reduce => REDUCE,
+        Family::Additions => super::additions::FORMS,
     }
 }
 
@@ -212,6 +213,7 @@ const REDUCE: &[&str] = &[
     int scale = (r >> 16 | 1) * (a >> 16 | 1);
     r = scale << 16 | (r * (a >> 16 | 1) + a & 0xffff);\n}",
     "(int4 a<>, reduce int4 r<>) { r = int4(r.x $M a.x, max(r.y, a.y), a.z, r.w); }",
+    "(ulong2 a<>, reduce ulong2 r<>) { r = ulong2(r.x $M a.x, min(r.y, a.y)); }",
     "(float a<>, reduce float sum<>) { sum += a; }",
     "(float4 a<>, reduce float4 r<>) { r = float4(min(r.x, a.x), max(r.y, a.y), a.z, r.w); }",
     "(float a<>, reduce float r<>) {

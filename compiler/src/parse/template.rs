@@ -1,0 +1,88 @@
+//! Templates and operators, and the words that a program may have taken for itself.
+
+use super::actions::Context;
+use super::scope::Meaning;
+use super::terminal::{Terminal, is_added_type, keyword};
+use crate::lex::{Kind, Token};
+use crate::syntax::{BinaryOp, Declaration, Function, Ident, Item, Specifiers, TemplateParameter};
+
+/// The word that begins a template, and its parameters.
+pub type TemplateHead<'a> = (&'a Token, Vec<TemplateParameter>);
+
+impl Context<'_> {
+    /// Whether the tokens of an item are those of a kernel or a reduce function.
+    pub fn begins_kernel(&self, tokens: &[Token]) -> bool {
+        let mut head = tokens
+            .iter()
+            .take_while(|token| !matches!(token.kind, Kind::OpenParen | Kind::OpenBrace));
+        head.any(|token| matches!(self.text(token), "kernel" | "reduce" | "Attribute"))
+    }
+
+    pub fn template_parameter(
+        &self,
+        ty: Option<Box<Specifiers>>,
+        name: Ident,
+    ) -> TemplateParameter {
+        self.scopes
+            .borrow_mut()
+            .declare(&name.name, if ty.is_some() { Meaning::Value } else { Meaning::Typedef });
+        TemplateParameter { name, ty }
+    }
+
+    pub fn template(
+        &self,
+        (word, template): TemplateHead,
+        head: Option<Box<Function>>,
+    ) -> Option<Box<Function>> {
+        let mut function = head?;
+        function.doc = word.doc.map(|doc| self.doc_text(doc)).or(function.doc);
+        (function.template, function.span) = (template, word.span.to(function.span));
+        Some(function)
+    }
+
+    /// The prototype of a template says only that its name is one.
+    pub fn template_prototype(&self, items: Vec<Item>, declaration: &Declaration) -> Vec<Item> {
+        let names = declaration.declarators.iter().filter_map(|it| it.declarator.name.clone());
+        self.template_names.borrow_mut().extend(names);
+        items
+    }
+
+    /// `operator*`.
+    pub fn operator_name(&self, word: &Token, operator: &Token) -> Ident {
+        Ident {
+            name: format!("operator{}", self.text(operator)),
+            span: word.span.to(operator.span),
+        }
+    }
+
+    /// Takes away from a whole file each added type whose name it declares at file scope. A kernel may
+    /// use that name above its declaration, and a function inside its own body.
+    pub fn yield_type_names(&self, tokens: &[Token]) {
+        let (mut depth, mut is_typedef) = (0, false);
+        for pair in tokens.windows(2) {
+            is_typedef =
+                self.text(&pair[0]) == "typedef" || is_typedef && pair[0].kind != Kind::Semicolon;
+            depth += i32::from(matches!(pair[0].kind, Kind::OpenParen | Kind::OpenBrace));
+            depth -= i32::from(matches!(pair[0].kind, Kind::CloseParen | Kind::CloseBrace));
+            if depth == 0
+                && !is_typedef
+                && pair[1].kind == Kind::Word
+                && is_added_type(self.text(&pair[1]))
+                && self.ends_type(&pair[0])
+            {
+                self.scopes.borrow_mut().declare(self.text(&pair[1]), Meaning::Value);
+            }
+        }
+    }
+
+    fn ends_type(&self, token: &Token) -> bool {
+        let word = self.text(token);
+        match (token.kind, keyword(word)) {
+            (Kind::Word, None) => word != "precise",
+            (Kind::Word, Some(terminal)) => {
+                terminal == Terminal::TypeWord && !matches!(word, "signed" | "unsigned")
+            }
+            (kind, _) => kind == Kind::Op(BinaryOp::Mul),
+        }
+    }
+}

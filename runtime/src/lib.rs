@@ -23,8 +23,8 @@
 //! 3. `backend`: the trait of a back end, with its work and its storage.
 //! 4. `cpu`, `gpu` and `devices`: the back ends, and the choice among them.
 //! 5. `profile` and `engine`: versions, binding, fusion, checked runs and the profiler.
-//! 6. `context`, `raw_stream`, `download`, `stream`, `gather_array`, `convert` and `interop`: the
-//!    typed API.
+//! 6. `context`, `raw_stream`, `download`, `stream`, `gather_array`, `reductions`, `convert` and
+//!    `interop`: the typed API.
 //! 7. `raw`: what generated Rust and translated C call.
 
 // Without a GPU, the parts of the back-end interface that only GPUs need go unused.

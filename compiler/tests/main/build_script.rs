@@ -37,3 +37,29 @@ fn mistakes_in_the_script_are_errors() {
     assert!(error(build(&sandbox).file("gone.br")).contains("cannot read `gone.br`"));
     assert!(!sandbox.path("out").exists());
 }
+
+#[test]
+fn an_error_in_a_shared_header_is_shown_once() {
+    let includer = "#include \"common.brh\"";
+    let header = "kernel float twice(float a) { return 2 * missing; }";
+    let sandbox = Sandbox::with(&[("a.br", includer), ("b.br", includer), ("common.brh", header)]);
+    let mut build = brcc::Build::new();
+    build.out_dir(sandbox.path("out")).files(["a.br", "b.br"].map(|name| sandbox.path(name)));
+    let from_build = build.try_compile().unwrap_err().to_string();
+    for errors in [from_build, sandbox.brcc("check a.br b.br").stderr] {
+        assert_eq!(errors.matches("error[").count(), 1, "{errors}");
+    }
+}
+
+#[test]
+fn a_kernel_that_rust_cannot_call_says_why() {
+    let source = "kernel void silent(float _a<>) {}
+        template <typename T> kernel void unlisted(T a<>, out T r<>) { r = a; }";
+    let sandbox = Sandbox::with(&[("scale.br", source)]);
+    build(&sandbox).try_compile().unwrap();
+    let rust = sandbox.read("out/scale.rs");
+    for (name, why) in [("silent", "output"), ("unlisted", "template unlisted<")] {
+        let before = &rust[..rust.find(&format!("pub fn {name}(")).unwrap()];
+        assert!(before[before.rfind("#[deprecated").unwrap()..].contains(why), "{rust}");
+    }
+}

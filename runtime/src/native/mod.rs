@@ -48,7 +48,7 @@ impl Code {
         Code { plain, lanes: None, tile_rows: 1 }
     }
 
-    /// Adds the form for SIMD lanes. Generated code calls it through [`with_lanes`](crate::raw::cpu::with_lanes).
+    /// Adds the form for SIMD lanes. Generated code calls it through [`with_lanes!`].
     ///
     /// # Safety
     ///
@@ -69,3 +69,20 @@ impl Code {
         }
     }
 }
+
+/// The [`Code`] of a kernel with both forms, where this module is in scope. It compiles only if the
+/// second needs no more than AVX2 and FMA.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_lanes {
+    ($plain:ident, $lanes:ident, $tile_rows:literal) => {{
+        #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
+        fn checked(run: &Run) {
+            $lanes(run)
+        }
+        let code = Code::plain($plain);
+        // SAFETY: `checked` is safe code that needs those two features and nothing else.
+        unsafe { code.with_lanes(checked, $tile_rows) }
+    }};
+}
+pub use __with_lanes as with_lanes;

@@ -140,7 +140,7 @@ macro_rules! fold {
                 output.store::<$lane>(at, total);
             }
         }
-        crate::raw::cpu::with_lanes!(plain, lanes, 1)
+        with_lanes!(plain, lanes, 1)
     }};
 }
 

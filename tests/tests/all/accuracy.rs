@@ -8,7 +8,9 @@ fn measure(back_end: &str, setting: Setting) {
     if is_available(back_end, setting) {
         let mut command = Command::new(env!("CARGO_BIN_EXE_accuracy"));
         let output = command.envs(setting.iter().copied()).output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let errors = String::from_utf8_lossy(&output.stderr);
+        // Only doubles may go to the CPU.
+        assert!(output.status.success() && !errors.contains("apply<float>"), "{errors}");
     }
 }
 

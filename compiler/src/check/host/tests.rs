@@ -166,7 +166,7 @@ fn a_literal_format_is_checked_against_its_arguments() {
     check(&[
         (r#"printf("%d", 1.5);"#, "`%d` takes an `int`, but `1.5` has type `double`"),
         (r#"printf("%f", 1);"#, "takes a `float` or a `double`"),
-        (r#"printf("%d", sizeof(int));"#, "has type `unsigned long`"),
+        (r#"printf("%d", sizeof(int));"#, "has type `ulong`"),
         (r#"fprintf(stderr, "%lld", 1);"#, "a 64-bit integer"),
         (r#"char s[9]; snprintf(s, 9, "%s", 'a');"#, "a pointer to `char`"),
         (r#"printf("%*d", 1.0, 2);"#, "takes an `int`"),

@@ -188,59 +188,60 @@ fn legacy_multiply_reaches_every_product() {
     }
 }
 
-fn with_wide_constants(body: &str) -> Vec<&'static str> {
-    codes(&format!(
-        "#define MULTIPLIER 0xD2511F53ull
-         const unsigned long long FACTOR = 48271ull; const size_t COUNT = 100;
-         enum {{ SMALL = 5ull }}; const uint TABLE[] = {{3ull, 4ull}};
-         kernel float half(float x) {{ return x / 2; }} kernel uint same(uint x) {{ return x; }}
-         kernel void k(uint a<>, int i<>, uchar c<>, float x<>, out uint r<>, out float f<>) {{
-             r = a + i + c; f = x; {body} }}"
-    ))
+fn with_parameters(parameters: &str, body: &str) -> Vec<&'static str> {
+    let mut codes = codes(&format!("kernel void k({parameters}) {{ {body} }}"));
+    codes.retain(|&code| code != crate::diagnostics::codes::lint::UNUSED_PARAMETER.id);
+    codes
 }
 
 #[test]
-fn a_64_bit_literal_is_refused_where_its_upper_half_may_matter() {
+fn a_long_literal_of_32_bits_warns_only_where_it_seems_to_expect_64() {
+    let codes = |body| with_parameters("uint a<>, long n<>, out long r<>", body);
+    assert_eq!(codes("r = 1L << 40;"), ["W0420"]);
+    assert_eq!(codes("r = a * 69069L >> 16;"), ["W0420"]);
     for body in [
-        "r = a * MULTIPLIER >> 32;",
-        "r = a * FACTOR % 2147483647u;",
-        "r = (a + 1ull) / 2;",
-        "r = 0x100000000 + a;",
-        "f = a * 3ll;",
-        "f = x * (1ull << 40);",
-        "f = half(a * 3ull);",
-        "r = a * 3ull > 7;",
-        "r = i < 0xFFFFFFFFll;",
-        "r = i % 10ull;",
-        "r = !(a << 1ull | 2ull << 31);",
-        "if (a * 2ull) r = 1;",
-        "r = (i ? a * 3ull : 0) >> 1;",
-        "r = min(a * 3ull, 7u);",
-        "r = abs(i * 3ll);",
-        "r = ~0ull >> 1;",
-        "r %= a * 3ull;",
-        "switch (a * 3ull) { case 0: r = 1; }",
-        "printf(\"%llu\", a * 3ull);",
+        "uint next = a * 69069L >> 16; r = next;",
+        "r = 1ll << 40;",
+        "r = n * 2654435761;",
+        "r = n << 40L;",
     ] {
-        assert_eq!(with_wide_constants(body), ["E0409"], "{body}");
+        assert_eq!(codes(body), [""; 0], "{body}");
     }
-    assert_eq!(with_wide_constants("r = i * COUNT / 7;"), ["W0420"]);
 }
 
 #[test]
-fn a_64_bit_literal_is_accepted_where_the_result_is_that_of_c() {
-    for body in [
-        "r = a * MULTIPLIER + FACTOR;",
-        "r *= 3ull; r ^= 1ull << i;",
-        "r = (uint)(a * 3ull) >> 1;",
-        "r = (a * 3ull & 0xFFFFFFFFull) >> 1;",
-        "r = same(a * 3ull);",
-        "r = a % 1000ull + a / (1000ll * 1000);",
-        "r = i < 5ll && i < COUNT && i % COUNT > -3ll;",
-        "f = c * 1000ll + x * 3ull;",
-        "r = a * 2654435761 >> 3; r = a * 69069L >> 16;",
-        "r = a * SMALL / TABLE[i];",
-    ] {
-        assert_eq!(with_wide_constants(body), [""; 0], "{body}");
+fn an_output_that_is_updated_before_it_is_assigned_warns() {
+    let codes = |body| with_parameters("float g<>, out float2 w<>", body);
+    for body in ["w -= g;", "w = w * 2;", "w.x++;", "if (g > 0) w *= g;"] {
+        assert_eq!(codes(body), ["W0506"], "{body}");
     }
+    for body in ["w = 1; w -= g;", "for (int i = 0; i < 3; i++) w += g;", "w.x = g; w.y = w.x;"] {
+        assert_eq!(codes(body), [""; 0], "{body}");
+    }
+    assert_eq!(with_parameters("float g<>, inout float w<>", "w -= g;"), [""; 0]);
+}
+
+#[test]
+fn an_update_of_a_place_that_elements_may_share_warns() {
+    let codes = |body| with_parameters("int n, int v<>, out int g[]", body);
+    for body in ["g[v] += 1;", "g[0]++;", "g[instance().x / 2] |= v;", "int i = n; g[i] -= v;"] {
+        assert_eq!(codes(body), ["W0507"], "{body}");
+    }
+    for body in [
+        "g[instance().x + n] += v;",
+        "for (int i = 0; i < 4; i++) g[4 * instance().x + i] += v;",
+        "if (instance().x == 0) g[0] += v;",
+        "g[v] = 1;",
+        "atomicAdd(g[v], 1);",
+    ] {
+        assert_eq!(codes(body), [""; 0], "{body}");
+    }
+}
+
+#[test]
+fn a_template_that_never_stops_instantiating_is_an_error() {
+    let source = "template <int N> kernel int up(int a) { return up<N + 1>(a); }
+        kernel void k(int a<>, out int r<>) { r = up<0>(a); }";
+    let codes = codes(source);
+    assert!(codes.len() == 1 && codes[0].starts_with('E'), "{codes:?}");
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// Heads the encoded form, so that code from another release is refused rather than misread.
 /// It goes up whenever the IR changes, which a test sees to.
-pub const FORMAT: u32 = 2;
+pub const FORMAT: u32 = 3;
 
 /// The role of a parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

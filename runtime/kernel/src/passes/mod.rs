@@ -53,8 +53,11 @@ impl<'p> Pass<'p> {
 
 /// Folds constants, numbers values, forwards variables, hoists out of loops, and removes what is
 /// then unused. Branches and loops stay as they are.
-pub(crate) const TIDY: Pass =
-    Pass::new("tidy", &|function| dead_code::remove(simplify::simplify(function, Effort::Plain)));
+pub(crate) fn tidied(function: &Function) -> Function {
+    dead_code::remove(simplify::simplify(function, Effort::Plain))
+}
+
+pub(crate) const TIDY: Pass = Pass::new("tidy", &tidied);
 
 /// Tidies, and also unrolls short loops and turns short branches into selections.
 pub(crate) const FLATTEN: Pass =

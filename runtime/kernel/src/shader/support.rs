@@ -1,7 +1,8 @@
 //! What a kernel needs of a device.
 
 use crate::analysis::Effects;
-use crate::ir::{Format, Kernel, Space, Stmt, Ty};
+use crate::ir::{Format, Function, Kernel, Space, Stmt, Ty};
+use crate::passes;
 
 /// The features beyond a plain fragment shader that a kernel uses.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,7 +20,6 @@ pub struct Needs {
 /// Looks through a kernel.
 pub fn needs(kernel: &Kernel) -> Needs {
     let function = &kernel.function;
-    let is_double = |value: &crate::ir::Value| function[*value].ty == Ty::F64;
     let stores_doubles = kernel
         .params
         .iter()
@@ -37,12 +37,19 @@ pub fn needs(kernel: &Kernel) -> Needs {
     };
     let shared = function.arrays.iter().filter(|array| array.space == Space::Shared);
     Needs {
-        doubles: stores_doubles
-            || function.any(|stmt| matches!(stmt, Stmt::Let(value, _) if is_double(value))),
+        doubles: stores_doubles || computes_doubles(function),
         // A shader would run it twice: to count the values, and to store them.
         cpu: (effects.has_atomics && effects.pushes)
             .then_some("it both pushes or prints and has atomic operations"),
         compute,
         shared_bytes: shared.map(|array| 4 * u64::from(array.len * array.ty.words())).sum(),
     }
+}
+
+/// Every shader is tidied, so a double that folds away is none.
+fn computes_doubles(function: &Function) -> bool {
+    let has_doubles = |function: &Function| {
+        function.any(|stmt| matches!(stmt, Stmt::Let(value, _) if function[*value].ty == Ty::F64))
+    };
+    has_doubles(function) && has_doubles(&passes::tidied(function))
 }

@@ -56,6 +56,33 @@ pub mod shaders {
     }
 }
 
+#[allow(
+    unused,
+    missing_docs,
+    nonstandard_style,
+    clippy::all,
+    clippy::pedantic,
+    rustdoc::all
+)]
+mod __functions {
+    /// Computes the kernel `weigh` for one set of values, on this thread.
+    #[inline]
+    pub fn weigh(value: f32, tap: i32) -> f32 {
+        let mut result: f32 = ::brook::raw::bytemuck::Zeroable::zeroed();
+        ::brook::raw::evaluate(
+            super::__weigh_0::evaluate,
+            [
+                ::brook::raw::Passed::constant(&value),
+                ::brook::raw::Passed::constant(&tap),
+                ::brook::raw::Passed::output(&mut result),
+            ],
+        );
+        result
+    }
+}
+#[allow(unused_imports, deprecated)]
+pub use __functions::*;
+
 #[doc(hidden)]
 #[allow(unused, unused_comparisons, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
 pub mod __tally_1 {
@@ -99,6 +126,27 @@ pub mod __tally_1 {
                     }
                     r.store::<f32>(at, bins[int::item(0i32, 2)].sub(bins[int::item(1i32, 2)]));
                 }
+            }
+        }
+    }
+}
+
+#[doc(hidden)]
+#[allow(unused, unused_comparisons, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
+mod __weigh_0 {
+    use ::brook::raw::cpu::*;
+    #[inline]
+    pub fn evaluate(run: &Run) {
+        plain(run)
+    }
+    fn plain(run: &Run) {
+        let result = run.output::<4>(2);
+        let value = run.constant::<f32>(0, 0);
+        let tap = run.constant::<i32>(1, 0);
+        static WEIGHTS: [f32; 3] = [0.25f32, 0.5f32, 0.25f32];
+        for row in run.rows(1) {
+            for at in run.elements(row) {
+                result.set::<f32>(at, value * WEIGHTS[int::item(tap, 3)]);
             }
         }
     }

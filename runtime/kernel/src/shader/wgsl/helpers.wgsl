@@ -210,13 +210,31 @@ fn fmod(a: $T, b: $T) -> $T {
     return $nan_if($with_sign_of(rest, a), $is_inf(a) | $is_nan(b) | (y == 0.0));
 }
 
-// Long division of the significands, eight bits at a time.
+// `a * b << shift`, modulo a significand that is above both. The quotient in floats is off by
+// less than 16, so the rest is small, and right although the products wrap.
+fn product_modulo(a: $BITS, b: $BITS, shift: u32, modulus: $BITS) -> $BITS {
+    let quotient = $BITS($T(a) * $T(b) / $T(modulus));
+    return ((a * b - quotient * modulus + 16 * modulus) << (shift & 1u)) % modulus;
+}
+
+// The significand of `x`, times two to the gap of the exponents, modulo that of `y`. A large power
+// comes from squaring, since the time that Mesa takes to compile grows steeply with a shader's loops.
 fn long_remainder(x: $T, y: $T) -> $T {
     let exponents = max(vec2(bitcast<$BITS>(x), bitcast<$BITS>(y)) >> vec2($FRACTION_BITS), vec2($BITS(1)));
-    let divisor = bitcast<$BITS>(y) - ((exponents.y - 1) << $FRACTION_BITS);
-    var rest = (bitcast<$BITS>(x) - ((exponents.x - 1) << $FRACTION_BITS)) % max(divisor, 1);
-    for (var left = i32(exponents.x) - i32(exponents.y); left > 0; left -= 8) {
-        rest = (rest << u32(min(left, 8))) % max(divisor, 1);
+    let divisor = max(bitcast<$BITS>(y) - ((exponents.y - 1) << $FRACTION_BITS), 1);
+    let gap = u32(exponents.x - exponents.y);
+    var rest = ((bitcast<$BITS>(x) - ((exponents.x - 1) << $FRACTION_BITS)) << min(gap, 8u)) % divisor;
+    if gap > 8u {
+        let left = gap - 8u;
+        var power = ($BITS(1) << (left >> select(3u, 5u, $FRACTION_BITS > 23u))) % divisor;
+        if $FRACTION_BITS > 23u {
+            power = $product_modulo(power, power, left >> 4u, divisor);
+            power = $product_modulo(power, power, left >> 3u, divisor);
+        }
+        power = $product_modulo(power, power, left >> 2u, divisor);
+        power = $product_modulo(power, power, left >> 1u, divisor);
+        power = $product_modulo(power, power, left, divisor);
+        rest = $product_modulo(rest, power, 0u, divisor);
     }
     return $multiply($multiply($T(rest), $EPSILON), bitcast<$T>(exponents.y << $FRACTION_BITS));
 }

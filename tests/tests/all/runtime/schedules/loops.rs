@@ -119,7 +119,9 @@ fn bytes_in_runs_across_rows_read_their_own_columns() -> Result<()> {
 
 #[test]
 fn a_call_that_goes_to_the_cpu_is_not_tuned() -> Result<()> {
-    let Some(cx) = start(Runtime::Compute, |options| options.tune = true) else { return Ok(()) };
+    let tuned_without_doubles =
+        |options: &mut Options| (options.tune, options.limits.baseline) = (true, true);
+    let Some(cx) = start(Runtime::Compute, tuned_without_doubles) else { return Ok(()) };
     let (zeros, result) = (cx.stream([9, 11])?, cx.stream([9, 11])?);
     kernels::exponential(&zeros, &result)?;
     assert_eq!((result.to_vec()?, cx.stats().pipelines), (vec![1.0; 99], 0));

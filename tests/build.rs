@@ -16,7 +16,7 @@ fn main() {
     println!("cargo::rerun-if-changed=kernels");
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap());
     let files = entries(Path::new("kernels")).into_iter().filter(|path| path.is_file());
-    brcc::Build::new().files(files).allow("warnings").compile();
+    native_build().files(files).allow("warnings").compile();
 
     println!("cargo::rerun-if-changed=conformance");
     if cfg!(feature = "random") {
@@ -30,23 +30,29 @@ fn main() {
         let name = format!("{folder}/{stem}");
         let module = name.replace('/', "_");
         // A program that is refused fails its own test, and leaves the others to run.
-        let contents = match brcc::Build::new()
-            .program(&module, sources(&gold))
-            .allow("warnings")
-            .try_compile()
-        {
-            Ok(()) => format!("brook::include_br!({module:?});"),
-            Err(error) => format!("pub fn main() {{ panic!(\"{{}}\", {:?}) }}", error.to_string()),
-        };
+        let contents =
+            match native_build().program(&module, sources(&gold)).allow("warnings").try_compile() {
+                Ok(()) => format!("brook::include_br!({module:?});"),
+                Err(error) => {
+                    format!("pub fn main() {{ panic!(\"{{}}\", {:?}) }}", error.to_string())
+                }
+            };
         writeln!(modules, "mod {module} {{ {contents} }}").unwrap();
         writeln!(table, "    ({name:?}, {module}::main),").unwrap();
     }
     // `include_br!()` brings in the files of the last build.
     let sharing = ["kernels/additions/additions.br", "kernels/additions/other/other.br"];
-    brcc::Build::new().files(sharing).deny("warnings").compile();
+    native_build().files(sharing).deny("warnings").compile();
     let index = out.join("programs.rs");
     fs::write(index, format!("{modules}const PROGRAMS: &[(&str, fn())] = &[\n{table}];\n"))
         .unwrap();
+}
+
+/// The tests ask for the interpreter by name, so `cpu` must mean native code.
+fn native_build() -> brcc::Build {
+    let mut build = brcc::Build::new();
+    build.always_native(true);
+    build
 }
 
 /// Writes a source file with an old date. Cargo watches it, and would else build again every time.

@@ -1,4 +1,5 @@
 //! How long the `brcc-rs` command takes: on large sources, on hostile ones, and to run a program.
+//! It also times the loading of kernels.
 //!
 //! `cargo bench -p brcc-rs --bench latency` prints the median of five runs of each. On Unix,
 //! every compile runs under a memory cap of 2 GB.
@@ -50,14 +51,15 @@ fn time(
     if is_capped {
         command.args(["-c", "ulimit -v 2000000 && exec \"$@\"", "sh", BRCC]);
     }
-    command
-        .args(arguments)
-        .arg("a.br")
-        .current_dir(folder)
-        .env("BRT_RUNTIME", "cpu")
-        .stdout(Stdio::null());
+    command.args(arguments).arg("a.br").current_dir(folder);
+    let write = |run| std::fs::write(folder.join("a.br"), source(run)).unwrap();
+    time_command(title, &mut command, status, write);
+}
+
+fn time_command(title: &str, command: &mut Command, status: i32, prepare: impl Fn(usize)) {
+    command.env("BRT_RUNTIME", "cpu").stdout(Stdio::null());
     let mut seconds: [f64; 5] = std::array::from_fn(|run| {
-        std::fs::write(folder.join("a.br"), source(run)).unwrap();
+        prepare(run);
         let start = Instant::now();
         let output = command.output().unwrap();
         assert_eq!(
@@ -72,7 +74,24 @@ fn time(
     println!("{:8.3} s  {title}", seconds[2]);
 }
 
+/// Loads ten small kernels, and runs each on the CPU. The process does nothing else, so that the time
+/// includes all that starts on first use.
+fn load_and_run() {
+    let kernel =
+        |n| format!("kernel void k{n}(float x<>, out float r<>) {{ r = sqrt(x * x) + {n}; }}\n");
+    let source: String = (0..10).map(kernel).collect();
+    let module = brcc::Loader::new().load_str("a.br", source).unwrap();
+    let x = brook::Context::new().unwrap().stream::<f32>(1024).unwrap();
+    for kernel in module.kernels() {
+        kernel.call(brook::args![&x, &x]).unwrap();
+    }
+    assert_eq!(x.to_vec().unwrap(), [45.0; 1024]);
+}
+
 fn main() {
+    if std::env::args().nth(1).as_deref() == Some("load") {
+        return load_and_run();
+    }
     let scratch = tempfile::tempdir().unwrap();
     let folder = scratch.path();
     let sum = kernel(&format!("r = a{};", " + a".repeat(9_999)));
@@ -130,4 +149,6 @@ fn main() {
     };
     time(folder, "run after an edit", &["run"], 0, edited);
     time(folder, "run unchanged", &["run"], 0, |_| edited(0));
+    let mut load = Command::new(std::env::current_exe().unwrap());
+    time_command("load and run 10 kernels", load.arg("load"), 0, |_| ());
 }

@@ -1,4 +1,4 @@
-//! Packs the runtime as a cargo workspace of its own, which `brcc-rs run` unpacks and builds.
+//! Packs the runtime as a cargo workspace of its own, which `brcc-rs build` unpacks and builds.
 //!
 //! The source may be in a checkout, where manifests inherit from the workspace, or in unpacked
 //! `.crate` files. Either way the manifests are written afresh, with only what building needs.
@@ -32,6 +32,9 @@ pub fn pack_runtime() -> Result<()> {
         files.push(write(&format!("{folder}/Cargo.toml"), manifest(&root)?.to_string())?);
         collect(&root.join("src"), &format!("{folder}/src"), &mut files)?;
     }
+    let standalone = PathBuf::from(env::var("DEP_BROOK_RUNTIME_ROOT")?).join("standalone.rs");
+    watch(&standalone);
+    files.push(("runtime/standalone.rs".to_owned(), standalone));
     files.push(write("Cargo.toml", root_manifest())?);
     files.push(write("lib.rs", String::new())?);
     let own_root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);

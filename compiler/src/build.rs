@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::{env, fmt, fs};
+use std::{env, fs};
 
 use crate::diagnostics::render;
 use crate::emit::rust::{Rust, as_modules};
+use crate::error::Error;
 use crate::options::{Level, Options};
-use crate::pipeline::{Analysis, analyze, on_large_stack};
+use crate::pipeline::{analyze, on_large_stack};
 use crate::source::Disk;
 
 /// Compiles `.br` files to Rust, for `brook::include_br!`.
@@ -29,10 +30,8 @@ pub struct Build {
     options: Options,
     levels: Vec<(String, Level)>,
     out_dir: Option<PathBuf>,
+    is_always_native: bool,
 }
-
-/// Why a [`Build`] failed. It displays as `brcc-rs` would print it.
-pub struct Error(String);
 
 impl Build {
     /// A build with no files yet.
@@ -92,6 +91,13 @@ impl Build {
         self
     }
 
+    /// Runs native kernels on the CPU even where this crate is not optimised and the runtime is, so
+    /// that a debugger can step through them. Otherwise the runtime interprets them, which is faster.
+    pub fn always_native(&mut self, is_on: bool) -> &mut Self {
+        self.is_always_native = is_on;
+        self
+    }
+
     /// Writes the Rust to `folder` instead of cargo's `OUT_DIR`.
     pub fn out_dir(&mut self, folder: impl AsRef<Path>) -> &mut Self {
         self.out_dir = Some(folder.as_ref().to_owned());
@@ -130,10 +136,9 @@ impl Build {
 
     /// Each module's name and Rust.
     fn translate(&self) -> Result<Vec<(&str, Rust)>, Error> {
-        let mut options = self.options.clone();
-        for (name, level) in &self.levels {
-            options.levels.push((name.parse().map_err(Error::new)?, *level));
-        }
+        let is_debug = env::var_os("OPT_LEVEL").is_some_and(|level| level == "0");
+        let options = self.options.with_levels(&self.levels).map_err(Error::new)?;
+        let options = Options { is_unoptimised: is_debug && !self.is_always_native, ..options };
         let (mut modules, mut failures, mut names) = (Vec::new(), String::new(), HashSet::new());
         let mut shown = render::Shown::default();
         for (name, paths) in &self.modules {
@@ -148,7 +153,7 @@ impl Build {
             let rust = analysis.rust_in_parts(&options);
             analysis.inputs().into_iter().for_each(watch);
             analysis.diagnostics.retain(|it| shown.is_new(it, &analysis.sources));
-            let messages = messages(&analysis);
+            let messages = analysis.messages();
             match rust {
                 Some(rust) => {
                     messages.trim_end().lines().for_each(|line| println!("cargo::warning={line}"));
@@ -161,36 +166,8 @@ impl Build {
     }
 }
 
-fn messages(analysis: &Analysis) -> String {
-    let (shown, rest) = render::select(&analysis.diagnostics);
-    let shown =
-        shown.into_iter().map(|diagnostic| render::text(diagnostic, &analysis.sources, false));
-    shown.chain(rest.map(|rest| format!("note: {rest}\n"))).collect()
-}
-
 /// Cargo reads lines of UTF-8, so a path that is not one is watched through a folder above it.
 fn watch(path: &Path) {
     let path = path.ancestors().filter_map(Path::to_str).find(|text| !text.contains(['\n', '\r']));
     println!("cargo::rerun-if-changed={}", path.filter(|path| !path.is_empty()).unwrap_or("."));
 }
-
-impl Error {
-    fn new(message: impl fmt::Display) -> Self {
-        Self(format!("error: {message}"))
-    }
-}
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-/// The same as `Display`, so that `?` in a script's `main` prints the diagnostics legibly.
-impl fmt::Debug for Error {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Error {}

@@ -8,6 +8,8 @@
 //!
 //! The crate then has `mod kernels { brook::include_br!("kernels"); }`. Depend on this crate with
 //! `default-features = false`, which leaves out the `brcc-rs` command.
+//!
+//! With the feature `load`, `Loader` compiles kernels while a program runs.
 
 // The command line and the language server use parts of the core that a build script does not.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -19,12 +21,15 @@ mod check;
 pub mod cli;
 mod diagnostics;
 mod emit;
+mod error;
 #[cfg(test)]
 mod fuzz;
 mod lex;
 mod libc;
 mod library;
 mod limits;
+#[cfg(feature = "load")]
+mod load;
 mod options;
 mod parallel;
 mod parse;
@@ -36,5 +41,8 @@ mod syntax;
 #[doc(hidden)]
 pub mod testing;
 
-pub use build::{Build, Error};
+pub use build::Build;
+pub use error::Error;
+#[cfg(feature = "load")]
+pub use load::Loader;
 use options::Options;

@@ -1,5 +1,6 @@
 //! The `brcc-rs` command.
 
 fn main() -> std::process::ExitCode {
-    brcc::cli::main()
+    // SAFETY: the process has just begun.
+    unsafe { brcc::cli::main() }
 }

@@ -17,6 +17,8 @@ pub struct Options {
     pub kernels_only: bool,
     /// Object files or libraries will be linked, and may call the program's functions.
     pub export_symbols: bool,
+    /// rustc will not optimise the native code of kernels, so the interpreter may be faster.
+    pub is_unoptimised: bool,
     /// What becomes of warnings.
     pub levels: Vec<(Warnings, Level)>,
 }
@@ -55,6 +57,12 @@ impl std::str::FromStr for Warnings {
 }
 
 impl Options {
+    /// The same options, with levels for warnings that are given by name.
+    pub fn with_levels(&self, levels: &[(String, Level)]) -> Result<Options, String> {
+        let levels = levels.iter().map(|(name, level)| Ok((name.parse()?, *level)));
+        Ok(Options { levels: levels.collect::<Result<_, String>>()?, ..self.clone() })
+    }
+
     /// The level chosen for the warning `code`: by its name first, and the later of two choices.
     pub fn level(&self, code: &'static Code) -> Option<Level> {
         let chosen = |wanted| self.levels.iter().rfind(|(warnings, _)| *warnings == wanted);

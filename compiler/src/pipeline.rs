@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::check::{Program, check, kernel::intrinsics};
-use crate::diagnostics::{Diagnostic, Diagnostics, Severity, codes, render::Shown};
+use crate::diagnostics::{Diagnostic, Diagnostics, Severity, codes, render, render::Shown};
 use crate::emit::{
     self,
     shader::{KernelShaders, Language, Stage},
@@ -122,13 +122,27 @@ impl Analysis {
             own.map(|it| emit::rust::Shader { constant: it.constant_name(), text: it.text.clone() })
                 .collect()
         };
+        self.link()?;
         let program = self.program.as_ref()?;
-        if !program.link_errors.is_empty() {
-            self.diagnostics.extend(program.link_errors.iter().cloned());
-            return None;
-        }
         let host = emit::host::emit(program, &self.sources, options);
-        Some(emit::rust::emit(program, &self.sources, constants, host))
+        Some(emit::rust::emit(program, &self.sources, constants, host, !options.is_unoptimised))
+    }
+
+    /// The program as Rust without native kernels, for a runtime that is already running.
+    pub fn standalone_rust(&mut self, options: &Options) -> Option<String> {
+        self.link()?;
+        let program = self.program.as_ref()?;
+        Some(emit::rust::emit_standalone(
+            program,
+            emit::host::emit(program, &self.sources, options),
+        ))
+    }
+
+    /// Reports the kernels that are used and that no file defines.
+    pub fn link(&mut self) -> Option<()> {
+        let errors = &self.program.as_ref()?.link_errors;
+        self.diagnostics.extend(errors.iter().cloned());
+        errors.is_empty().then_some(())
     }
 
     /// The shaders of every kernel that the host can call, or `only` of one. Nothing if there are errors.
@@ -145,6 +159,13 @@ impl Analysis {
                 None
             }
         }
+    }
+
+    /// The diagnostics as plain text.
+    pub fn messages(&self) -> String {
+        let (shown, rest) = render::select(&self.diagnostics);
+        let shown = shown.into_iter().map(|it| render::text(it, &self.sources, false));
+        shown.chain(rest.map(|rest| format!("note: {rest}\n"))).collect()
     }
 
     /// The files that were read, each once.

@@ -26,7 +26,7 @@ pub fn devices() -> Vec<Device> {
 /// Starts the back end that the options ask for, or else the best that there is.
 pub(crate) fn start(options: &Options, counters: &Arc<Counters>) -> Result<OpenBackend> {
     let gpu = match options.runtime {
-        Some(Runtime::Cpu) => None,
+        Some(Runtime::Cpu | Runtime::Interpret) => None,
         _ => start_gpu(options, counters)?,
     };
     Ok(gpu.unwrap_or_else(|| OpenBackend {

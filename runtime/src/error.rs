@@ -28,7 +28,8 @@ pub enum ErrorKind {
     OutOfMemory,
     /// An `assert` in a kernel failed. The call's outputs have been written.
     Assertion,
-    /// A kernel's loop was cut short. Every later operation on the context fails.
+    /// A kernel's loop was cut short. On a GPU, every later operation on the context fails. On the
+    /// CPU the context stays usable, but the call may have written a part of its outputs.
     LoopLimit,
     /// The device was lost or refused its work. Every later operation on the context fails.
     Device,
@@ -44,6 +45,10 @@ impl Error {
     /// The broad cause.
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+
+    pub(crate) fn message(&self) -> &str {
+        &self.message
     }
 
     /// Says which kernel or operation failed.

@@ -19,13 +19,13 @@
 //!
 //! 1. `error`, `shape`, `element`, `roles`, `options`, `stats`, `cache` and `platform`: plain values,
 //!    and the one way to threads, clocks, files and blocking.
-//! 2. `native` and `program`: a kernel's IR, with native code if it has any.
+//! 2. `native`, `interpreter` and `program`: a kernel's IR, and the two ways to run it on the CPU.
 //! 3. `backend`: the trait of a back end, with its work and its storage.
 //! 4. `cpu`, `gpu` and `devices`: the back ends, and the choice among them.
 //! 5. `profile` and `engine`: versions, binding, fusion, checked runs and the profiler.
-//! 6. `context`, `raw_stream`, `download`, `stream`, `gather_array`, `reductions`, `convert` and
-//!    `interop`: the typed API.
-//! 7. `raw`: what generated Rust and translated C call.
+//! 6. `context`, `raw_stream`, `download`, `stream`, `gather_array`, `reductions`, `module`,
+//!    `convert` and `interop`: the typed API.
+//! 7. `interface` and `raw`: the C interface, and what generated Rust and translated C call.
 
 // Without a GPU, the parts of the back-end interface that only GPUs need go unused.
 #![cfg_attr(not(feature = "gpu"), allow(dead_code, unused_imports))]
@@ -43,8 +43,11 @@ mod error;
 mod gather_array;
 #[cfg(feature = "gpu")]
 mod gpu;
+mod interface;
 #[cfg(feature = "gpu")]
 mod interop;
+mod interpreter;
+pub mod module;
 mod native;
 mod options;
 mod platform;
@@ -70,6 +73,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use gather_array::GatherArray;
 #[cfg(feature = "gpu")]
 pub use interop::{SharedBuffer, SharedTexture};
+pub use module::Module;
 #[cfg(feature = "testing")]
 pub use options::Limits;
 pub use options::{Check, Options, Profiling, Runtime};

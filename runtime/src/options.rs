@@ -15,6 +15,8 @@ pub enum Runtime {
     Fragment,
     /// Native code on all cores.
     Cpu,
+    /// The `Cpu` back end, which then interprets every kernel. A context reports it as `Cpu`.
+    Interpret,
 }
 
 impl std::str::FromStr for Runtime {
@@ -26,9 +28,10 @@ impl std::str::FromStr for Runtime {
             "compute" | "dx9" | "ctm" | "cal" => Ok(Runtime::Compute),
             "fragment" | "ogl" | "gles" => Ok(Runtime::Fragment),
             "cpu" => Ok(Runtime::Cpu),
+            "interpret" => Ok(Runtime::Interpret),
             _ => fail!(
                 Unavailable,
-                "there is no back end called `{name}`: choose compute, fragment or cpu"
+                "there is no back end called `{name}`: choose compute, fragment, cpu or interpret"
             ),
         }
     }
@@ -40,6 +43,7 @@ impl std::fmt::Display for Runtime {
             Runtime::Compute => "compute",
             Runtime::Fragment => "fragment",
             Runtime::Cpu => "cpu",
+            Runtime::Interpret => "interpret",
         })
     }
 }

@@ -3,7 +3,7 @@
 use crate::backend::Combine;
 use crate::engine::{self, Handle};
 use crate::error::fail;
-use crate::program::{Kernel, Program};
+use crate::program::Program;
 use crate::{Context, Domain, Result, Shape};
 use brook_kernel::ir::Layout;
 use std::sync::Arc;
@@ -17,30 +17,6 @@ pub struct RawStream {
 
 /// What generated code passes for one parameter.
 pub type Argument<'a> = engine::Argument<'a, &'a RawStream>;
-
-/// The last argument of `streamScatterOp` and `streamGatherOp`.
-#[derive(Clone, Copy)]
-pub enum Indirect {
-    /// `STREAM_SCATTER_ASSIGN` or `STREAM_GATHER_FETCH`.
-    Assign,
-    /// `STREAM_SCATTER_ADD` or `STREAM_GATHER_INC`.
-    Add,
-    /// `STREAM_SCATTER_MUL`.
-    Multiply,
-    /// A reduce function.
-    Function(&'static Kernel),
-}
-
-impl Indirect {
-    fn combine(self) -> Result<Combine> {
-        Ok(match self {
-            Indirect::Assign => Combine::Assign,
-            Indirect::Add => Combine::Add,
-            Indirect::Multiply => Combine::Multiply,
-            Indirect::Function(kernel) => Combine::Function(kernel.program()?.clone()),
-        })
-    }
-}
 
 /// Calls a kernel, or reduces into a stream.
 pub(crate) fn call(program: &Arc<Program>, args: &[Argument], domain: Domain) -> Result<()> {
@@ -147,19 +123,29 @@ impl RawStream {
     }
 
     /// `streamScatterOp(self, index, source, op)`.
-    pub fn scatter_op(&self, index: &RawStream, source: &RawStream, op: Indirect) -> Result<()> {
+    pub(crate) fn scatter_op(
+        &self,
+        index: &RawStream,
+        source: &RawStream,
+        op: Combine,
+    ) -> Result<()> {
         let run = || {
             let mut engine = shared_context([self, index, source])?.engine()?;
-            engine.scatter_op(&self.handle, &index.handle, &source.handle, op.combine()?)
+            engine.scatter_op(&self.handle, &index.handle, &source.handle, op)
         };
         run().map_err(|error| error.within("streamScatterOp"))
     }
 
     /// `streamGatherOp(self, index, source, op)`.
-    pub fn gather_op(&self, index: &RawStream, source: &RawStream, op: Indirect) -> Result<()> {
+    pub(crate) fn gather_op(
+        &self,
+        index: &RawStream,
+        source: &RawStream,
+        op: Combine,
+    ) -> Result<()> {
         let run = || {
             let mut engine = shared_context([self, index, source])?.engine()?;
-            engine.gather_op(&self.handle, &index.handle, &source.handle, op.combine()?)
+            engine.gather_op(&self.handle, &index.handle, &source.handle, op)
         };
         run().map_err(|error| error.within("streamGatherOp"))
     }

@@ -43,6 +43,8 @@ counters! {
     submissions,
     /// Shaders compiled for the device.
     pipelines,
+    /// Those of them that were freed because their kernels had been dropped.
+    freed_pipelines,
     /// Buffers, textures or host arrays obtained for streams and scratch data, not counting reuse.
     allocations,
     /// The bytes that they hold now, including those kept for reuse.

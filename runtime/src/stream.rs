@@ -1,8 +1,9 @@
 //! The typed stream that Rust programs use.
 
+use crate::backend::Combine;
 use crate::platform::host_buffer;
 use crate::program::Kernel;
-use crate::raw_stream::{Indirect, RawStream};
+use crate::raw_stream::RawStream;
 use crate::{Context, Download, Element, Floats, Index, IntoShape, Number, Result, Shape};
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -164,10 +165,10 @@ impl<T: Element> Stream<T> {
         op: impl Into<ScatterOp<T>>,
     ) -> Result<()> {
         let op = match op.into() {
-            ScatterOp::Assign => Indirect::Assign,
-            ScatterOp::Add => Indirect::Add,
-            ScatterOp::Multiply => Indirect::Multiply,
-            ScatterOp::With(reducer) => Indirect::Function(reducer.kernel),
+            ScatterOp::Assign => Combine::Assign,
+            ScatterOp::Add => Combine::Add,
+            ScatterOp::Multiply => Combine::Multiply,
+            ScatterOp::With(reducer) => Combine::Function(reducer.kernel.program()?.clone()),
         };
         self.raw.scatter_op(&index.raw, &source.raw, op)
     }
@@ -181,9 +182,9 @@ impl<T: Element> Stream<T> {
         op: impl Into<GatherOp<T>>,
     ) -> Result<()> {
         let op = match op.into() {
-            GatherOp::Fetch => Indirect::Assign,
-            GatherOp::Increment => Indirect::Add,
-            GatherOp::With(reducer) => Indirect::Function(reducer.kernel),
+            GatherOp::Fetch => Combine::Assign,
+            GatherOp::Increment => Combine::Add,
+            GatherOp::With(reducer) => Combine::Function(reducer.kernel.program()?.clone()),
         };
         self.raw.gather_op(&index.raw, &source.raw, op)
     }

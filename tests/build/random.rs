@@ -15,7 +15,7 @@ pub fn compile(out: &Path) {
     let sources = |family: Family| (0..rounds * family.forms()).map(move |it| family.source(it));
     let source = out.join("random_kernels.br");
     super::write_source(&source, &Family::ALL.into_iter().flat_map(sources).collect::<String>());
-    brcc::Build::new().file(&source).allow("warnings").compile();
+    super::native_build().file(&source).allow("warnings").compile();
     let rust = fs::read_to_string(source.with_extension("rs")).unwrap();
     let modules =
         rust.lines().filter_map(|line| line.strip_prefix("pub mod __")?.strip_suffix(" {"));

@@ -52,7 +52,9 @@ fn all_pass_on(runtime: Runtime) {
     let out = folder(&runtime.to_string());
     let printed = succeeded(tour(runtime, &out).args(["small", "--out", "."]).output().unwrap());
     let reports: Vec<_> = printed.split("\n\n").skip(1).collect();
-    assert_eq!(reports.len(), std::fs::read_dir("examples").unwrap().count(), "{printed}");
+    // `live` never ends, and has a test of its own.
+    let folders = std::fs::read_dir("examples").unwrap().flatten();
+    assert_eq!(reports.len(), folders.filter(|it| it.file_name() != "live").count(), "{printed}");
     assert!(reports.iter().all(|it| it.contains(" ms ") && it.contains(" ok ")), "{printed}");
     for name in PICTURES {
         let picture = image::open(out.join(name)).unwrap().into_rgb8();

@@ -3,6 +3,7 @@
 mod bench;
 mod examples;
 mod library;
+mod loading;
 mod manual;
 mod rust_api;
 mod tutorial;

@@ -2,13 +2,14 @@
 
 use std::fs::read_to_string;
 
-const PAGES: [&str; 2] = ["../docs/rust.md", "../docs/tutorial.md"];
+const PAGES: [&str; 3] = ["../docs/loading.md", "../docs/rust.md", "../docs/tutorial.md"];
 
-const SOURCES: [&str; 8] = [
+const SOURCES: [&str; 9] = [
     "../docs/getting-started.md",
     "examples/edge_detect/edge_detect.br",
     "examples/edge_detect/main.rs",
     "programs/saxpy.br",
+    "tests/all/loading.rs",
     "tests/all/rust_api.br",
     "tests/all/rust_api.rs",
     "tests/all/tutorial.br",

@@ -168,8 +168,11 @@ impl<'a> Checker<'a> {
                     })
                     .collect()
             };
-            let sources =
-                [given.get(nth).cloned().into_iter().collect(), clues(false), clues(true)];
+            let sources = [
+                given.get(nth).cloned().into_iter().collect(),
+                clues(false),
+                as_doubles(clues(true)),
+            ];
             let found = sources.into_iter().find(|it| !it.is_empty()).unwrap_or_default();
             if let Some(other) = found.iter().find(|other| **other != found[0]) {
                 let [first, other] = [&found[0], other].map(|it| self.spell_argument(it));
@@ -376,6 +379,16 @@ impl<'a> Checker<'a> {
         self.error(codes::TEMPLATE_ARGUMENTS, span, fault);
         None
     }
+}
+
+/// A literal such as `1.0` is a `float` until it meets a `double`, so the two types do not disagree.
+fn as_doubles(mut clues: Vec<TemplateArgument>) -> Vec<TemplateArgument> {
+    let [float, double] =
+        [Scalar::Float, Scalar::Double].map(|it| TemplateArgument::Type(Type::Scalar(it)));
+    if clues.contains(&double) {
+        clues.retain(|it| *it != float);
+    }
+    clues
 }
 
 fn is_plain_value(parameter: &syntax::Parameter) -> bool {

@@ -64,6 +64,9 @@ pub enum Command {
     },
     /// Build a program, unless it is unchanged, and run it
     Run {
+        /// Run again whenever one of the files, or one that they include, is saved
+        #[arg(long)]
+        watch: bool,
         #[command(flatten)]
         inputs: Inputs,
         /// The program's own arguments

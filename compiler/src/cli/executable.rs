@@ -1,14 +1,14 @@
-//! The commands that make an executable of a program: `build` and `run`.
+//! The commands that compile a whole program: `build` and `run`.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use super::arguments::Inputs;
-use super::cache::{Cache, LinkError, Linking, key};
+use super::cache::{Cache, Form, LinkError, Linking, key};
 use super::output::{Output, write_all};
 use super::report::Reporter;
-use super::{Failure, Result, cannot};
+use super::{Failure, Result, cannot, start};
 use crate::options::Options;
 use crate::pipeline::{Analysis, analyze};
 use crate::source::Disk;
@@ -16,7 +16,8 @@ use crate::syntax::Item;
 
 /// `brcc-rs build`.
 pub fn build(inputs: &Inputs, output: &Path, options: &Options, reporter: &Reporter) -> Result {
-    let (executable, analysis) = prepare(inputs, options, reporter)?;
+    let mut analysis = analyze_inputs(inputs, options);
+    let executable = prepare(inputs, &mut analysis, Form::Executable, options, reporter)?;
     let bytes = std::fs::read(&executable).map_err(cannot("read", &executable))?;
     let read = analysis.inputs().into_iter().chain(inputs.files.iter().map(PathBuf::as_path));
     write_all(&[Output { path: output.to_owned(), bytes, is_executable: true }], read)
@@ -29,39 +30,68 @@ pub fn run(
     options: &Options,
     reporter: &Reporter,
 ) -> Result<ExitCode> {
-    let (executable, _) = prepare(inputs, options, reporter)?;
-    let mut command = Command::new(&executable);
-    command.args(arguments);
-    exec(command, &inputs.files[0].with_extension("")).map_err(cannot("run", &executable))
+    let mut command = command(inputs, &mut analyze_inputs(inputs, options), options, reporter)?;
+    exec(command.args(arguments)).map_err(cannot("run", &inputs.files[0]))
+}
+
+/// The command that runs a program, which is built if need be.
+pub fn command(
+    inputs: &Inputs,
+    analysis: &mut Analysis,
+    options: &Options,
+    reporter: &Reporter,
+) -> Result<Command> {
+    // Object files and static libraries are rarely fit for a shared library.
+    let form = if links_more(inputs) { Form::Executable } else { Form::Library };
+    let program = prepare(inputs, analysis, form, options, reporter)?;
+    let mut command = match form {
+        Form::Executable => Command::new(program),
+        Form::Library => start::command(&program)?,
+    };
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::arg0(&mut command, inputs.files[0].with_extension(""));
+    Ok(command)
 }
 
 /// The program takes this process's place, so signals and the status are its own.
 #[cfg(unix)]
-fn exec(mut command: Command, name: &Path) -> std::io::Result<ExitCode> {
-    use std::os::unix::process::CommandExt;
-    Err(command.arg0(name).exec())
+fn exec(command: &mut Command) -> std::io::Result<ExitCode> {
+    Err(std::os::unix::process::CommandExt::exec(command))
 }
 
 #[cfg(not(unix))]
-fn exec(mut command: Command, _name: &Path) -> std::io::Result<ExitCode> {
+fn exec(command: &mut Command) -> std::io::Result<ExitCode> {
     std::process::exit(command.status()?.code().unwrap_or(1))
 }
 
-/// Checks a program and gives its executable in the cache, building that if need be.
-pub fn prepare(
+fn links_more(inputs: &Inputs) -> bool {
+    inputs.files.iter().any(|file| is_object(file))
+        || !inputs.libraries.is_empty()
+        || !inputs.library_dirs.is_empty()
+}
+
+/// Checks the source files among the inputs.
+pub fn analyze_inputs(inputs: &Inputs, options: &Options) -> Analysis {
+    let sources: Vec<_> = inputs.files.iter().filter(|file| !is_object(file)).cloned().collect();
+    analyze(&sources, &Disk, &Options { export_symbols: links_more(inputs), ..options.clone() })
+}
+
+/// Gives a checked program's file in the cache, building that if need be.
+fn prepare(
     inputs: &Inputs,
+    analysis: &mut Analysis,
+    form: Form,
     options: &Options,
     reporter: &Reporter,
-) -> Result<(PathBuf, Analysis)> {
+) -> Result<PathBuf> {
     let (objects, sources): (Vec<_>, Vec<_>) =
         inputs.files.iter().cloned().partition(|file| is_object(file));
     if sources.is_empty() {
         return Err(Failure::Usage("there are only object files, and no source file".into()));
     }
     let linking = Linking::new(&objects, &inputs.libraries, &inputs.library_dirs)?;
-    let options = Options { export_symbols: !linking.is_empty(), ..options.clone() };
-    let mut analysis = analyze(&sources, &Disk, &options);
-    reporter.diagnostics(&analysis)?;
+    let options = Options { export_symbols: links_more(inputs), ..options.clone() };
+    reporter.diagnostics(analysis)?;
     if analysis.program.as_ref().is_some_and(|program| program.host.main.is_none()) {
         return Err(Failure::Error(format!(
             "`{}` has no `main` function; add one, or call its kernels from Rust through `brcc::Build`",
@@ -72,17 +102,19 @@ pub fn prepare(
     let cache = Cache::open()?;
     let texts: Vec<_> =
         analysis.sources.files().map(|(_, file)| (&file.path, file.text.as_str())).collect();
-    let key = key((texts, options.legacy_multiply, &linking));
-    if let Some(executable) = cache.program(&key) {
-        return Ok((executable, analysis));
+    let key = key((texts, options.legacy_multiply, &linking, form));
+    if let Some(program) = cache.program(&key, form) {
+        return Ok(program);
     }
     analysis.diagnostics.clear();
-    let rust = analysis.rust(&options);
-    reporter.diagnostics(&analysis)?;
-    match cache.build_program(&key, &rust.ok_or(Failure::Reported)?, &linking, reporter)? {
-        Ok(executable) => Ok((executable, analysis)),
-        Err(error) => Err(Failure::Error(explain(error, &analysis))),
-    }
+    let rust = match form {
+        Form::Executable => analysis.rust(&options),
+        Form::Library => analysis.standalone_rust(&options),
+    };
+    reporter.diagnostics(analysis)?;
+    let built =
+        cache.build_program(&key, (&rust.ok_or(Failure::Reported)?, form), &linking, reporter)?;
+    built.map_err(|error| Failure::Error(explain(error, analysis)))
 }
 
 fn is_object(file: &Path) -> bool {

@@ -7,7 +7,9 @@ mod executable;
 mod lsp;
 mod output;
 mod report;
+mod start;
 mod test;
+mod watch;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -41,7 +43,15 @@ fn cannot(action: &str, path: &std::path::Path) -> impl Fn(std::io::Error) -> Fa
 }
 
 /// Runs the command that the process was given.
-pub fn main() -> ExitCode {
+///
+/// # Safety
+///
+/// The process must have no other thread yet.
+pub unsafe fn main() -> ExitCode {
+    // SAFETY: the caller's promise.
+    if let Some(status) = unsafe { start::run_requested() } {
+        return status;
+    }
     let arguments = Arguments::parse();
     let common = match &arguments.command {
         Some(Command::Emit(emit)) => &emit.common,
@@ -81,6 +91,9 @@ fn dispatch(
         Some(Command::Emit(request)) => emit::emit(request, &options, reporter)?,
         Some(Command::Build { inputs, output, .. }) => {
             executable::build(inputs, output, &options, reporter)?
+        }
+        Some(Command::Run { inputs, arguments, watch: true, .. }) => {
+            watch::run(inputs, arguments, &options, reporter)?
         }
         Some(Command::Run { inputs, arguments, .. }) => {
             return executable::run(inputs, arguments, &options, reporter);

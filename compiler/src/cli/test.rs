@@ -6,7 +6,7 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use super::arguments::Inputs;
-use super::executable::prepare;
+use super::executable::{analyze_inputs, command};
 use super::report::Reporter;
 use super::{Failure, Result, cannot, print};
 use crate::options::Options;
@@ -67,14 +67,10 @@ fn find_programs(folder: &Path, programs: &mut Vec<PathBuf>) -> Result {
 fn run_one(program: &Path, timeout: Duration, options: &Options, reporter: &Reporter) -> Result {
     let gold = program.with_extension("gold");
     let expected = std::fs::read(&gold).map_err(cannot("read", &gold))?;
-    let (executable, _) = prepare(
-        &Inputs { files: vec![program.to_owned()], ..Inputs::default() },
-        options,
-        reporter,
-    )?;
+    let inputs = Inputs { files: vec![program.to_owned()], ..Inputs::default() };
+    let mut command = command(&inputs, &mut analyze_inputs(&inputs, options), options, reporter)?;
     let folder = program.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let ran =
-        capture(Command::new(executable).current_dir(folder.unwrap_or(Path::new("."))), timeout);
+    let ran = capture(command.current_dir(folder.unwrap_or(Path::new("."))), timeout);
     let Some((status, printed)) = ran.map_err(cannot("run", program))? else {
         return Err(Failure::Error(format!("it ran for more than {} s", timeout.as_secs())));
     };

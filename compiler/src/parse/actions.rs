@@ -23,14 +23,12 @@ pub struct Context<'a> {
     pub docs: RefCell<FxHashMap<Span, Symbol>>,
     /// Whether the present attempt took an undeclared word for a type.
     pub guessed_a_type: Cell<bool>,
-    /// The templates that the present item declares without a body.
-    pub template_names: RefCell<Vec<Ident>>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(symbols: &'a Symbols) -> Self {
-        let (scopes, diagnostics, docs, guessed_a_type, template_names) = Default::default();
-        Self { symbols, scopes, diagnostics, docs, guessed_a_type, template_names }
+        let (scopes, diagnostics, docs, guessed_a_type) = Default::default();
+        Self { symbols, scopes, diagnostics, docs, guessed_a_type }
     }
 
     pub fn text(&self, token: &Token) -> &'a str {

@@ -31,6 +31,9 @@ impl Feed<'_> {
             Some(Terminal::ConstructorSign) => return Terminal::Constructor,
             _ => {}
         }
+        if meaning.is_none() && is_added_type(word) && self.is_declared_without_type() {
+            return Terminal::Name;
+        }
         let is_type = self.is_type(word);
         if let Some(terminal) = self.of_templates(word, meaning) {
             terminal
@@ -51,6 +54,51 @@ impl Feed<'_> {
             Terminal::Name
         } else {
             Terminal::Constructor
+        }
+    }
+
+    /// Whether the word at hand is being declared in C89's way, where `int` may be left out: as in
+    /// `static half = 2;`, `half(x) {` or `f(half) int half; {`.
+    fn is_declared_without_type(&self) -> bool {
+        let after = self.current + 1;
+        let is_list_of_names = |open: usize| {
+            let close = self
+                .closers
+                .get(open)
+                .copied()
+                .flatten()
+                .filter(|_| self.kind(open) == Some(Kind::OpenParen));
+            close.is_some_and(|close| {
+                let is_name = |at| {
+                    self.word(at).is_some_and(|word| {
+                        keyword(word).is_none() && (is_added_type(word) || !self.is_type(word))
+                    })
+                };
+                (open + 1..close).all(|at| {
+                    if (at - open) % 2 == 1 {
+                        is_name(at)
+                    } else {
+                        self.kind(at) == Some(Kind::Comma)
+                    }
+                }) && (self.kind(close + 1) == Some(Kind::OpenBrace)
+                    || self.word(close + 1).is_some())
+            })
+        };
+        match self.brackets[..] {
+            _ if self.has_type || self.word(0) == Some("template") => false,
+            [Bracket::Paren] if !self.has_initializer => (0..self.current)
+                .rfind(|&at| self.kind(at) == Some(Kind::OpenParen))
+                .is_some_and(is_list_of_names),
+            [] if !self.has_initializer && is_list_of_names(after) => true,
+            [] | [.., Bracket::Block(_)] => {
+                self.previous[0] != Some(Terminal::TypeWord)
+                    && (self.is_after_specifier() || self.current == 0)
+                    && matches!(
+                        self.kind(after),
+                        Some(Kind::Equals | Kind::Semicolon | Kind::Comma)
+                    )
+            }
+            _ => false,
         }
     }
 

@@ -8,6 +8,8 @@ use crate::lex::{Kind, Token};
 use crate::source::{Span, readable};
 use crate::syntax::BinaryOp;
 
+const KERNEL_FORMS: &str = "of C++, kernels have overloads, arithmetic and comparison operators, and a `template <...>` that comes first and has no specialisations or defaults";
+
 /// The grammar could not take the feed's last token.
 pub struct Failure<'a> {
     pub feed: &'a Feed<'a>,
@@ -215,6 +217,14 @@ impl<'a> Failure<'a> {
         };
         let mut nearby = feed.current.saturating_sub(3).max(self.extent().start)..=feed.current + 1;
         let (span, feature) = nearby.find_map(by_token).or_else(by_place)?;
+        if feed.context.begins_kernel(feed.tokens) && feature != "a reference" {
+            let error = Diagnostic::new(
+                codes::CPP_FEATURE,
+                span,
+                format!("a kernel cannot have {feature} in this form"),
+            );
+            return Some(error.hint(KERNEL_FORMS));
+        }
         let hint = match feature {
             "a reference" => "use a pointer in host code, and `out` in a kernel",
             "`new`" | "`delete`" => "use `malloc` and `free`",

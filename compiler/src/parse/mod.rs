@@ -71,6 +71,7 @@ pub fn parse(input: &Preprocessed, options: &Options, diagnostics: &mut Diagnost
         context.scopes.borrow_mut().declare(name, Meaning::Typedef);
     }
     context.yield_type_names(&tokens);
+    Pieces::new(&tokens, &input.symbols).for_each(|piece| context.foresee_template(piece.tokens));
     for piece in Pieces::new(&tokens, &input.symbols) {
         // Some of them are repeats or are held back, but this is well past what is shown.
         if errors > 10 * MAX_DIAGNOSTICS {
@@ -175,9 +176,6 @@ impl Parser<'_> {
                     if has_templates { Meaning::Template } else { Meaning::Value },
                 );
             }
-        }
-        for name in self.context.template_names.take() {
-            self.context.bind(&Some(name), Meaning::Template);
         }
         self.parsed.unit.items.extend(items);
     }

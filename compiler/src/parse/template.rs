@@ -4,7 +4,7 @@ use super::actions::Context;
 use super::scope::Meaning;
 use super::terminal::{Terminal, is_added_type, keyword};
 use crate::lex::{Kind, Token};
-use crate::syntax::{BinaryOp, Declaration, Function, Ident, Item, Specifiers, TemplateParameter};
+use crate::syntax::{BinaryOp, Function, Ident, Specifiers, TemplateParameter};
 
 /// The word that begins a template, and its parameters.
 pub type TemplateHead<'a> = (&'a Token, Vec<TemplateParameter>);
@@ -40,11 +40,19 @@ impl Context<'_> {
         Some(function)
     }
 
-    /// The prototype of a template says only that its name is one.
-    pub fn template_prototype(&self, items: Vec<Item>, declaration: &Declaration) -> Vec<Item> {
-        let names = declaration.declarators.iter().filter_map(|it| it.declarator.name.clone());
-        self.template_names.borrow_mut().extend(names);
-        items
+    /// Declares the name that an item gives to a template, if it is one, so that `f<2>(x)` may
+    /// stand above it or inside it.
+    pub fn foresee_template(&self, item: &[Token]) {
+        let is_template = item.first().is_some_and(|word| self.text(word) == "template");
+        let mut pairs = item.windows(2).take_while(|pair| pair[1].kind != Kind::OpenBrace);
+        if is_template
+            && pairs.any(|pair| matches!(self.text(&pair[1]), "kernel" | "reduce"))
+            && let Some(pair) = pairs.find(|pair| pair[1].kind == Kind::OpenParen)
+            && pair[0].kind == Kind::Word
+            && item[1].kind == Kind::Op(BinaryOp::Lt)
+        {
+            self.scopes.borrow_mut().declare(self.text(&pair[0]), Meaning::Template);
+        }
     }
 
     /// `operator*`.

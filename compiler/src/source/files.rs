@@ -16,6 +16,12 @@ pub trait Files {
     }
 }
 
+/// The error for a file of more than [`MAX_FILE_BYTES`].
+pub fn too_large() -> io::Error {
+    let reason = format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
+    io::Error::new(io::ErrorKind::FileTooLarge, reason)
+}
+
 /// The file system.
 pub struct Disk;
 
@@ -24,8 +30,7 @@ impl Files for Disk {
         let mut bytes = Vec::new();
         std::fs::File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         if bytes.len() > MAX_FILE_BYTES {
-            let reason = format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
-            return Err(io::Error::new(io::ErrorKind::FileTooLarge, reason));
+            return Err(too_large());
         }
         Ok(bytes)
     }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use decode::{decode, raw_byte, readable};
-pub use files::{Disk, Files};
+pub use files::{Disk, Files, too_large};
 pub use span::{ExpansionId, FileId, Span};
 
 /// The text of a file, with every line ending turned into `\n`.

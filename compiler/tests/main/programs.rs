@@ -114,3 +114,61 @@ fn a_new_cache_is_private_and_a_missing_rust_is_named() {
     assert_eq!(sandbox.path("cache").metadata().unwrap().permissions().mode() & 0o777, 0o700);
     Outcome::of(run.env("BRCC_CACHE", "a.br")).fails(1, "BRCC_CACHE");
 }
+
+#[test]
+fn run_needs_no_cargo_and_no_built_runtime() {
+    let sandbox = Sandbox::with(&[("sum.br", SUM), ("count.brh", "#define COUNT 4")]);
+    let mut run = sandbox.command(&["run", "sum.br", "--", "x"]);
+    let outcome = Outcome::of(run.env("BRCC_CACHE", "cache").env("CARGO", "absent"));
+    assert_eq!((outcome.status, &*outcome.stdout, &*outcome.stderr), (Some(0), "6 x\n", ""));
+
+    sandbox.write("lost.br", "int nowhere(void);\nint main() { return nowhere(); }");
+    sandbox.brcc("run lost.br").fails(1, "`nowhere` is declared at lost.br:1:5, but");
+}
+
+#[test]
+fn without_a_choice_of_back_end_a_start_says_one_line_at_most() {
+    let source = "int main() { float a<1>, b<2>; streamPrint(a); streamPrint(b); }";
+    let sandbox = Sandbox::with(&[("a.br", source)]);
+    let mut run = sandbox.command(&["run", "a.br"]);
+    // Mesa complains when it finds no such folder.
+    let outcome = Outcome::of(run.env_remove("BRT_RUNTIME").env_remove("XDG_RUNTIME_DIR"));
+    let has_gpu = brook::devices()
+        .iter()
+        .any(|it| it.index.is_some() && !it.is_software && !it.runtimes.is_empty());
+    let lines: Vec<_> = outcome.stderr.lines().collect();
+    assert_eq!(lines.len(), usize::from(cfg!(feature = "gpu") && !has_gpu), "{lines:?}");
+    assert!(
+        lines.iter().all(|line| line.contains("on the CPU") && line.contains("brcc-rs devices"))
+    );
+    assert_eq!(outcome.success(), "0.00 \n0.00 0.00 \n");
+}
+
+/// A command that runs until it is dropped.
+struct Watcher(std::process::Child);
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).unwrap();
+    }
+}
+
+#[test]
+fn watch_runs_again_on_each_save_and_outlasts_an_error() {
+    use std::io::{BufRead, BufReader};
+    let source = "#include \"n.h\"\nint main() { printf(\"%d\\n\", N); fflush(0); return N == 1 && getchar(); }";
+    let sandbox = Sandbox::with(&[("a.br", source), ("n.h", "#define N 1")]);
+    let (reader, writer) = std::io::pipe().unwrap();
+    let mut command = sandbox.command(&["run", "--watch", "a.br"]);
+    command.stdin(std::process::Stdio::piped()).stdout(writer.try_clone().unwrap()).stderr(writer);
+    let _watcher = Watcher(command.spawn().unwrap());
+    drop(command);
+    let mut lines = BufReader::new(reader).lines().map(Result::unwrap);
+    // The first run is still waiting for its input when the header is saved.
+    assert_eq!(lines.next().unwrap(), "1");
+    sandbox.write("n.h", "#define N oops");
+    assert!(lines.next().unwrap().starts_with("error[E"));
+    assert!(lines.any(|line| line.contains("waiting for a change")));
+    sandbox.write("n.h", "#define N 22");
+    assert_eq!(lines.next().unwrap(), "22");
+}

@@ -6,11 +6,13 @@
 
 use super::prefetch::Share;
 use crate::backend::{Arg, Extent, Launch, Ramp};
-use crate::native::{Address, Code, Operand, Rights};
+use crate::native::{Address, Operand, Rights};
+use crate::program::{Mode, Program};
 use crate::shape::count;
 use brook_kernel::ir::{self, Kind};
 use smallvec::SmallVec;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// The smallest first-level data cache in common use.
 const CACHE_BYTES: usize = 32 << 10;
@@ -28,7 +30,7 @@ pub(super) enum Binding<'w> {
 
 /// One kernel of a chain.
 pub(super) struct Step {
-    pub code: Code,
+    pub program: Arc<Program>,
     pub operands: Range<usize>,
     pub prefetch: Option<Share>,
 }
@@ -51,7 +53,7 @@ pub(super) struct Chain<'w> {
     /// Additions' worth of work for one position, very roughly.
     cost: usize,
     pub is_reduction: bool,
-    pub may_use_lanes: bool,
+    pub mode: Arc<Mode>,
 }
 
 /// A temporary's slot, which another of its size may have after the step that last reads it.
@@ -62,7 +64,7 @@ struct Lease {
 }
 
 impl<'w> Chain<'w> {
-    pub fn new(launch: &'w Launch, may_use_lanes: bool) -> Chain<'w> {
+    pub fn new(launch: &'w Launch, mode: &Arc<Mode>) -> Chain<'w> {
         let is_flat = is_flat(launch);
         let mut chain = Chain {
             extent: if is_flat {
@@ -78,7 +80,7 @@ impl<'w> Chain<'w> {
             limits: SmallVec::new(),
             cost: launch.nodes.iter().map(|node| node.program.cpu_traits.cost).sum(),
             is_reduction: launch.last().program.ir.is_reduction(),
-            may_use_lanes,
+            mode: mode.clone(),
         };
         let mut leases = Vec::new();
         for (step, node) in launch.nodes.iter().enumerate() {
@@ -92,8 +94,8 @@ impl<'w> Chain<'w> {
                 let operand = chain.operand(arg, param, is_flat);
                 chain.operands.push(operand);
             }
-            let code = node.program.cpu.expect("only a user's kernels run on the CPU");
-            chain.steps.push(Step { code, operands: first..chain.operands.len(), prefetch: None });
+            let operands = first..chain.operands.len();
+            chain.steps.push(Step { program: node.program.clone(), operands, prefetch: None });
         }
         if chain.steps.len() > 1 {
             let (streams, kernels) =

@@ -4,9 +4,9 @@ use super::Cpu;
 use super::indices::{BATCH, Indices, STRAY};
 use super::memory::Buffer;
 use crate::backend::{Combine, Region};
-use crate::native::{Address, Code, Operand, Rights, Run, Stored};
+use crate::native::{Address, Operand, Rights, Run, Stored};
 use crate::platform::threads::{self, Order};
-use crate::program::Program;
+use crate::program::{Mode, Program};
 use crate::{Fixed, Result, ShortFixed};
 use brook_kernel::ir::{Format, Kind, Layout};
 
@@ -95,15 +95,16 @@ fn increment_leaf<T: Stored<Value: Arithmetic>>(
 }
 
 /// A reduce function, applied to one pair at a time.
-struct Pairwise {
-    code: Code,
+struct Pairwise<'p> {
+    program: &'p Program,
+    mode: &'p Mode,
     operands: Vec<Operand>,
     /// The earlier value, the later one, and the result.
     values: Buffer,
 }
 
-impl Pairwise {
-    fn new(program: &Program, layout: &Layout) -> Result<Pairwise> {
+impl<'p> Pairwise<'p> {
+    fn new(program: &'p Program, mode: &'p Mode, layout: &Layout) -> Result<Self> {
         let values = Buffer::new(3 * layout.size as usize)?;
         let operands = program.ir.params.iter().map(|param| {
             let size = param.layout.size as usize;
@@ -114,8 +115,7 @@ impl Pairwise {
             };
             Operand { rights, base, size, strides: [1, 0, plane, 0], extents: [1; 4] }
         });
-        let code = program.cpu.expect("only a user's kernels run on the CPU");
-        Ok(Pairwise { code, operands: operands.collect(), values })
+        Ok(Pairwise { program, mode, operands: operands.collect(), values })
     }
 
     fn combine(&mut self, earlier: &mut [u8], later: &[u8]) {
@@ -125,7 +125,7 @@ impl Pairwise {
             let values = self.values.items_mut();
             values[..size].copy_from_slice(earlier);
             values[size..2 * size].copy_from_slice(later);
-            self.code.run(&Run::new(&self.operands, &[], [1; 4], [0; 4], [1, 1, 2]), false);
+            self.program.run(&Run::new(&self.operands, &[], [1; 4], [0; 4], [1, 1, 2]), self.mode);
             earlier.copy_from_slice(&self.values.items()[2 * size..]);
         }
     }
@@ -146,7 +146,7 @@ impl Cpu {
         let (layout, indices) = (&*target.storage.layout, Indices::new(index, target, false));
         let (size, mut places) = (layout.size as usize, Vec::new());
         let mut function = if let Combine::Function(program) = combine {
-            Some(Pairwise::new(program, layout)?)
+            Some(Pairwise::new(program, &self.mode, layout)?)
         } else {
             None
         };
@@ -195,7 +195,7 @@ impl Cpu {
                 fetch(target, &indices, source);
                 return Ok(());
             }
-            Combine::Function(program) => Some(Pairwise::new(program, layout)?),
+            Combine::Function(program) => Some(Pairwise::new(program, &self.mode, layout)?),
             Combine::Add | Combine::Multiply => None,
         };
         // SAFETY: the storages differ, and are this work's to write.

@@ -19,7 +19,7 @@ const WIDEST_PANEL: usize = 64;
 
 impl Cpu {
     pub(super) fn map(&mut self, launch: &Launch) -> Result<Vec<Option<Storage>>> {
-        let chain = Chain::new(launch, self.may_use_lanes);
+        let chain = Chain::new(launch, &self.mode);
         let kernel = &launch.last().program.ir;
         let positions = count(chain.extent.size) as usize;
         let steps = chain.steps_for(positions);
@@ -60,14 +60,16 @@ impl Cpu {
 /// Patches of about `wanted` positions. Those of a kernel that pushes must follow the domain's order.
 fn patch_size(chain: &Chain, wanted: usize, is_ordered: bool) -> [u32; 3] {
     let [width, height, ..] = chain.extent.size.map(|extent| extent as usize);
-    let tile_rows = if is_ordered { 1 } else { (chain.last().code.tile_rows as usize).min(height) };
-    let positions = wanted.max(WIDTH * tile_rows).min(chain.patch_limit());
+    let (tile_rows, lanes) = chain.last().program.tile(&chain.mode);
+    let (tile_rows, panel) =
+        (if is_ordered { 1 } else { tile_rows.min(height) }, WIDEST_PANEL.max(lanes));
+    let positions = wanted.max(lanes * tile_rows).min(chain.patch_limit());
     // Rows that are computed together share what they load, so they like a patch that is tall.
     let (rows, widest) = match tile_rows {
         1 => (1, width),
         _ => {
-            let rows = positions.isqrt().max(positions / WIDEST_PANEL);
-            (rows.next_multiple_of(tile_rows).min(height), WIDEST_PANEL)
+            let rows = positions.isqrt().min(positions / lanes).max(positions / panel).max(1);
+            (rows.next_multiple_of(tile_rows).min(height), panel)
         }
     };
     let pieces = width.div_ceil((positions / rows).min(widest).max(WIDTH.min(positions)));

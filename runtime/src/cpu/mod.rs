@@ -1,4 +1,4 @@
-//! The CPU back end: each kernel's generated native code, on all cores.
+//! The CPU back end: each kernel's native code or the interpreter, on all cores.
 //!
 //! A launch is cut into patches of its domain. Threads take runs of patches, and on each one call
 //! the code of every fused kernel in turn, so that temporaries stay in the cache.
@@ -27,6 +27,7 @@ pub(crate) use patch::position_of;
 
 use crate::backend::{Backend, Fill, FirstPass, Fusion, Launch, Memory, Reader, Storage, Work};
 use crate::platform::Progress;
+use crate::program::Mode;
 use crate::stats::Counters;
 use crate::{Options, Result, Shape};
 use brook_kernel::ir::Layout;
@@ -36,7 +37,7 @@ use std::sync::Arc;
 pub(crate) struct Cpu {
     allocator: Allocator,
     planner: stencil::Planner,
-    may_use_lanes: bool,
+    mode: Arc<Mode>,
 }
 
 impl Cpu {
@@ -44,8 +45,27 @@ impl Cpu {
         Cpu {
             allocator: Allocator::new(counters, options.limits.memory_bytes),
             planner: stencil::Planner::new(options),
-            may_use_lanes: options.optimise,
+            mode: Arc::new(Mode::new(options)),
         }
+    }
+
+    fn work(&mut self, work: &Work) -> Result<Vec<Option<Storage>>> {
+        match work {
+            Work::Map(launch) if stencil::is_stencil(&launch.nodes) => self.stencil(launch)?,
+            Work::Map(launch) => return self.map(launch),
+            Work::Reduce(launch) => self.reduce(launch)?,
+            Work::Copy { from, to } => copy::region(from, to),
+            Work::Scan { from, to, inclusive } => scan::scan(from, to, *inclusive),
+            Work::Sort { keys, values } => self.sort(keys, values.as_ref())?,
+            Work::ScatterOp { target, index, source, combine } => {
+                self.scatter_op(target, index, source, combine)?
+            }
+            Work::ScatterAdd(launch) => self.scatter_add(launch)?,
+            Work::GatherOp { target, index, source, combine } => {
+                self.gather_op(target, index, source, combine)?
+            }
+        }
+        Ok(Vec::new())
     }
 }
 
@@ -69,22 +89,8 @@ impl Backend for Cpu {
     }
 
     fn execute(&mut self, work: &Work) -> Result<Vec<Option<Storage>>> {
-        match work {
-            Work::Map(launch) if stencil::is_stencil(&launch.nodes) => self.stencil(launch)?,
-            Work::Map(launch) => return self.map(launch),
-            Work::Reduce(launch) => self.reduce(launch)?,
-            Work::Copy { from, to } => copy::region(from, to),
-            Work::Scan { from, to, inclusive } => scan::scan(from, to, *inclusive),
-            Work::Sort { keys, values } => self.sort(keys, values.as_ref())?,
-            Work::ScatterOp { target, index, source, combine } => {
-                self.scatter_op(target, index, source, combine)?
-            }
-            Work::ScatterAdd(launch) => self.scatter_add(launch)?,
-            Work::GatherOp { target, index, source, combine } => {
-                self.gather_op(target, index, source, combine)?
-            }
-        }
-        Ok(Vec::new())
+        let pushed = self.work(work);
+        self.mode.take_fault().and(pushed)
     }
 
     fn adds_in_any_order(&self, element: &Layout) -> bool {

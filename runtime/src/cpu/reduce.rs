@@ -115,7 +115,7 @@ impl Cpu {
         };
         let size = target.storage.layout.size as usize;
         let reduction = Reduction {
-            chain: Chain::new(launch, self.may_use_lanes),
+            chain: Chain::new(launch, &self.mode),
             input,
             accumulator,
             size,
@@ -350,7 +350,7 @@ impl<'c> Folder<'c> {
                 operands[accumulator].base = to.plus(done * rows.width * size);
                 operands[accumulator].strides = [1, rows.width, 0, 0];
                 let run = Run::new(operands, &[], [1; 4], [0; 4], shape);
-                chain.last().code.run(&run, chain.may_use_lanes);
+                chain.last().program.run(&run, &chain.mode);
             }
         }
     }

@@ -10,9 +10,11 @@ use super::worker::Worker;
 use crate::Result;
 use crate::backend::{Arg, Fill, Launch, Pooled, Region};
 use crate::platform::threads::{self, Order, Tasks};
+use crate::program::Mode;
 use crate::shape::count;
 use brook_kernel::ir::Layout;
 use parking_lot::Mutex;
+use std::sync::Arc;
 
 /// The parameters of the last kernel.
 const TARGET: usize = 0;
@@ -42,7 +44,7 @@ impl Cpu {
         let Arg::Region(target) = &launch.last().args[TARGET] else {
             unreachable!("the target of a scatter is stored")
         };
-        let scatter = Scatter::new(launch, target, self.may_use_lanes);
+        let scatter = Scatter::new(launch, target, &self.mode);
         let buffers = self.copies(target, scatter.threads(target) - 1);
         // SAFETY: the target is this work's to write, and no kernel of the launch touches it.
         let target = unsafe { Buffer::of(&target.storage).items_mut() };
@@ -61,8 +63,8 @@ impl Cpu {
 }
 
 impl<'w> Scatter<'w> {
-    fn new(launch: &'w Launch, target: &Region, may_use_lanes: bool) -> Scatter<'w> {
-        let (chain, layouts) = (Chain::new(launch, may_use_lanes), &launch.last().program.layouts);
+    fn new(launch: &'w Launch, target: &Region, mode: &Arc<Mode>) -> Scatter<'w> {
+        let (chain, layouts) = (Chain::new(launch, mode), &launch.last().program.layouts);
         let (index, element, patch_size) = (&layouts[INDEX], &layouts[SOURCE], patch_size(&chain));
         let tiling = Tiling::new(chain.extent, patch_size);
         Scatter {

@@ -53,7 +53,7 @@ impl<'c> Worker<'c> {
             if let Some(share) = step.prefetch {
                 run.prefetch = share.cursor(&self.operands, patch.size[0] * patch.size[1]);
             }
-            step.code.run(&run, chain.may_use_lanes);
+            step.program.run(&run, &chain.mode);
         }
     }
 

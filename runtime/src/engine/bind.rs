@@ -7,7 +7,7 @@ use crate::error::fail;
 use crate::program::Program;
 use crate::shape::Axes;
 use crate::{Check, Domain, Result, Shape};
-use brook_kernel::ir::{Kind, Param};
+use brook_kernel::ir::{Kind, Param, ParamId};
 use smallvec::SmallVec;
 use std::sync::Weak;
 use std::sync::atomic::Ordering::Relaxed;
@@ -86,7 +86,10 @@ impl Engine {
                         fail!(Argument, "the stream given for `{name}` has another element type");
                     }
                     if Role::of(kind) == Role::Reads {
-                        self.note_blank(program, param, &snapshot);
+                        if self.options.check != Check::Off && program.ir.reads(ParamId(at as u32))
+                        {
+                            self.note_blank(program, param, &snapshot);
+                        }
                         Operand::Read(snapshot)
                     } else {
                         bound.add_target(at, stream, &snapshot)?;

@@ -3,7 +3,7 @@
 use super::Engine;
 use crate::backend::{Arg, Extent, Fill, Launch, Node, Region, Work};
 use crate::profile::Peaks;
-use crate::program::Program;
+use crate::program::{Origin, Program};
 use crate::{Result, Shape};
 use brook_kernel::ir::{
     Build, Builder, Expr, Format, Kernel, Kind, Layout, Op, Param, ParamId, Stmt, Ty,
@@ -46,7 +46,7 @@ fn probe(turns: i32) -> Arc<Program> {
     let params = [Kind::Input, Kind::Output].map(param).into();
     Program::new(
         Kernel { name: "peak".into(), params, function: builder.finish(), ..Kernel::default() },
-        None,
+        Origin::Runtime,
     )
 }
 

@@ -6,8 +6,7 @@ use super::version::Operand;
 use super::{Engine, Handle, Snapshot};
 use crate::backend::{Arg, Extent, Node, Work};
 use crate::cache::{self, Cache};
-use crate::native::Code;
-use crate::program::Program;
+use crate::program::{Origin, Program};
 use crate::shape::Axes;
 use crate::{Check, Result};
 use brook_kernel::ir::{Kernel, Kind, Layout, Param};
@@ -45,7 +44,7 @@ fn adder(index: &Layout, element: &Layout) -> Arc<Program> {
         layout: layout.clone(),
     };
     let (name, params) = ("streamScatterOp".to_owned(), params.map(param).into());
-    Program::new(Kernel { name, params, ..Kernel::default() }, Some(Code::plain(|_| {})))
+    Program::new(Kernel { name, params, ..Kernel::default() }, Origin::Runtime)
 }
 
 impl Engine {

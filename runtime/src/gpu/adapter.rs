@@ -8,8 +8,10 @@ use crate::error::fail;
 use crate::platform;
 use crate::stats::Counters;
 use crate::{Options, Profiling, Result, Runtime};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Once, OnceLock};
 use wgpu::{Adapter, Backend, Backends, DeviceType, Features};
+
+const NO_GPU: &str = "there is no usable GPU, so kernels run on the CPU. `brcc-rs devices` shows what was found, and BRT_RUNTIME=cpu hides this line";
 
 /// The adapters of some APIs, best first. wgpu's own variables, such as `WGPU_BACKEND`, apply.
 fn enumerate(backends: Backends) -> Vec<Adapter> {
@@ -31,11 +33,15 @@ fn enumerate(backends: Backends) -> Vec<Adapter> {
 /// Every adapter, in the order of its index. Starting an API is slow, and dropping one EGL display
 /// ends all others, so each list is made once, and GL's only if it is reached.
 fn all() -> impl Iterator<Item = &'static Adapter> {
+    listed(|backends| platform::quietly(|| enumerate(backends)))
+}
+
+fn listed(enumerate: fn(Backends) -> Vec<Adapter>) -> impl Iterator<Item = &'static Adapter> {
     static LISTS: [OnceLock<Vec<Adapter>>; 2] = [OnceLock::new(), OnceLock::new()];
     LISTS
         .iter()
         .zip([Backends::PRIMARY, Backends::GL])
-        .flat_map(|(list, backends)| list.get_or_init(|| enumerate(backends)))
+        .flat_map(move |(list, backends)| list.get_or_init(|| enumerate(backends)))
 }
 
 fn has_compute(adapter: &Adapter) -> bool {
@@ -64,6 +70,7 @@ fn is_software(adapter: &Adapter) -> bool {
     adapter.get_info().device_type == DeviceType::Cpu
 }
 
+/// If nothing has listed them yet, what the drivers print is shown: it may say why one is missing.
 pub(crate) fn adapters() -> Vec<Device> {
     let describe = |(index, adapter): (usize, &Adapter)| Device {
         index: Some(index),
@@ -72,7 +79,7 @@ pub(crate) fn adapters() -> Vec<Device> {
         is_software: is_software(adapter),
         runtimes: runtimes(adapter),
     };
-    all().enumerate().map(describe).collect()
+    listed(enumerate).enumerate().map(describe).collect()
 }
 
 fn choose(options: &Options) -> Result<Option<&'static Adapter>> {
@@ -110,7 +117,12 @@ fn choose(options: &Options) -> Result<Option<&'static Adapter>> {
 
 /// Starts a GPU back end, or none if nothing was asked for and there is no hardware GPU.
 pub(crate) fn start(options: &Options, counters: &Arc<Counters>) -> Result<Option<OpenBackend>> {
-    Ok(connect(options, counters)?.map(|(gpu, runtime)| assemble(gpu, runtime)))
+    static NOTICE: Once = Once::new();
+    let connected = connect(options, counters)?;
+    if connected.is_none() {
+        NOTICE.call_once(|| platform::warn(NO_GPU));
+    }
+    Ok(connected.map(|(gpu, runtime)| assemble(gpu, runtime)))
 }
 
 /// Opens the device that the options choose, and says which back end it is for.

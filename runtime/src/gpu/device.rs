@@ -16,6 +16,9 @@ use parking_lot::Mutex;
 use std::sync::{Arc, OnceLock};
 use wgpu::ErrorFilter;
 
+/// How many kernels the report of an endless loop may name.
+const MOST_GUARDED_KERNELS: usize = 64;
+
 /// Queued commands keep the memory that they use, even once it is freed. Beyond this, new memory waits for them.
 const MOST_FREED_BYTES: u64 = 256 << 20;
 
@@ -40,7 +43,7 @@ pub(super) struct Connection {
     device_fault: Arc<OnceLock<Error>>,
     /// The first fault of this context's own. Like the device's, it is final.
     fault: OnceLock<Error>,
-    /// The kernels with guarded loops that have run.
+    /// The kernels with guarded loops that have run last.
     pub guarded_kernels: Mutex<Vec<String>>,
 }
 
@@ -197,9 +200,12 @@ impl Connection {
 
     pub fn note_guarded_kernel(&self, name: &str) {
         let mut guarded_kernels = self.guarded_kernels.lock();
-        if !guarded_kernels.iter().any(|known| known == name) {
-            guarded_kernels.push(name.to_owned());
+        let known = guarded_kernels.iter().position(|known| known == name);
+        let name = known.map_or_else(|| name.to_owned(), |at| guarded_kernels.remove(at));
+        if guarded_kernels.len() == MOST_GUARDED_KERNELS {
+            guarded_kernels.remove(0);
         }
+        guarded_kernels.push(name);
     }
 
     /// Calls wgpu, and catches any error that it reports meanwhile.

@@ -7,24 +7,33 @@ use crate::Result;
 use crate::cache::{self, Cache};
 use crate::error::fail;
 use crate::platform::{self, files};
+use crate::program::{Origin, Program};
 use brook_kernel::shader::{Spec, Uniform};
 use smallvec::SmallVec;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Weak};
 
 const MOST_PIPELINES: usize = 2_048;
 const MOST_WRITTEN_PIPELINES: usize = 256;
 const MOST_BIND_GROUPS: usize = 4_096;
 
 pub(super) struct Pipelines {
-    /// `None` stands for a shader that needs more bindings than the device has.
-    generated: Cache<Spec, Option<Arc<Pipeline>>>,
+    generated: Cache<Spec, Generated>,
+    /// How many programs had been dropped when that was last searched for theirs.
+    swept_at: u64,
     /// Those of hand-written shaders.
     written: Cache<String, Arc<Pipeline>>,
     bind_groups: Cache<(u64, SmallVec<[u64; 4]>), wgpu::BindGroup>,
     freed: Arc<Freed>,
     disk: Option<DiskCache>,
     has_unsaved: bool,
+}
+
+struct Generated {
+    /// `None` stands for a shader that needs more bindings than the device has.
+    pipeline: Option<Arc<Pipeline>>,
+    /// It can never run again once one of these is gone.
+    programs: SmallVec<[Weak<Program>; 2]>,
 }
 
 /// Buffers and textures that have been dropped, but whose memory something may still hold.
@@ -87,6 +96,7 @@ impl Pipelines {
     pub fn new(connection: &Connection) -> Pipelines {
         Pipelines {
             generated: cache::holding(MOST_PIPELINES),
+            swept_at: 0,
             written: cache::holding(MOST_WRITTEN_PIPELINES),
             bind_groups: cache::holding(MOST_BIND_GROUPS),
             freed: Arc::default(),
@@ -136,6 +146,23 @@ impl Gpu {
         self.batch.finish()?.wait()
     }
 
+    /// Frees the pipelines of the programs that have been dropped.
+    pub fn sweep_pipelines(&mut self) {
+        let Pipelines { generated, swept_at, bind_groups, .. } = &mut self.pipelines;
+        let dropped = Program::dropped();
+        if std::mem::replace(swept_at, dropped) == dropped {
+            return;
+        }
+        let is_dead =
+            |it: &Generated| it.programs.iter().any(|program| program.strong_count() == 0);
+        let dead: Vec<_> =
+            generated.iter().filter(|(_, it)| is_dead(it)).map(|(spec, _)| spec.clone()).collect();
+        for _pipeline in dead.iter().filter_map(|spec| generated.pop(spec)?.pipeline) {
+            self.counters.freed_pipelines.add(1);
+            bind_groups.clear();
+        }
+    }
+
     /// The pipeline of a spec, unless it needs more than `most_bindings`. `interface` gives the type
     /// of each binding of the shader, and its attachments.
     pub fn pipeline(
@@ -147,9 +174,11 @@ impl Gpu {
             &brook_kernel::shader::Shader,
         ) -> (Vec<wgpu::BindingType>, Option<Vec<wgpu::TextureFormat>>),
     ) -> Result<Option<Arc<Pipeline>>> {
+        self.sweep_pipelines();
         if let Some(known) = self.pipelines.generated.get(spec) {
-            return Ok(known.clone());
+            return Ok(known.pipeline.clone());
         }
+        let is_lasting = nodes.iter().all(|node| !matches!(node.program.origin, Origin::Loaded));
         let kernels: Vec<_> =
             nodes.iter().map(|node| node.program.kernel(spec.target.optimise)).collect();
         // Compilers recurse over nested code, and the caller's stack may be small.
@@ -177,11 +206,14 @@ impl Gpu {
                         .map(|binding| (binding.view.buffer, binding.view.piece))
                         .collect(),
                     reports_faults: shader.reports_faults,
-                    ..self.compile(&pipeline_source)?
+                    ..self.compile_with(&pipeline_source, is_lasting)?
                 })))
             },
         )?;
-        self.pipelines.generated.put(spec.clone(), pipeline.clone());
+        let programs = nodes.iter().map(|node| Arc::downgrade(&node.program)).collect();
+        self.pipelines
+            .generated
+            .put(spec.clone(), Generated { pipeline: pipeline.clone(), programs });
         Ok(pipeline)
     }
 
@@ -200,6 +232,14 @@ impl Gpu {
     }
 
     pub fn compile(&mut self, pipeline_source: &PipelineSource) -> Result<Pipeline> {
+        self.compile_with(pipeline_source, true)
+    }
+
+    fn compile_with(
+        &mut self,
+        pipeline_source: &PipelineSource,
+        is_lasting: bool,
+    ) -> Result<Pipeline> {
         let bytes = 4 * pipeline_source.uniform_words as u64;
         let immediate_size =
             if bytes <= self.target.immediate_bytes.into() { bytes as u32 } else { 0 };
@@ -212,8 +252,9 @@ impl Gpu {
             );
         }
         self.dump(pipeline_source);
-        // The driver's cache never drops an entry, so it is given only so many.
-        let has_room = self.counters.pipelines.get() < MOST_PIPELINES as u64;
+        // The driver's cache never drops an entry, so it is given only so many, and none
+        // of a module that may be dropped.
+        let has_room = is_lasting && self.counters.pipelines.get() < MOST_PIPELINES as u64;
         let disk = self.pipelines.disk.as_ref().filter(|_| has_room);
         let (connection, cache) = (&*self.connection, disk.map(|disk| &disk.cache));
         let ((layout, stages), error) = on_deep_stack(|| {

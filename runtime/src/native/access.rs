@@ -77,10 +77,14 @@ impl<'r> Run<'r> {
     /// A variable output.
     #[inline]
     pub fn pushed<const SIZE: usize>(&self, param: usize) -> Pushed<'r, SIZE> {
-        match self.operands[param] {
-            Operand { rights: Rights::Push(sink), size, .. } if size == SIZE => {
-                Pushed(&self.sinks[sink])
-            }
+        self.operand(param, Rights::Push(0), SIZE);
+        Pushed(self.sink(param))
+    }
+
+    #[inline]
+    pub(crate) fn sink(&self, param: usize) -> &'r RefCell<Sink> {
+        match self.operands[param].rights {
+            Rights::Push(sink) => &self.sinks[sink],
             _ => panic!("a kernel's code disagrees with its IR"),
         }
     }
@@ -187,8 +191,24 @@ impl Sink {
         if self.bytes.len() >= self.limit || self.is_out_of_memory {
             return false;
         }
-        self.is_out_of_memory = self.bytes.try_reserve(size.max(4096)).is_err();
+        self.is_out_of_memory = self.bytes.try_reserve(size.max(64)).is_err();
         !self.is_out_of_memory
+    }
+
+    #[inline]
+    pub fn push(&mut self, value: &[u8]) {
+        if self.bytes.capacity() - self.bytes.len() >= value.len() || self.grow(value.len()) {
+            self.bytes.extend_from_slice(value);
+        }
+    }
+
+    pub fn push_from<'r>(&mut self, run: &Run<'r>, at: At<'r>, value: &[u8]) {
+        self.is_out_of_memory |=
+            self.bytes.try_reserve(value.len()).is_err() || self.owners.try_reserve(1).is_err();
+        if !self.is_out_of_memory {
+            self.bytes.extend_from_slice(value);
+            self.owners.push([3, 2, 1, 0].map(|axis| run.position(at, axis)));
+        }
     }
 }
 
@@ -196,20 +216,11 @@ impl<'r, const SIZE: usize> Pushed<'r, SIZE> {
     /// Appends a value. Positions must push in the order of the domain.
     #[inline]
     pub fn push(self, record: Record<SIZE>) {
-        let mut sink = self.0.borrow_mut();
-        if sink.bytes.capacity() - sink.bytes.len() >= SIZE || sink.grow(SIZE) {
-            sink.bytes.extend_from_slice(&record.0);
-        }
+        self.0.borrow_mut().push(&record.0);
     }
 
     /// Appends a value for a member of a group, to be put in order later.
     pub fn push_from(self, run: &Run<'r>, at: At<'r>, record: Record<SIZE>) {
-        let mut sink = self.0.borrow_mut();
-        sink.is_out_of_memory |=
-            sink.bytes.try_reserve(SIZE).is_err() || sink.owners.try_reserve(1).is_err();
-        if !sink.is_out_of_memory {
-            sink.bytes.extend_from_slice(&record.0);
-            sink.owners.push([3, 2, 1, 0].map(|axis| run.position(at, axis)));
-        }
+        self.0.borrow_mut().push_from(run, at, &record.0);
     }
 }

@@ -29,6 +29,39 @@ pub struct Scatter<'r, const SIZE: usize, const AXES: usize> {
     is_empty: bool,
 }
 
+/// The indices of an array, whose axes are known only at run time.
+#[derive(Clone, Copy)]
+pub(crate) struct Bounds {
+    /// The least and the greatest index on each axis, and the elements in a step along it.
+    pub first: [i32; 4],
+    pub last: [i32; 4],
+    pub strides: [usize; 4],
+    pub is_empty: bool,
+}
+
+impl Bounds {
+    #[inline(always)]
+    pub fn of(operand: &Operand) -> Bounds {
+        let last =
+            |axis: usize| operand.extents[axis].saturating_sub(1).min(i32::MAX as u32) as i32;
+        let first = if let Rights::Gather { first } = operand.rights { first } else { [0; 4] };
+        let [_, row, plane, volume] = operand.strides;
+        Bounds {
+            first: [0, first[1] as i32, first[2] as i32, first[3] as i32],
+            last: [last(0), last(1), last(2), last(3)],
+            strides: [1, row, plane, volume],
+            is_empty: operand.extents[0] == 0,
+        }
+    }
+
+    /// The elements from the least index on an axis to another, which clamps.
+    #[inline(always)]
+    pub fn steps(&self, axis: usize, index: i32) -> usize {
+        let clamped = int::max(int::min(index, self.last[axis]), self.first[axis]);
+        (clamped.wrapping_sub(self.first[axis]) as usize).wrapping_mul(self.strides[axis])
+    }
+}
+
 impl<'r> Run<'r> {
     /// A gather array.
     #[inline]
@@ -53,12 +86,8 @@ impl<'r> Run<'r> {
 impl<'r, const SIZE: usize, const AXES: usize> Gather<'r, SIZE, AXES> {
     #[inline]
     fn new(operand: &'r Operand) -> Self {
-        let last =
-            |axis: usize| operand.extents[axis].saturating_sub(1).min(i32::MAX as u32) as i32;
-        let last = [last(0), last(1), last(2), last(3)];
-        let first = if let Rights::Gather { first } = operand.rights { first } else { [0; 4] };
+        let Bounds { first, last, .. } = Bounds::of(operand);
         let skipped = (1..AXES).map(|axis| first[axis] as usize * operand.strides[axis]).sum();
-        let first = [0, first[1] as i32, first[2] as i32, first[3] as i32];
         Gather {
             base: operand.base.0,
             first,
@@ -205,14 +234,11 @@ for_lanes! {
 /// Does `$then` with `$cell` as the atomic integer that is as large as `$ty`.
 macro_rules! atomically {
     ($ty:ty, $cell:ident at $address:expr => $then:expr) => {
-        // SAFETY: the leaf is in range and aligned, and every thread touches it through an atomic of this size.
-        unsafe {
-            match size_of::<$ty>() {
-                1 => atomically!(AtomicU8, $cell, $address, $then),
-                2 => atomically!(AtomicU16, $cell, $address, $then),
-                4 => atomically!(AtomicU32, $cell, $address, $then),
-                _ => atomically!(AtomicU64, $cell, $address, $then),
-            }
+        match size_of::<$ty>() {
+            1 => atomically!(AtomicU8, $cell, $address, $then),
+            2 => atomically!(AtomicU16, $cell, $address, $then),
+            4 => atomically!(AtomicU32, $cell, $address, $then),
+            _ => atomically!(AtomicU64, $cell, $address, $then),
         }
     };
     ($atomic:ident, $cell:ident, $address:expr, $then:expr) => {{
@@ -221,21 +247,55 @@ macro_rules! atomically {
     }};
 }
 
+/// # Safety
+///
+/// It must be an aligned leaf, which every thread touches through an atomic of its size.
+#[inline]
+pub(crate) unsafe fn load_shared<T: Stored>(leaf: *mut u8) -> T {
+    // SAFETY: the caller's promise.
+    unsafe { atomically!(T, cell at leaf => bytemuck::cast(cell.load(Relaxed))) }
+}
+
+/// # Safety
+///
+/// As for [`load_shared`].
+#[inline]
+pub(crate) unsafe fn store_shared<T: Stored>(leaf: *mut u8, value: T) {
+    // SAFETY: the caller's promise.
+    unsafe { atomically!(T, cell at leaf => cell.store(bytemuck::cast(value), Relaxed)) }
+}
+
+/// Replaces a word with a function of it in one indivisible step, and gives what it held.
+///
+/// # Safety
+///
+/// As for [`load_shared`].
+#[inline]
+pub(crate) unsafe fn update_shared(word: *mut u8, new: impl Fn(u32) -> u32) -> u32 {
+    // SAFETY: the caller's promise.
+    let cell = unsafe { AtomicU32::from_ptr(word.cast()) };
+    // A word that stays as it is need not be taken from the caches of other cores.
+    let changed = |old| Some(new(old)).filter(|&new| new != old);
+    let (Ok(old) | Err(old)) = cell.try_update(Relaxed, Relaxed, changed);
+    old
+}
+
 impl<const SIZE: usize, const AXES: usize> Scatter<'_, SIZE, AXES> {
     /// A leaf of the element at an index, which clamps.
     #[inline]
     pub fn get<T: Stored>(&self, index: [i32; AXES], offset: usize) -> T::Value {
         check_leaf::<T, SIZE>(offset);
         let leaf = self.array.address(index).wrapping_add(offset);
-        let stored: T = atomically!(T, cell at leaf => bytemuck::cast(cell.load(Relaxed)));
-        stored.load()
+        // SAFETY: it is a leaf of a scatter array, and its index is clamped.
+        unsafe { load_shared::<T>(leaf) }.load()
     }
 
     /// Writes a leaf of the element at an index, unless that is out of range.
     #[inline]
     pub fn set<T: Stored>(&self, index: [i32; AXES], offset: usize, value: T::Value) {
         if let Some(leaf) = self.leaf::<T>(index, offset) {
-            atomically!(T, cell at leaf => cell.store(bytemuck::cast(T::store(value)), Relaxed));
+            // SAFETY: it is a leaf of a scatter array.
+            unsafe { store_shared(leaf, T::store(value)) };
         }
     }
 
@@ -250,13 +310,10 @@ impl<const SIZE: usize, const AXES: usize> Scatter<'_, SIZE, AXES> {
     ) -> T {
         const { assert!(size_of::<T>() == 4) };
         let Some(leaf) = self.leaf::<T>(index, offset) else { return T::zeroed() };
-        // SAFETY: as in `atomically`.
-        let cell = unsafe { AtomicU32::from_ptr(leaf.cast()) };
-        // A word that stays as it is need not be taken from the caches of other cores.
-        let changed =
-            |old: u32| Some(bytemuck::cast(new(bytemuck::cast(old)))).filter(|&new| new != old);
-        let (Ok(old) | Err(old)) = cell.try_update(Relaxed, Relaxed, changed);
-        bytemuck::cast(old)
+        // SAFETY: it is a leaf of a scatter array.
+        bytemuck::cast(unsafe {
+            update_shared(leaf, |old| bytemuck::cast(new(bytemuck::cast(old))))
+        })
     }
 
     /// The address of a leaf, unless the index is out of range.

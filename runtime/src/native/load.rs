@@ -19,7 +19,7 @@ const fn is_transposed<T, const SIZE: usize>() -> bool {
 for_lanes! {
     /// Of the [`WIDTH`] elements from `first` on.
     #[inline]
-    pub(super) unsafe fn neighbours<T: Stored, const SIZE: usize>(first: *const u8, offset: usize) -> T::Lanes {
+    pub(crate) unsafe fn neighbours<T: Stored, const SIZE: usize>(first: *const u8, offset: usize) -> T::Lanes {
         check_leaf::<T, SIZE>(offset);
         // SAFETY: the caller's promise. Each way reads only those elements.
         unsafe {
@@ -61,7 +61,7 @@ for_lanes! {
 
     /// Of the elements with these numbers.
     #[inline]
-    pub(super) unsafe fn numbered<T: Stored, const SIZE: usize>(base: *const u8, elements: U32, offset: usize) -> T::Lanes {
+    pub(crate) unsafe fn numbered<T: Stored, const SIZE: usize>(base: *const u8, elements: U32, offset: usize) -> T::Lanes {
         check_leaf::<T, SIZE>(offset);
         // SAFETY: the caller's promise.
         unsafe {
@@ -78,7 +78,7 @@ for_lanes! {
     /// Of the elements of a row from `x` on, each index clamped between zero and `last`.
     #[cold]
     #[inline(never)]
-    pub(super) unsafe fn clamped<T: Stored, const SIZE: usize>(row: *const u8, x: i32, last: i32, offset: usize) -> T::Lanes {
+    pub(crate) unsafe fn clamped<T: Stored, const SIZE: usize>(row: *const u8, x: i32, last: i32, offset: usize) -> T::Lanes {
         check_leaf::<T, SIZE>(offset);
         let elements = I32::counting(x).clamp_index(I32::splat(last)).to_u32();
         // SAFETY: every lane is clamped to the row.

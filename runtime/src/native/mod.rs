@@ -9,7 +9,7 @@ mod address;
 mod gather;
 mod group;
 mod lanes;
-mod load;
+pub(crate) mod load;
 mod math;
 mod records;
 mod run;
@@ -31,6 +31,8 @@ pub use walk::Window;
 
 pub(crate) use access::{RADIX, Sink};
 pub(crate) use address::Address;
+pub(crate) use gather::{Bounds, load_shared, store_shared, update_shared};
+pub(crate) use lanes::{are_supported as are_lanes_supported, for_lanes, memory::quads};
 pub(crate) use run::{Cursor, Operand, Rights};
 
 /// The native code of one kernel.
@@ -40,15 +42,21 @@ pub struct Code {
     lanes: Option<unsafe fn(&Run)>,
     /// How many rows the lanes form computes together.
     pub(crate) tile_rows: u32,
+    pub(crate) is_optimised: bool,
 }
 
 impl Code {
     /// A kernel that only runs an element at a time.
     pub const fn plain(plain: fn(&Run)) -> Code {
-        Code { plain, lanes: None, tile_rows: 1 }
+        Code { plain, lanes: None, tile_rows: 1, is_optimised: true }
     }
 
-    /// Adds the form for SIMD lanes. Generated code calls it through [`with_lanes!`].
+    /// Says that rustc does not optimise it.
+    pub const fn unoptimised(self) -> Code {
+        Code { is_optimised: false, ..self }
+    }
+
+    /// Adds the form for SIMD lanes. Generated code calls it through [`with_lanes`](crate::raw::cpu::with_lanes).
     ///
     /// # Safety
     ///
@@ -69,20 +77,3 @@ impl Code {
         }
     }
 }
-
-/// The [`Code`] of a kernel with both forms, where this module is in scope. It compiles only if the
-/// second needs no more than AVX2 and FMA.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __with_lanes {
-    ($plain:ident, $lanes:ident, $tile_rows:literal) => {{
-        #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
-        fn checked(run: &Run) {
-            $lanes(run)
-        }
-        let code = Code::plain($plain);
-        // SAFETY: `checked` is safe code that needs those two features and nothing else.
-        unsafe { code.with_lanes(checked, $tile_rows) }
-    }};
-}
-pub use __with_lanes as with_lanes;

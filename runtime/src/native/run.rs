@@ -8,7 +8,7 @@ use super::access::Sink;
 use super::lanes::{I32, Mask, WIDTH};
 use super::stored::Stored;
 use crate::shape::Axes;
-use brook_kernel::ir::Kind;
+use brook_kernel::ir::{Kind, Param};
 use std::cell::RefCell;
 use std::marker::PhantomData;
 use std::mem::discriminant;
@@ -101,6 +101,13 @@ pub struct Run<'r> {
 pub struct At<'r> {
     pub(super) offset: [usize; 3],
     pub(super) run: PhantomData<&'r ()>,
+}
+
+impl At<'_> {
+    #[inline(always)]
+    pub(crate) fn offset(self) -> [usize; 3] {
+        self.offset
+    }
 }
 
 /// [`WIDTH`] neighbouring positions of a row.
@@ -205,6 +212,30 @@ impl<'r> Run<'r> {
             "a kernel's code disagrees with its IR"
         );
         operand
+    }
+
+    /// Makes sure that an operand is what the interpreter takes it for.
+    pub(crate) fn check(&self, nth: usize, param: &Param) {
+        self.operand(nth, Rights::of(param.kind), param.layout.size as usize);
+    }
+
+    #[inline(always)]
+    pub(crate) fn any_operand(&self, param: usize) -> &'r Operand {
+        &self.operands[param]
+    }
+
+    #[inline(always)]
+    pub(crate) fn size(&self) -> [usize; 3] {
+        self.size
+    }
+
+    /// The position at an offset, or the nearest one.
+    #[inline(always)]
+    pub(crate) fn at(&self, offset: [usize; 3]) -> At<'r> {
+        At {
+            offset: std::array::from_fn(|axis| offset[axis].min(self.size[axis] - 1)),
+            run: PhantomData,
+        }
     }
 
     /// A leaf of a constant.

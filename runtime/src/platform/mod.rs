@@ -8,6 +8,8 @@ mod helpers;
 mod memory;
 pub(crate) mod printf;
 mod process;
+#[cfg(feature = "gpu")]
+mod quiet;
 mod spawn;
 pub(crate) mod threads;
 mod wait;
@@ -18,6 +20,8 @@ pub(crate) use memory::{advise_huge_pages, host_buffer};
 #[cfg(feature = "gpu")]
 pub(crate) use pollster::block_on;
 pub(crate) use process::{at_exit, print, print_error, variable, warn};
+#[cfg(feature = "gpu")]
+pub(crate) use quiet::quietly;
 pub(crate) use spawn::{Thread, spawn, with_stack};
 pub(crate) use std::time::Instant;
 pub(crate) use wait::{Progress, Promise, Semaphore, wait};

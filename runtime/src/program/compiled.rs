@@ -1,8 +1,8 @@
 //! A kernel as generated code describes it.
 
-use super::Program;
+use super::{Origin, Program};
 use crate::native::Code;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 use brook_kernel::ir;
 use std::sync::{Arc, OnceLock};
 
@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 pub struct Kernel {
     name: &'static str,
     ir: &'static [u8],
-    cpu: Code,
+    origin: Origin,
     program: OnceLock<Result<Arc<Program>>>,
 }
 
@@ -36,7 +36,12 @@ impl Kernel {
                 generate_again!()
             }
         };
-        Kernel { name, ir, cpu, program: OnceLock::new() }
+        Kernel { name, ir, origin: Origin::Built(cpu), program: OnceLock::new() }
+    }
+
+    /// A kernel with no native code, from IR in this release's format.
+    pub const fn carried(name: &'static str, ir: &'static [u8]) -> Kernel {
+        Kernel { name, ir, origin: Origin::Carried, program: OnceLock::new() }
     }
 
     /// What code from before formats had numbers calls. It is generic so that only its callers fail to build.
@@ -56,10 +61,7 @@ impl Kernel {
     }
 
     pub(crate) fn program(&self) -> Result<&Arc<Program>> {
-        let load = || match ir::Kernel::decode(self.ir) {
-            Ok(ir) => Ok(Program::new(ir, Some(self.cpu))),
-            Err(reason) => Err(Error::new(ErrorKind::Unavailable, reason).within(self.name)),
-        };
+        let load = || Program::decode(self.ir, self.origin).map_err(|it| it.within(self.name));
         self.program.get_or_init(load).as_ref().map_err(Error::clone)
     }
 }

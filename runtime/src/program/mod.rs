@@ -3,11 +3,15 @@
 
 mod compiled;
 mod cpu_traits;
+mod on_cpu;
 mod variants;
 
 pub use compiled::Kernel;
+pub(crate) use on_cpu::Mode;
 
+use crate::interpreter::Interpreter;
 use crate::native::Code;
+use crate::{Error, ErrorKind, Result};
 use brook_kernel::analysis::Effects;
 use brook_kernel::{ir, passes};
 use cpu_traits::CpuTraits;
@@ -21,6 +25,19 @@ const MOST_FUSED_ITEMS: u64 = 64;
 /// A longer one is not bound by memory, and so would gain nothing but a larger shader.
 const MOST_FUSED_STATEMENTS: usize = 2_000;
 
+/// Where a kernel comes from.
+#[derive(Clone, Copy)]
+pub(crate) enum Origin {
+    /// It was built into the executable, with this native code.
+    Built(Code),
+    /// A program that `brcc-rs run` has started carries it as IR.
+    Carried,
+    /// Its source was loaded while the program ran, and is not trusted to end.
+    Loaded,
+    /// The runtime wrote it, and its loops are short.
+    Runtime,
+}
+
 /// A decoded kernel: a user's, or one that a back end built for itself.
 pub(crate) struct Program {
     /// Unique in the process.
@@ -28,8 +45,9 @@ pub(crate) struct Program {
     /// As the checker wrote it, with its calls written out.
     pub ir: ir::Kernel,
     pub optimised: ir::Kernel,
-    /// Every kernel of a user's has it.
-    pub cpu: Option<Code>,
+    pub origin: Origin,
+    /// For `ir` and for `optimised`.
+    interpreters: [Interpreter; 2],
     /// The layouts of the parameters, to share with the streams made for them.
     pub layouts: Vec<Arc<ir::Layout>>,
     pub cpu_traits: CpuTraits,
@@ -50,8 +68,16 @@ pub(crate) struct Program {
     pub is_deferrable: bool,
 }
 
+static DROPPED: AtomicU64 = AtomicU64::new(0);
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        DROPPED.fetch_add(1, Ordering::Release);
+    }
+}
+
 impl Program {
-    pub fn new(ir: ir::Kernel, cpu: Option<Code>) -> Arc<Program> {
+    pub fn new(ir: ir::Kernel, origin: Origin) -> Arc<Program> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let ir = passes::inline_all(&ir);
         let optimised = passes::optimise(&ir);
@@ -79,11 +105,28 @@ impl Program {
             cpu_traits,
             ir,
             optimised,
-            cpu,
+            origin,
+            interpreters: Default::default(),
             layouts,
             is_commutative,
             is_deferrable,
         })
+    }
+
+    pub fn decode(ir: &[u8], origin: Origin) -> Result<Arc<Program>> {
+        let ir =
+            ir::Kernel::decode(ir).map_err(|reason| Error::new(ErrorKind::Unavailable, reason))?;
+        Ok(Program::new(ir, origin))
+    }
+
+    /// How many programs the process has dropped. What is kept for one can go when this changes.
+    pub fn dropped() -> u64 {
+        DROPPED.load(Ordering::Acquire)
+    }
+
+    /// The form that is interpreted, and that shaders are made from.
+    pub fn kernel(&self, optimise: bool) -> &ir::Kernel {
+        if optimise { &self.optimised } else { &self.ir }
     }
 
     /// Unlike its id, this is the same in every run of one build.
@@ -98,11 +141,6 @@ impl Program {
 
 #[cfg(feature = "gpu")]
 impl Program {
-    /// The form that shaders are made from.
-    pub fn kernel(&self, optimise: bool) -> &ir::Kernel {
-        if optimise { &self.optimised } else { &self.ir }
-    }
-
     /// What it gains from tiles.
     pub fn tiling(&self) -> &brook_kernel::schedule::Tiling {
         self.tiling.get_or_init(|| brook_kernel::schedule::Tiling::of(&self.optimised))

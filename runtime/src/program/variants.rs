@@ -61,7 +61,7 @@ impl Program {
     }
 
     fn with_fewer_loops(&self, values: &Values) -> Option<Arc<Program>> {
-        let program = Program::new(passes::specialise(&self.ir, values), self.cpu);
+        let program = Program::new(passes::specialise(&self.ir, values), self.origin);
         (loops(&program) < loops(self)).then_some(program)
     }
 

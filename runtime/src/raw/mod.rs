@@ -4,8 +4,10 @@ pub mod cpu;
 mod function;
 pub mod host;
 
+pub use crate::interface::{functions, table};
+
 pub use crate::program::Kernel;
-pub use crate::raw_stream::{Argument, Indirect, RawStream};
+pub use crate::raw_stream::{Argument, RawStream};
 pub use ::bytemuck;
 pub use brook_kernel::ir::{Format, Layout, Leaf};
 pub use function::{Instance, LeftOut, Passed, evaluate, extents};
@@ -20,4 +22,9 @@ pub fn call(kernel: &Kernel, args: &[Argument], domain: Domain) -> Result<()> {
 /// Reduces a stream to one element. `Argument::Result` stands for the accumulator.
 pub fn reduce(kernel: &Kernel, args: &[Argument], result: &mut [u8]) -> Result<()> {
     raw_stream::reduce(kernel.program()?, args, result)
+}
+
+/// The handle of a kernel in the C interface.
+fn kernel_handle(kernel: &'static Kernel) -> Result<*const table::Kernel> {
+    kernel.program().map(crate::interface::kernel_handle)
 }

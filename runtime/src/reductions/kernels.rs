@@ -1,9 +1,8 @@
-//! The kernels behind those reductions: their IR, and the native code that the compiler would emit for it.
+//! The kernels behind those reductions.
 
 use super::Reducible;
 use crate::Element;
-use crate::native::*;
-use crate::program::Program;
+use crate::program::{Origin, Program};
 use brook_kernel::ir::{
     Builder, Expr, Frame, Implied, Kernel, Kind, Layout, Op, Param, ParamId, Stmt, Ty, Value,
 };
@@ -45,26 +44,25 @@ fn apply(builder: &mut Builder, op: Op, layout: &Layout) -> Vec<Value> {
 }
 
 /// A kernel whose last parameter gets what `op` makes of the first two.
-fn binary(name: &str, op: Op, params: Vec<Param>, code: Code) -> Arc<Program> {
+fn binary(name: &str, op: Op, params: Vec<Param>) -> Arc<Program> {
     let mut builder = Builder::default();
     let result = apply(&mut builder, op, &params[0].layout);
     builder.push(Stmt::Output(ParamId(params.len() as u32 - 1), result));
     Program::new(
         Kernel { name: name.to_owned(), params, function: builder.finish(), ..Kernel::default() },
-        Some(code),
+        Origin::Runtime,
     )
 }
 
-fn reduction<T: Element>(name: &str, op: Op, code: Code) -> Arc<Program> {
+fn reduction<T: Element>(name: &str, op: Op) -> Arc<Program> {
     binary(
         name,
         op,
         vec![param::<T>("stream", Kind::Input), param::<T>("result", Kind::Accumulator)],
-        code,
     )
 }
 
-fn product<T: Element>(code: Code) -> Arc<Program> {
+fn product<T: Element>() -> Arc<Program> {
     binary(
         "dot",
         Op::Mul,
@@ -73,11 +71,10 @@ fn product<T: Element>(code: Code) -> Arc<Program> {
             param::<T>("b", Kind::Input),
             param::<T>("product", Kind::Output),
         ],
-        code,
     )
 }
 
-fn locate<T: Element>(code: Code) -> Arc<Program> {
+fn locate<T: Element>() -> Arc<Program> {
     let mut builder = Builder::default();
     let start = builder.constant(0);
     let position = (0..4u8).rfold(start, |outer, axis| {
@@ -101,78 +98,21 @@ fn locate<T: Element>(code: Code) -> Arc<Program> {
     let (name, implied) = ("position".to_owned(), vec![Implied::DomainExtents]);
     Program::new(
         Kernel { name, params, implied, function: builder.finish(), ..Kernel::default() },
-        Some(code),
+        Origin::Runtime,
     )
 }
 
-/// The row-major number of a position.
-#[inline(always)]
-fn number<'r>(run: &Run<'r>, at: At<'r>) -> u32 {
-    let along = |outer: i32, axis: usize| {
-        outer.wrapping_mul(run.constant::<i32>(3, 4 * axis)).wrapping_add(run.position(at, axis))
-    };
-    (0..4).rfold(0, along).cast_unsigned()
-}
-
-/// The code of a reduce function.
-macro_rules! fold {
-    ($lane:ty, $method:ident, $combine:expr) => {{
-        fn plain(run: &Run) {
-            let (input, output) =
-                (run.folded::<{ size_of::<$lane>() }>(0), run.output::<{ size_of::<$lane>() }>(1));
-            for mut at in run.rows(1).flat_map(|row| run.elements(row)) {
-                let mut total = input.at(at).get::<$lane>(0);
-                while let Some(next) = run.after(at) {
-                    (at, total) = (next, $combine(total, input.at(next).get::<$lane>(0)));
-                }
-                output.set::<$lane>(at, total);
-            }
-        }
-        #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2,fma"))]
-        fn lanes(run: &Run) {
-            let (input, output) =
-                (run.folded::<{ size_of::<$lane>() }>(0), run.output::<{ size_of::<$lane>() }>(1));
-            for mut at in run.rows(1).flat_map(|row| run.stretches(row)).flatten() {
-                let mut total = input.load::<$lane>(at, 0);
-                while let Some(next) = run.span_after(at) {
-                    (at, total) = (next, total.$method(input.load::<$lane>(next, 0)));
-                }
-                output.store::<$lane>(at, total);
-            }
-        }
-        with_lanes!(plain, lanes, 1)
-    }};
-}
-
-/// The code of a kernel that makes a `$result` of two inputs.
-macro_rules! map {
-    ($lane:ty => $result:ty, $compute:expr) => {
-        Code::plain(|run| {
-            let [a, b] = [0, 1].map(|id| run.input::<{ size_of::<$lane>() }>(id));
-            let output = run.output::<{ size_of::<$result>() }>(2);
-            for row in run.rows(1) {
-                for at in run.elements(row) {
-                    output.set::<$result>(
-                        at,
-                        $compute(run, at, a.at(at).get::<$lane>(0), b.at(at).get::<$lane>(0)),
-                    );
-                }
-            }
-        })
-    };
-}
-
 macro_rules! scalars {
-    ($($ty:ty: $add:expr, $mul:expr, $min:expr, $max:expr;)*) => {$(
+    ($($ty:ty),*) => {$(
         impl Reducible for $ty {}
         impl HasKernels for $ty {
             fn kernels() -> &'static Kernels {
                 static KERNELS: Kernels = Kernels {
-                    sum: Made::new(|| reduction::<$ty>("sum", Op::Add, fold!($ty, add, $add))),
-                    min: Made::new(|| reduction::<$ty>("min", Op::Min, fold!($ty, min, $min))),
-                    max: Made::new(|| reduction::<$ty>("max", Op::Max, fold!($ty, max, $max))),
-                    product: Made::new(|| product::<$ty>(map!($ty => $ty, |_, _, a, b| $mul(a, b)))),
-                    locate: Made::new(|| locate::<$ty>(map!($ty => u32, |run, at, a, b| if a == b { number(run, at) } else { NOWHERE }))),
+                    sum: Made::new(|| reduction::<$ty>("sum", Op::Add)),
+                    min: Made::new(|| reduction::<$ty>("min", Op::Min)),
+                    max: Made::new(|| reduction::<$ty>("max", Op::Max)),
+                    product: Made::new(product::<$ty>),
+                    locate: Made::new(locate::<$ty>),
                 };
                 &KERNELS
             }
@@ -180,11 +120,4 @@ macro_rules! scalars {
     )*};
 }
 
-scalars! {
-    f32: std::ops::Add::add, std::ops::Mul::mul, float::min, float::max;
-    f64: std::ops::Add::add, std::ops::Mul::mul, double::min, double::max;
-    i32: i32::wrapping_add, i32::wrapping_mul, Ord::min, Ord::max;
-    u32: u32::wrapping_add, u32::wrapping_mul, Ord::min, Ord::max;
-    i64: i64::wrapping_add, i64::wrapping_mul, Ord::min, Ord::max;
-    u64: u64::wrapping_add, u64::wrapping_mul, Ord::min, Ord::max;
-}
+scalars!(f32, f64, i32, u32, i64, u64);

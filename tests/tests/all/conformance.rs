@@ -18,6 +18,8 @@ pub const GL_ES_3: Setting = &[
 
 pub const CPU: Setting = &[("BRT_RUNTIME", "cpu")];
 
+pub const INTERPRET: Setting = &[("BRT_RUNTIME", "interpret")];
+
 /// A software GPU takes long to compile the first three, and minutes to run the last. They always run
 /// on the CPU, and elsewhere when `CONFORMANCE` selects them, as `.ci/run` does.
 const LONG: [&str; 4] = [
@@ -30,6 +32,11 @@ const LONG: [&str; 4] = [
 #[test]
 fn on_cpu() {
     check_all("cpu", CPU);
+}
+
+#[test]
+fn in_the_interpreter() {
+    check_all("the interpreter", INTERPRET);
 }
 
 #[test]
@@ -77,7 +84,7 @@ fn check_all(back_end: &str, setting: Setting) {
     }
     let wanted = std::env::var("CONFORMANCE").unwrap_or_default();
     let list = String::from_utf8(run(setting, &["--list"]).stdout).unwrap();
-    let runs_long = setting == CPU || !wanted.is_empty();
+    let runs_long = [CPU, INTERPRET].contains(&setting) || !wanted.is_empty();
     let is_chosen = |name: &&str| name.contains(&wanted) && (runs_long || !LONG.contains(name));
     let programs: Vec<_> = list.lines().filter(is_chosen).collect();
     assert!(!programs.is_empty(), "no program's name contains `{wanted}`");

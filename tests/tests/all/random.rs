@@ -25,6 +25,13 @@ fn on_cpu() {
 }
 
 #[test]
+fn in_the_interpreter() {
+    passes("kernels 0..40 interpret --fresh");
+    passes("programs 0..30 interpret --fresh");
+    passes("schedules 0..3 interpret");
+}
+
+#[test]
 fn on_compute() {
     if is_available("random programs on compute", &[("BRT_RUNTIME", "compute")]) {
         passes("kernels 0..6 compute");

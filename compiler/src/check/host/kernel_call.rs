@@ -4,6 +4,7 @@ use super::shape::ShapeCheck;
 use super::stream::stream_op;
 use super::tree::{Argument, Expr, ExprKind, StreamOp};
 use super::variable::assignment;
+use crate::check::overload::{Callee, Overload};
 use crate::check::signature::{KernelParameter, KernelSignature, Obstacle, ParameterKind};
 use crate::check::types::{Scalar, Type};
 use crate::check::{Checker, KernelId};
@@ -258,21 +259,34 @@ impl Checker<'_> {
         let [argument] = arguments else {
             return self.wrong_count(&method.name, "1", arguments.len(), span);
         };
-        let Some(id) = self.host_kernel(kernel, &[]) else { return Expr::invalid(span) };
+        let Some((name, overloads, given)) = self.named_kernels(kernel) else {
+            return Expr::invalid(span);
+        };
+        // Among several, only the call will tell which is meant.
+        let is_chosen = given.is_some()
+            || matches!(overloads[..], [Overload { callee: Callee::Kernel(_), .. }]);
+        if is_chosen && self.require_domain(kernel, span).is_none() {
+            return Expr::invalid(span);
+        }
+        let value = self.value(argument);
+        let value = self.convert(value, &Type::Vector(Scalar::UInt, 4));
+        stream_op(op(name.name.clone(), value), Type::Void, span)
+    }
+
+    fn require_domain(&mut self, kernel: &syntax::Expr, span: Span) -> Option<()> {
+        let id = self.host_kernel(kernel, &[])?;
         let signature = self.signature(id).clone();
         if signature.is_reduce {
             let title = format!("`{}` is a reduce function, which has no domain", signature.name);
             let fault = Diagnostic::new(codes::KERNEL_CALL, span, title);
-            return self.fail_with(fault.hint("reduce a view, `s.domain(start, end)`"));
+            self.report(fault.hint("reduce a view, `s.domain(start, end)`"));
+            return None;
         }
-        let is_usable = signature.is_valid
-            && self.require_launchable(id, signature.parameters.len(), span).is_some();
-        if !is_usable {
-            return Expr::invalid(span);
-        }
+        signature
+            .is_valid
+            .then(|| self.require_launchable(id, signature.parameters.len(), span))??;
         self.require_definition(id, span);
-        let value = self.value(argument);
-        stream_op(op(id, self.convert(value, &Type::Vector(Scalar::UInt, 4))), Type::Void, span)
+        Some(())
     }
 }
 

@@ -290,8 +290,9 @@ pub enum StreamOp {
     Gather(Indirect),
     /// Has the type of the elements if one of the arguments is [`Argument::Result`].
     Call(KernelId, Vec<Argument>),
-    DomainOffset(KernelId, Expr),
-    DomainSize(KernelId, Expr),
+    /// For the next call of any kernel or template of this name, as is `DomainSize`.
+    DomainOffset(String, Expr),
+    DomainSize(String, Expr),
 }
 
 #[derive(Clone, Debug)]

@@ -14,7 +14,7 @@ use super::storage::Storage;
 use super::{State, limits};
 use crate::check::overload::{Callee, Overload, Overloads, Request};
 use crate::check::template::TemplateArgument;
-use crate::check::types::Type;
+use crate::check::types::{Scalar, Type};
 use crate::check::{KernelId, foreign};
 use crate::diagnostics::{Diagnostic, codes::kernel as codes};
 use crate::libc;
@@ -156,11 +156,28 @@ impl<'a> Lowering<'_, 'a> {
         let types: Vec<_> = arguments.iter().map(|it| it.ty().clone()).collect();
         let chosen =
             self.checker.choose_overload(overloads, &Request { name, given, arguments: &types });
+        let chosen = chosen.filter(|&id| self.keeps_doubles(id, name, arguments));
         let result = chosen.and_then(|id| self.sub_kernel(id, name, arguments, span));
         result.or_else(|| {
             arguments.iter().for_each(|it| self.excuse(&it.place));
             self.give_up()
         })
+    }
+
+    /// Refuses a matrix of doubles to a built-in kernel, which would quietly compute in floats.
+    fn keeps_doubles(&mut self, id: KernelId, name: &Ident, arguments: &[Argument]) -> bool {
+        let checker = &self.checker;
+        let unit = checker.kernel_definition(id).map(|it| &checker.units[it.unit]);
+        let is_double = |it: &&Argument| {
+            checker.types.matrix(it.ty()).is_some_and(|it| it.lane == Scalar::Double)
+        };
+        let refused =
+            arguments.iter().find(is_double).filter(|_| unit.is_some_and(|it| it.module.is_some()));
+        let Some(argument) = refused else { return true };
+        let title = format!("`{}` takes only matrices of `float`", name.name);
+        let error = Diagnostic::new(codes::KERNEL_TYPE_MISMATCH, argument.place.span, title);
+        self.report(error.hint("if a float's precision is enough, cast the matrix"));
+        false
     }
 
     fn sub_kernel(

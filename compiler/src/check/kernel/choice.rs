@@ -87,6 +87,9 @@ impl Lowering<'_, '_> {
             };
             let (test, condition) = self.block(|this| {
                 let condition = this.expr(condition)?;
+                if this.checker.types.matrix(&condition.ty).is_some() {
+                    return Some(condition);
+                }
                 let (_, width) = this.numeric(&condition, "the condition of `?:`")?;
                 let lanes = this.adapt(&condition, Scalar::Bool, width, Conversion::Implicit);
                 Some(Typed::of_lanes(Scalar::Bool, lanes, condition.span))
@@ -95,7 +98,13 @@ impl Lowering<'_, '_> {
                 break self.block(|this| {
                     this.code.splice(test);
                     let (then, otherwise) = (this.expr(then), this.expr(otherwise));
-                    this.select_lanes(mask, &then?, &otherwise?, rest.span)
+                    this.by_rows(
+                        &[mask.clone(), then?, otherwise?],
+                        rest.span,
+                        &mut |this, rows| {
+                            this.select_lanes(&rows[0], &rows[1], &rows[2], rest.span)
+                        },
+                    )
                 });
             }
             let (body, value) = self.block(|this| this.expr(then));
@@ -129,9 +138,16 @@ impl Lowering<'_, '_> {
         let bodies = branches.iter_mut().map(|branch| &mut branch.body).chain([&mut otherwise]);
         for ((body, value), first) in bodies.zip(&mut values).zip(first_type) {
             let (conversions, ()) = self.block(|this| {
-                for (lane, width) in types[first..].iter().filter_map(Type::lanes) {
-                    let lanes = this.adapt(value, lane, width, Conversion::Implicit);
-                    *value = Typed::of_lanes(lane, lanes, value.span);
+                for ty in &types[first..] {
+                    let leaves = match ty.lanes() {
+                        Some((lane, width)) => {
+                            Some(this.adapt(value, lane, width, Conversion::Implicit))
+                        }
+                        None => this.as_matrix(value, ty, Conversion::Implicit),
+                    };
+                    if let Some(leaves) = leaves {
+                        *value = Typed { ty: ty.clone(), leaves, span: value.span };
+                    }
                 }
             });
             body.extend(conversions);
@@ -173,8 +189,12 @@ impl Lowering<'_, '_> {
 
     /// The type of a `?:` whose results are `then` and one of type `otherwise`.
     fn meet(&mut self, then: &Typed, otherwise: &Type) -> Option<Type> {
+        let fills = |scalar: &Type, ty| {
+            scalar.scalar().is_some() && self.checker.types.matrix(ty).is_some()
+        };
         match (then.ty.lanes(), otherwise.lanes()) {
-            _ if then.ty == *otherwise => Some(then.ty.clone()),
+            _ if then.ty == *otherwise || fills(otherwise, &then.ty) => Some(then.ty.clone()),
+            _ if fills(&then.ty, otherwise) => Some(otherwise.clone()),
             (Some((a, a_width)), Some((b, b_width))) => {
                 Some(Type::with_lanes(common(a, b), common_width([a_width, b_width])))
             }

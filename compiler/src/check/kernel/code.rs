@@ -121,7 +121,8 @@ impl Code {
         }
     }
 
-    fn is_decimal(&self, value: Value) -> bool {
+    /// Whether it is made of unsuffixed literals alone.
+    pub fn is_decimal(&self, value: Value) -> bool {
         matches!(self.exact.get(&value), Some(Exact::Decimal(_) | Exact::Choice(_)))
     }
 
@@ -172,6 +173,9 @@ impl Code {
                 self.decimal(integer as f32, integer as f64)
             }
             (Some(Exact::Decimal(number)), Ty::F64) => self.constant(number),
+            (Some(Exact::Decimal(number)), Ty::I64 | Ty::U64) => {
+                self.literal(Const::of(to, number))
+            }
             (Some(Exact::Choice([condition, a, b])), Ty::F64) => {
                 let (a, b) = (self.cast(a, to), self.cast(b, to));
                 self.select(condition, a, b)

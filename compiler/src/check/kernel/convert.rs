@@ -60,6 +60,11 @@ impl Lowering<'_, '_> {
             (Some(_), Some((lane, width))) => self.adapt(&value, lane, width, how),
             _ if value.ty == *to => value.leaves,
             _ if let Some(entries) = self.as_matrix(&value, to, how) => entries,
+            _ if how == Conversion::Cast
+                && let Some(entries) = self.regrouped(&value, to) =>
+            {
+                entries
+            }
             _ => {
                 let (found, wanted) = (self.type_name(&value.ty), self.type_name(to));
                 let title = format!("expected `{wanted}`, but this is `{found}`");

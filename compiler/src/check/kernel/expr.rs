@@ -1,6 +1,6 @@
 //! The forms of expressions, with casts and assignments.
 
-use brook_kernel::ir::{Const, Frame, Ty};
+use brook_kernel::ir::{Frame, Ty};
 
 use super::access::Place;
 use super::convert::Conversion;
@@ -79,7 +79,7 @@ impl Lowering<'_, '_> {
             }
             ExprKind::OffsetOf(..) | ExprKind::AlignOf(_) => {
                 let offset = self.constant_integer(expr)?;
-                Some(self.literal(offset as u32, span))
+                Some(self.size_literal(offset as u64, span))
             }
             ExprKind::Statements(_) => self.host_extension("a statement expression", span),
             ExprKind::OrElse(..) => self.host_extension("`?:` without a middle operand", span),
@@ -131,7 +131,7 @@ impl Lowering<'_, '_> {
             let error = Diagnostic::new(codes::KERNEL_TYPE_MISMATCH, span, title);
             return self.fail(error.hint("pass the length of a stream as a constant parameter"));
         };
-        Some(self.literal(u32::try_from(size).map_or(Const::from(size), Const::from), span))
+        Some(self.size_literal(size, span))
     }
 
     fn assign(

@@ -160,13 +160,17 @@ impl Lowering<'_, '_> {
     }
 
     fn wrapped(&mut self, index: Value, extent: Value) -> Value {
-        // An unsigned `0 - 1` is the element before the first.
-        let index = if self.code.ty(index) == Ty::U32 {
-            self.code.convert(index, Ty::I32)
-        } else {
-            self.code.index(index)
+        let index = match self.code.ty(index) {
+            // An unsigned `0 - 1` is the element before the first.
+            Ty::U32 => self.code.convert(index, Ty::I32),
+            ty if ty.is_long() => index,
+            _ => self.code.index(index),
         };
-        let rest = self.code.op(Op::Rem, &[index, extent]);
+        // An empty array is no division by zero of the user's.
+        let (extent, ty) = (self.code.max(extent, 1), self.code.ty(index));
+        let divisor = self.code.cast(extent, ty);
+        let rest = self.code.op(Op::Rem, &[index, divisor]);
+        let rest = self.code.cast(rest, Ty::I32);
         let (is_negative, raised) = (self.code.lt(rest, 0), self.code.add(rest, extent));
         self.code.select(is_negative, raised, rest)
     }

@@ -42,6 +42,16 @@ impl Lowering<'_, '_> {
         typed
     }
 
+    /// The result of `sizeof` or its like, which in C has 64 bits.
+    pub fn size_literal(&mut self, size: u64, span: Span) -> Typed {
+        let Ok(size) = u32::try_from(size) else { return self.literal(size, span) };
+        let typed = self.literal(size, span);
+        self.code
+            .narrow_longs
+            .insert(typed.leaves[0], NarrowLong { literal: span, is_computed: false });
+        typed
+    }
+
     /// `-2147483648` or `-3000000000`, which as a `uint` would lose its sign.
     pub fn negative_integer(&mut self, literal: IntLiteral, span: Span) -> Typed {
         let value = -i128::from(literal.value);
@@ -113,7 +123,7 @@ impl Lowering<'_, '_> {
                 "in a kernel, `{}` has no more bits than an `int`",
                 self.checker.quote(origin.literal)
             ))
-            .hint("for 64 bits, end the literal in `ll` or `ull`");
+            .hint("for 64 bits, end a literal in `ll` or `ull`, or cast an operand to `long`");
         self.report(warning);
     }
 }

@@ -104,6 +104,16 @@ impl Lowering<'_, '_> {
         })
     }
 
+    /// The four lanes of a vector as two rows of two, or the reverse, as HLSL casts them.
+    pub fn regrouped(&mut self, value: &Typed, to: &Type) -> Option<Vec<Value>> {
+        let lane_of_four = |ty: &Type| match self.checker.types.matrix(ty) {
+            Some(matrix) => (matrix.rows * matrix.columns == 4).then_some(matrix.lane),
+            None => ty.lanes().filter(|&(_, width)| width == 4).map(|(lane, _)| lane),
+        };
+        let (from, to) = lane_of_four(&value.ty).zip(lane_of_four(to))?;
+        Some(value.leaves.iter().map(|&leaf| self.code.cast_scalar(leaf, from, to)).collect())
+    }
+
     pub fn matrix_function(
         &mut self,
         call: &Call,

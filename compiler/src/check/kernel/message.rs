@@ -132,7 +132,7 @@ impl Lowering<'_, '_> {
             (Class::Unsigned, 1) => Scalar::UChar,
             (Class::Unsigned, 2) => Scalar::UShort,
             (Class::Unsigned, _) => Scalar::UInt,
-            _ if from == Scalar::Double => Scalar::Double,
+            _ if from == Scalar::Double || from.is_long() => Scalar::Double,
             _ => Scalar::Float,
         };
         let number = self.code.cast_scalar(value.leaves[0], from, to);

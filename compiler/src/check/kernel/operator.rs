@@ -101,6 +101,7 @@ impl Lowering<'_, '_> {
         let lane = match op {
             And | Or => Scalar::Bool,
             Shl | Shr => promoted(a_lane),
+            _ if self.needs_double(a, b) || self.needs_double(b, a) => Scalar::Double,
             _ => common(a_lane, b_lane),
         };
         let width = common_width([a_width, b_width]);
@@ -110,6 +111,16 @@ impl Lowering<'_, '_> {
         let result = Typed::of_lanes(leaves::scalar_of(self.code.ty(lanes[0])), lanes, span);
         self.track_narrow_long(Some(op), [a, b], &result);
         Some(result)
+    }
+
+    /// Whether a `long` meets an unsuffixed literal, as in `n / 1e3`. A `float` would lose most of its bits.
+    fn needs_double(&self, long: &Typed, literal: &Typed) -> bool {
+        let has_lane =
+            |value: &Typed, test: fn(Scalar) -> bool| value.ty.lanes().is_some_and(|it| test(it.0));
+        has_lane(long, Scalar::is_long)
+            && long.leaves.iter().any(|&lane| self.code.integer(lane).is_none())
+            && has_lane(literal, Scalar::is_floating)
+            && literal.leaves.iter().all(|&lane| self.code.is_decimal(lane))
     }
 
     /// Calls the kernel that the program has for an operator on a struct.

@@ -245,3 +245,10 @@ fn a_template_that_never_stops_instantiating_is_an_error() {
     let codes = codes(source);
     assert!(codes.len() == 1 && codes[0].starts_with('E'), "{codes:?}");
 }
+
+#[test]
+fn what_would_quietly_lose_the_bits_of_a_wide_type_is_reported() {
+    let mask = with_parameters("ulong p<>, out ulong r<>", "r = p & ~(sizeof(float4) - 1);");
+    assert_eq!(mask, ["W0420"]);
+    assert_eq!(with_parameters("ulong p<>, out ulong r<>", "r = p * sizeof(float4);"), [""; 0]);
+}

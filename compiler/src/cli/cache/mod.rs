@@ -3,11 +3,11 @@
 //! ```text
 //! workspaces/KEY/   the runtime's source and cargo's build of it, one for each toolchain
 //! runtimes/KEY/     the finished libraries of one version of the runtime
-//! programs/KEY/     one executable
+//! programs/KEY/     one executable, or one library for the command to load
 //! ```
 //!
-//! Cargo builds the runtime once, under a lock. A program is then one run of rustc against those
-//! libraries. Runtimes and programs are [entries](entry), which appear whole or not at all.
+//! A program is one run of rustc. Only an executable needs a runtime, which cargo builds once, under
+//! a lock. Runtimes and programs are [entries](entry), which appear whole or not at all.
 
 mod entry;
 mod program;
@@ -20,7 +20,7 @@ use std::process::Command;
 use std::{env, fs, io};
 
 use super::{Failure, Result, cannot};
-pub use program::{LinkError, Linking};
+pub use program::{Form, LinkError, Linking};
 
 pub struct Cache {
     root: PathBuf,

@@ -1,13 +1,13 @@
-//! Has rustc make an executable of a translated program.
+//! Has rustc make an executable or a library of a translated program.
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::runtime::LIBRARY;
-use super::{Cache, digest, entry, missing_tool};
+use super::{Cache, digest, entry, missing_tool, source};
 use crate::cli::report::Reporter;
 use crate::cli::{Failure, Result, cannot};
 
@@ -21,6 +21,26 @@ pub struct Linking {
     contents: Vec<String>,
 }
 
+/// What a program is built as.
+#[derive(Clone, Copy, Hash, PartialEq)]
+pub enum Form {
+    /// With native kernels, and a runtime of its own.
+    Executable,
+    /// For this command to load, and to lend its runtime to.
+    Library,
+}
+
+impl Form {
+    fn file_in(self, entry: &Path) -> PathBuf {
+        use std::env::consts::{DLL_EXTENSION, EXE_EXTENSION};
+        entry.join("program").with_extension(if self == Form::Library {
+            DLL_EXTENSION
+        } else {
+            EXE_EXTENSION
+        })
+    }
+}
+
 /// A fault in what the user asked to link.
 pub enum LinkError {
     Undefined(BTreeSet<String>),
@@ -31,7 +51,7 @@ pub enum LinkError {
 impl Linking {
     pub fn new(objects: &[PathBuf], libraries: &[String], folders: &[PathBuf]) -> Result<Self> {
         let mut linking = Self { arguments: Vec::new(), contents: Vec::new() };
-        let mut add = |prefix: &str, value: &std::ffi::OsStr| {
+        let mut add = |prefix: &str, value: &OsStr| {
             linking.arguments.push([prefix.as_ref(), value].into_iter().collect());
         };
         let absolute = |path: &Path| std::path::absolute(path).map_err(cannot("find", path));
@@ -59,36 +79,32 @@ impl Linking {
         }
         Ok(linking)
     }
-
-    pub fn is_empty(&self) -> bool {
-        self.arguments.is_empty()
-    }
 }
 
 impl Cache {
-    /// The executable that was built under `key`, if it is still there.
-    pub fn program(&self, key: &str) -> Option<PathBuf> {
+    /// The program that was built under `key`, if it is still there.
+    pub fn program(&self, key: &str, form: Form) -> Option<PathBuf> {
         let entry = self.root.join("programs").join(key);
-        entry::is_intact(&entry).then(|| executable_in(&entry))
+        entry::is_intact(&entry).then(|| form.file_in(&entry))
     }
 
-    /// Builds `rust` and keeps the executable under `key`.
+    /// Builds `rust` and keeps the program under `key`.
     pub fn build_program(
         &self,
         key: &str,
-        rust: &str,
+        (rust, form): (&str, Form),
         linking: &Linking,
         reporter: &Reporter,
     ) -> Result<std::result::Result<PathBuf, LinkError>> {
         let entry = self.root.join("programs").join(key);
-        let mut runtime = self.runtime(false, reporter)?;
+        let runtime =
+            (form == Form::Executable).then(|| self.runtime(false, reporter)).transpose()?;
         let filled = entry::begin(&entry).map_err(cannot("write", &entry))?;
         fs::write(filled.path().join("program.rs"), rust).map_err(cannot("write", &entry))?;
-        let mut complaints = self.run_rustc(filled.path(), &runtime, linking)?;
-        if complaints.as_deref().is_some_and(reports_damaged_library) {
-            runtime = self.runtime(true, reporter)?;
-            complaints = self.run_rustc(filled.path(), &runtime, linking)?;
-        }
+        let complaints = match runtime {
+            Some(runtime) => self.link_executable(filled.path(), &runtime, linking, reporter)?,
+            None => self.link_library(filled.path())?,
+        };
         match complaints {
             None => entry::publish(filled, &entry).map_err(cannot("write", &entry))?,
             Some(log) if log.contains("linking with") || log.contains("linker `") => {
@@ -97,32 +113,57 @@ impl Cache {
             Some(log) => return Err(self.internal_error(rust, &log)),
         }
         entry::trim(&self.root.join("programs"), PROGRAM_BYTES, Duration::from_secs(60));
-        Ok(Ok(executable_in(&entry)))
+        Ok(Ok(form.file_in(&entry)))
     }
 
-    /// What rustc said, if it failed.
-    fn run_rustc(
+    /// This gives what rustc said if it failed, as do the next two.
+    fn link_executable(
         &self,
         folder: &Path,
         runtime: &Path,
         linking: &Linking,
+        reporter: &Reporter,
     ) -> Result<Option<String>> {
-        let option = |prefix: &str, path: &Path| -> OsString {
-            [prefix.as_ref(), path.as_os_str()].into_iter().collect()
+        let link = |runtime: &Path| {
+            let option = |prefix: &str, path: &Path| {
+                OsString::from_iter([prefix.as_ref(), path.as_os_str()])
+            };
+            let own = [
+                "program.rs".into(),
+                option("--extern=brook=", &runtime.join(LIBRARY)),
+                option("-Ldependency=", runtime),
+            ];
+            self.run_rustc(folder, own.iter().chain(&linking.arguments))
         };
+        match link(runtime)? {
+            Some(log) if reports_damaged_library(&log) => link(&self.runtime(true, reporter)?),
+            complaints => Ok(complaints),
+        }
+    }
+
+    fn link_library(&self, folder: &Path) -> Result<Option<String>> {
+        let root = source::unpack_standalone(folder).map_err(cannot("write", folder))?;
+        let output = Form::Library.file_in(Path::new("")).display().to_string();
+        let mut arguments = vec![root, "--crate-type=cdylib", "--cfg=standalone", "-o", &output];
+        arguments.extend(cfg!(feature = "gpu").then_some("--cfg=feature=\"gpu\""));
+        // An ELF library may otherwise leave a function undefined until it is called.
+        let is_elf = cfg!(all(unix, not(target_vendor = "apple")));
+        arguments.extend(is_elf.then_some("-Clink-arg=-Wl,-z,defs"));
+        let complaints = self.run_rustc(folder, arguments)?;
+        entry::remove(&folder.join("raw"));
+        Ok(complaints)
+    }
+
+    fn run_rustc(
+        &self,
+        folder: &Path,
+        arguments: impl IntoIterator<Item: AsRef<OsStr>>,
+    ) -> Result<Option<String>> {
         let output = self
             .tool("rustc")
             .current_dir(folder)
-            .args([
-                "program.rs",
-                "--edition=2024",
-                "--cap-lints=allow",
-                "-Copt-level=3",
-                "-Cstrip=symbols",
-            ])
-            .arg(option("--extern=brook=", &runtime.join(LIBRARY)))
-            .arg(option("-Ldependency=", runtime))
-            .args(&linking.arguments)
+            .args(["--edition=2024", "--cap-lints=allow", "-Copt-level=3", "-Cstrip=symbols"])
+            .args(arguments)
             .output()
             .map_err(missing_tool("rustc"))?;
         Ok((!output.status.success())
@@ -139,10 +180,6 @@ impl Cache {
             "rustc failed on the translated program, which is a fault of brcc-rs; {details}"
         ))
     }
-}
-
-fn executable_in(entry: &Path) -> PathBuf {
-    entry.join("program").with_extension(std::env::consts::EXE_EXTENSION)
 }
 
 /// Whether rustc's `log` says that a library is missing, unreadable or out of step with another.

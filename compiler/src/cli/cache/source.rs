@@ -24,3 +24,21 @@ pub fn unpack(workspace: &Path) -> io::Result<()> {
     }
     Ok(())
 }
+
+/// Writes what a program for `brcc-rs run` is compiled with, and gives the name of its root.
+pub fn unpack_standalone(folder: &Path) -> io::Result<&'static str> {
+    const ROOT: &str = "standalone.rs";
+    let places = [
+        ("runtime/standalone.rs", ROOT),
+        ("kernel/src/ir/layout.rs", "layout.rs"),
+        ("runtime/src/interface/table.rs", "raw/table.rs"),
+        ("runtime/src/raw/host/", "raw/host/"),
+    ];
+    fs::create_dir_all(folder.join("raw/host"))?;
+    for ((name, bytes), (from, to)) in FILES.iter().flat_map(|file| places.map(|it| (file, it))) {
+        if let Some(rest) = name.strip_prefix(from) {
+            fs::write(folder.join(format!("{to}{rest}")), bytes)?;
+        }
+    }
+    Ok(ROOT)
+}

@@ -38,7 +38,14 @@ impl Emitter<'_> {
     fn kernel(&self, id: KernelId) -> TokenStream {
         let (name, descriptor) =
             (&self.items.kernels[id.0 as usize], descriptor_path(self.program, id));
-        quote!(static #name: c::Kernel = c::Kernel::new(&super::#descriptor);)
+        let first =
+            self.first_namesake(&self.program.kernel(id).signature.name).filter(|&it| it != id);
+        match first.map(|first| &self.items.kernels[first.0 as usize]) {
+            Some(first) => {
+                quote!(static #name: c::Kernel = c::Kernel::beside(&#first, &super::#descriptor);)
+            }
+            None => quote!(static #name: c::Kernel = c::Kernel::new(&super::#descriptor);),
+        }
     }
 
     fn global(&mut self, id: GlobalId) -> TokenStream {

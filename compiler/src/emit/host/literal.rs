@@ -27,8 +27,8 @@ pub fn float(value: f64, ty: Scalar, has_suffix: bool) -> TokenStream {
     let name = scalar(ty);
     let digits = match value {
         _ if ty == Scalar::Half => {
-            let value = float(value, Scalar::Float, false);
-            return quote!(#name::from_f32_const(#value));
+            let bits = Literal::u16_unsuffixed(half::f16::from_f32(value as f32).to_bits());
+            return quote!(#name::from_bits(#bits));
         }
         _ if value.is_nan() => return quote!(#name::NAN),
         f64::INFINITY => return quote!(#name::INFINITY),

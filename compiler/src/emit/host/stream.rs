@@ -62,15 +62,26 @@ impl Emitter<'_> {
                 let kernel = self.kernel_name(*id);
                 quote!(#kernel.#method(#site, &[#(#arguments),*]))
             }
-            StreamOp::DomainOffset(id, corner) => {
-                let (kernel, corner) = (self.kernel_name(*id), self.value(corner));
-                quote!(#kernel.domain_offset(#corner))
+            StreamOp::DomainOffset(name, corner) => {
+                self.narrow(quote!(domain_offset), name, corner)
             }
-            StreamOp::DomainSize(id, extents) => {
-                let (kernel, extents) = (self.kernel_name(*id), self.value(extents));
-                quote!(#kernel.domain_size(#extents))
-            }
+            StreamOp::DomainSize(name, extents) => self.narrow(quote!(domain_size), name, extents),
         }
+    }
+
+    fn narrow(&mut self, method: TokenStream, name: &str, lanes: &Expr) -> TokenStream {
+        let lanes = self.value(lanes);
+        match self.first_namesake(name).map(|id| self.kernel_name(id)) {
+            Some(kernel) => quote!(#kernel.#method(#lanes)),
+            None => quote!(mem::drop(#lanes)),
+        }
+    }
+
+    /// The kernel that keeps the next domain for all the overloads and instances of a name.
+    pub(super) fn first_namesake(&self, name: &str) -> Option<KernelId> {
+        let stem = |name| str::split(name, '<').next();
+        let mut launchable = self.program.kernels().filter(|(_, it)| it.checked.is_some());
+        launchable.find(|(_, it)| stem(&it.signature.name) == stem(name)).map(|(id, _)| id)
     }
 
     /// A stream as the receiver of a method, which needs no copy of its handle.
@@ -120,7 +131,9 @@ impl Emitter<'_> {
     }
 
     fn kernel_name(&mut self, id: KernelId) -> proc_macro2::Ident {
-        self.used.kernels.insert(id);
+        if self.used.kernels.insert(id) {
+            self.used.kernels.extend(self.first_namesake(&self.program.kernel(id).signature.name));
+        }
         self.items.kernels[id.0 as usize].clone()
     }
 

@@ -73,12 +73,13 @@ pub fn descriptor_path(program: &Program, id: KernelId) -> TokenStream {
     quote!(#module::KERNEL)
 }
 
-/// The whole file. `host` is its translated C, or nothing.
+/// The whole file. `host` is its translated C, or nothing, and rustc may or may not optimise it.
 pub fn emit(
     program: &Program,
     sources: &Sources,
     shaders: impl Fn(KernelId) -> Vec<Shader>,
     host: TokenStream,
+    is_optimised: bool,
 ) -> Rust {
     let has_main = program.host.main.is_some();
     let kernels: Vec<_> = launchable(program).collect();
@@ -161,8 +162,9 @@ pub fn emit(
     items.push(host);
 
     let module_of = |id| format_ident!("{}", modules[&id]);
-    let launched =
-        crate::parallel::map(&kernels, |&(id, ir)| cpu::lay_out(code(&module_of(id), ir)));
+    let launched = crate::parallel::map(&kernels, |&(id, ir)| {
+        cpu::lay_out(code(&module_of(id), ir, is_optimised))
+    });
     let called = crate::parallel::map(&functions, |&(id, it)| {
         let module = module_of(id);
         cpu::lay_out(native_module(quote!(mod #module), cpu::emit_plain(it.ir())))
@@ -172,6 +174,15 @@ pub fn emit(
         structs: elements.definitions(sources),
         rest: items.chain(launched).chain(called).collect::<Vec<_>>().join("\n"),
     }
+}
+
+/// The file that `brcc-rs run` compiles: the translated C, and only the IR of the kernels.
+pub fn emit_standalone(program: &Program, host: TokenStream) -> String {
+    let kernels = launchable(program).map(|(id, kernel)| {
+        let (module, ir) = (code_module(program, id), Literal::byte_string(&kernel.encode()));
+        quote!(mod #module { pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::carried(#ir); })
+    });
+    text::print(quote!(#host #(#kernels)*))
 }
 
 /// The kernels that return a value, and a notice for each that Rust cannot call. They come in by a glob, so
@@ -242,9 +253,10 @@ fn shader_module(kernel: &Ident, shaders: &[Shader]) -> TokenStream {
 }
 
 /// What the runtime needs of a kernel.
-fn code(module: &Ident, kernel: &ir::Kernel) -> TokenStream {
+fn code(module: &Ident, kernel: &ir::Kernel, is_optimised: bool) -> TokenStream {
     let (name, ir) = (&kernel.name, Literal::byte_string(&kernel.encode()));
     let (functions, code) = cpu::emit(kernel);
+    let code = if is_optimised { code } else { quote!(#code.unoptimised()) };
     let format = Literal::u32_unsuffixed(ir::FORMAT);
     native_module(
         quote!(pub mod #module),

@@ -10,7 +10,13 @@ fn rust(source: &str) -> String {
         let analysis =
             analyze(&["golden.br".into()], &[("golden.br", source)], &Options::default());
         let shaders = |_| Vec::new();
-        super::emit(&analysis.program.unwrap(), &analysis.sources, shaders, TokenStream::new())
+        super::emit(
+            &analysis.program.unwrap(),
+            &analysis.sources,
+            shaders,
+            TokenStream::new(),
+            true,
+        )
     };
     on_large_stack(emit).unwrap().to_string()
 }

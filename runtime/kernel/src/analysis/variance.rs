@@ -85,12 +85,17 @@ pub struct Variance {
 impl Variance {
     /// For code that keeps one copy of a variable where it can: every read of it then varies alike.
     pub fn of(kernel: &Kernel, function: &Function) -> Variance {
-        Analysis::run(kernel, function, true)
+        Analysis::run(kernel, function, true, Varies::NOT)
+    }
+
+    /// As [`Variance::of`], where the columns of a row stand for elements at any positions.
+    pub fn in_any_order(kernel: &Kernel, function: &Function) -> Variance {
+        Analysis::run(kernel, function, true, Varies::FULLY)
     }
 
     /// As [`Variance::of`], but a read varies only as the writes that can reach it do.
     pub fn of_each_read(kernel: &Kernel) -> Variance {
-        Analysis::run(kernel, &kernel.function, false)
+        Analysis::run(kernel, &kernel.function, false, Varies::NOT)
     }
 
     /// How a value varies.
@@ -142,6 +147,8 @@ type Snapshot = Vec<(Slot, Varies)>;
 struct Analysis<'k> {
     kernel: &'k Kernel,
     reads_vary_alike: bool,
+    /// How every position varies, unless each does so only along its own axis.
+    positions: Varies,
     found: Variance,
     /// By slot: how it varies at the statement in hand.
     now: Vec<Varies>,
@@ -153,7 +160,12 @@ struct Analysis<'k> {
 }
 
 impl<'k> Analysis<'k> {
-    fn run(kernel: &'k Kernel, function: &Function, reads_vary_alike: bool) -> Variance {
+    fn run(
+        kernel: &'k Kernel,
+        function: &Function,
+        reads_vary_alike: bool,
+        positions: Varies,
+    ) -> Variance {
         let shared =
             |space: &Space| if *space == Space::Shared { Varies::FULLY } else { Varies::NOT };
         let vars = function.vars.iter().map(|_| Varies::NOT);
@@ -166,8 +178,16 @@ impl<'k> Analysis<'k> {
             first_array: function.vars.len(),
         };
         let (now, turn_ends, breaks) = Default::default();
-        let mut analysis =
-            Analysis { kernel, reads_vary_alike, found, now, turn_ends, breaks, has_grown: true };
+        let mut analysis = Analysis {
+            kernel,
+            reads_vary_alike,
+            positions,
+            found,
+            now,
+            turn_ends,
+            breaks,
+            has_grown: true,
+        };
         while std::mem::take(&mut analysis.has_grown) {
             analysis.now.clone_from(&start);
             analysis.block(&function.body, Varies::NOT);
@@ -247,6 +267,7 @@ impl<'k> Analysis<'k> {
     fn source(&mut self, expr: &Expr) -> Varies {
         match expr {
             Expr::Const(_) | Expr::Op(..) => Varies::NOT,
+            Expr::Position(..) if self.positions != Varies::NOT => self.positions,
             Expr::Get(var) => self.read(var.index()),
             Expr::Item(array, _) => self.read(self.slot(*array)),
             Expr::Param(param, _) | Expr::Element { param, .. } => match self.kernel[*param].kind {

@@ -1,6 +1,6 @@
 //! A kernel: an element function, and the parameters that a call binds.
 
-use super::{Function, Layout, Location, ParamId, Stmt, SubroutineId, Ty};
+use super::{Expr, Function, Layout, Location, ParamId, Stmt, SubroutineId, Ty};
 use serde::{Deserialize, Serialize};
 
 /// Heads the encoded form, so that code from another release is refused rather than misread.
@@ -148,6 +148,12 @@ impl Kernel {
     /// The first parameter of a kind.
     pub fn find(&self, kind: Kind) -> Option<ParamId> {
         self.each_param().find(|(_, param)| param.kind == kind).map(|(id, _)| id)
+    }
+
+    /// Whether it reads any element of a parameter.
+    pub fn reads(&self, id: ParamId) -> bool {
+        let is_read = |stmt: &Stmt| matches!(*stmt, Stmt::Let(_, Expr::Param(param, _) | Expr::Element { param, .. }) if param == id);
+        self.functions().any(|function| function.any(is_read))
     }
 
     /// Whether this is a reduce function.

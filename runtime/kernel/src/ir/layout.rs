@@ -1,10 +1,11 @@
 //! How an element lies in memory: the host's C layout, which devices use too.
-
-use super::{Part, Ty};
-use serde::{Deserialize, Serialize};
+//!
+//! A program that `brcc-rs run` compiles has a copy of this file, so it uses only the standard library.
 
 /// How one scalar is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(not(standalone), derive(serde::Serialize, serde::Deserialize))]
+#[repr(u32)]
 pub enum Format {
     /// `float`.
     F32,
@@ -44,22 +45,12 @@ impl Format {
             Format::F64 | Format::I64 | Format::U64 => 8,
         }
     }
-
-    /// The type that it loads as and stores from.
-    pub const fn ty(self) -> Ty {
-        match self {
-            Format::F32 | Format::Unorm8 | Format::Unorm16 | Format::F16 => Ty::F32,
-            Format::I64 => Ty::I64,
-            Format::U64 => Ty::U64,
-            Format::F64 => Ty::F64,
-            Format::U32 => Ty::U32,
-            Format::I32 | Format::I8 | Format::U8 | Format::I16 | Format::U16 => Ty::I32,
-        }
-    }
 }
 
 /// One scalar of an element.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(not(standalone), derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
 pub struct Leaf {
     /// Bytes from the start of the element: a multiple of the format's size.
     pub offset: u32,
@@ -68,7 +59,8 @@ pub struct Leaf {
 }
 
 /// An element type, as far as memory can tell.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(not(standalone), derive(serde::Serialize, serde::Deserialize))]
 pub struct Layout {
     /// Bytes from one element to the next, padding included.
     pub size: u32,
@@ -89,17 +81,5 @@ impl Layout {
             (0..count).map(move |at| Leaf { offset: start + at * format.size(), format })
         });
         Layout { size, leaves: leaves.collect() }
-    }
-
-    /// The bytes from one item of an array member to the next; 0 for a part without a subscript.
-    pub fn step(&self, part: Part) -> u32 {
-        let [first, second] = [0, 1].map(|index| self.leaves[part.leaf_at(index) as usize].offset);
-        second.saturating_sub(first)
-    }
-
-    /// The format of every leaf, if they are all alike.
-    pub fn common_format(&self) -> Option<Format> {
-        let first = self.leaves.first()?.format;
-        self.leaves.iter().all(|leaf| leaf.format == first).then_some(first)
     }
 }

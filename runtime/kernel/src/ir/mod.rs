@@ -27,6 +27,7 @@ mod encoding;
 mod kernel;
 pub mod lanes;
 mod layout;
+mod leaves;
 mod op;
 mod print;
 mod rewrite;

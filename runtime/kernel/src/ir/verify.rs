@@ -223,7 +223,7 @@ impl<'a> Verifier<'a> {
     }
 
     fn atomic(&mut self, atomic: &Atomic) -> Verdict {
-        let (kernel, ty) = (self.element()?, self.var(atomic.result)?);
+        let (kernel, ty) = (self.element()?, self.seen(self.var(atomic.result)?));
         let is_in_place = self.expr(&atomic.place.read(), ty)? == ty
             && match atomic.place {
                 AtomicPlace::Item(array, _) => self.function[array].space == Space::Shared,
@@ -272,7 +272,7 @@ impl<'a> Verifier<'a> {
                 mask.iter().try_for_each(|&mask| self.expect(mask, Ty::BOOL.with_lanes(true)))?;
                 self.in_one_lane(|verifier| verifier.write(write, *row, nesting))
             }
-            Stmt::SetItem(..) => self.stmt(stmt, nesting),
+            Stmt::SetItem(..) | Stmt::Atomic(_) => self.stmt(stmt, nesting),
             _ => Err("only a write to memory is made lane by lane".to_owned()),
         }
     }

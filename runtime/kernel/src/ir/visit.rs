@@ -185,6 +185,7 @@ impl Stmt {
             Stmt::Call { results, .. } => results,
             Stmt::Atomic(atomic) => std::slice::from_ref(&atomic.result),
             Stmt::Device(device::Write::Atomic(atomic)) => atomic.result.as_slice(),
+            Stmt::Lanes(lanes::Write::Each { write, .. }) => write.assigned(),
             _ => &[],
         }
     }

@@ -3,7 +3,7 @@
 use super::widen::{Form, Widener};
 use crate::ir::lanes::{Read, Write};
 use crate::ir::{
-    Array, Build, Const, Expr, Kind, Layout, Op, ParamId, Part, Stmt, Subscript, Ty, Value,
+    Array, Build, Const, Expr, Kind, Layout, Op, ParamId, Part, Space, Stmt, Subscript, Ty, Value,
 };
 
 /// A gather array, an index in the source, and a row.
@@ -15,7 +15,9 @@ impl Widener<'_> {
         let mut is_uniform = true;
         expr.each_operand(|operand| is_uniform &= !self.varies(operand));
         match *expr {
-            Expr::Item(array, _) if is_uniform => self.copy(self.out.function()[array].ty, expr),
+            Expr::Item(array, _) if is_uniform && !self.is_shared(array) => {
+                self.copy(self.out.function()[array].ty, expr)
+            }
             Expr::Param(param, _) if is_uniform && self.kernel[param].kind == Kind::Constant => {
                 self.copy(ty, expr)
             }
@@ -39,6 +41,10 @@ impl Widener<'_> {
                 self.lanes_of(ty, Read::Each(Box::new(read)))
             }
         }
+    }
+
+    fn is_shared(&self, array: Array) -> bool {
+        self.source[array].space == Space::Shared
     }
 
     pub fn is_gather(&self, param: ParamId) -> bool {
@@ -96,12 +102,13 @@ impl Widener<'_> {
     /// A write to an array or to a parameter, in the lanes of a mask.
     pub fn write(&mut self, stmt: &Stmt, mask: Option<Value>) {
         match *stmt {
-            Stmt::SetItem(array, index, value) if !self.varies(index) => {
+            Stmt::SetItem(array, index, value) if !self.varies(index) && !self.is_shared(array) => {
                 let has_lanes = self.out.function()[array].ty.has_lanes;
                 let (index, value) = (self.held(index, false), self.held(value, has_lanes));
                 self.set_item(array, index, value, mask);
             }
             Stmt::Clear(array) => self.clear(array, mask),
+            Stmt::Sync => self.out.push(Stmt::Sync),
             Stmt::Output(param, ref values) if self.kernel[param].kind == Kind::Accumulator => {
                 let values = values.iter().map(|&value| self.lanes(value)).collect();
                 self.out.push(Stmt::Output(param, values));

@@ -12,7 +12,8 @@ mod widen;
 
 use crate::analysis::Effects;
 use crate::ir::{Expr, Frame, Kernel, ParamId, Stmt, Subroutine, Ty};
-use widen::Widener;
+use crate::passes;
+use widen::{Target, Widener};
 
 /// A kernel in the lane form.
 pub struct LaneKernel {
@@ -31,7 +32,7 @@ pub fn widen(kernel: &Kernel) -> Option<LaneKernel> {
         return None;
     }
     let rows = strategy::rows(kernel, &effects);
-    let function = Widener::element(kernel, rows, effects.is_elementwise());
+    let function = Widener::element(kernel, rows, &effects, Target::Compiler);
     let subroutines = kernel.subroutines.iter().map(|subroutine| Subroutine {
         name: subroutine.name.clone(),
         params: subroutine.params.iter().chain([&Ty::BOOL]).map(|ty| ty.with_lanes(true)).collect(),
@@ -45,6 +46,20 @@ pub fn widen(kernel: &Kernel) -> Option<LaneKernel> {
         rows,
         counted_inputs,
     })
+}
+
+/// The lane form of any kernel without calls, for an interpreter, to which lanes always pay. A span
+/// may then have atomics, barriers and any number of pushes.
+///
+/// Unless `is_in_a_row`, the lanes of a span may have any positions, and each is read by itself.
+pub fn widen_for_interpreter(kernel: &Kernel, is_in_a_row: bool) -> LaneKernel {
+    let kernel = &passes::count_loops(&passes::bound_pushes(kernel));
+    let effects = Effects::of(kernel);
+    let rows = if is_in_a_row { strategy::rows(kernel, &effects) } else { 1 };
+    let function = Widener::element(kernel, rows, &effects, Target::Interpreter { is_in_a_row });
+    let widened = kernel.with_code(function, Vec::new());
+    debug_assert_eq!(widened.verify(), Ok(()), "in the lane form");
+    LaneKernel { kernel: widened, rows, counted_inputs: counted_inputs(kernel) }
 }
 
 fn counted_inputs(kernel: &Kernel) -> Vec<ParamId> {

@@ -4,10 +4,10 @@ use super::control::Active;
 use super::extremes::Shortcuts;
 use super::memory::Lookup;
 use super::walks::Walks;
-use crate::analysis::{Indices, Liveness, Variance};
+use crate::analysis::{Effects, Indices, Liveness, Variance};
 use crate::ir::lanes::Read;
 use crate::ir::{Array, Build, Builder, Const, Definitions, Expr, Function, Kernel, Op, Stmt};
-use crate::ir::{Subroutine, Ty, Value, Var, defined_in};
+use crate::ir::{Space, Subroutine, Ty, Value, Var, defined_in};
 
 /// How a value of the source is held.
 #[derive(Clone, Copy)]
@@ -19,7 +19,17 @@ pub(super) enum Form {
     Lanes(Value),
 }
 
+/// What takes the lane form.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Target {
+    Compiler,
+    Interpreter { is_in_a_row: bool },
+}
+
+const SCATTERED: Target = Target::Interpreter { is_in_a_row: false };
+
 pub(super) struct Widener<'k> {
+    pub target: Target,
     pub kernel: &'k Kernel,
     pub source: &'k Function,
     pub definitions: Definitions<'k>,
@@ -47,21 +57,23 @@ impl Build for Widener<'_> {
 }
 
 impl<'k> Widener<'k> {
-    /// The body of a kernel. Unless an element `may_repeat`, only fresh lanes are active.
-    pub fn element(kernel: &'k Kernel, rows: u8, may_repeat: bool) -> Function {
-        Widener::new(kernel, &kernel.function, rows)
-            .finish((!may_repeat).then_some(Expr::Lanes(Read::Fresh)))
+    /// The body of a kernel. Unless an element may run twice, only fresh lanes are active.
+    pub fn element(kernel: &'k Kernel, rows: u8, effects: &Effects, target: Target) -> Function {
+        Widener::new(kernel, &kernel.function, rows, target)
+            .finish((!effects.is_elementwise()).then_some(Expr::Lanes(Read::Fresh)))
     }
 
     pub fn subroutine(kernel: &'k Kernel, subroutine: &'k Subroutine) -> Function {
         let mask = Expr::Argument(subroutine.params.len() as u32);
-        Widener::new(kernel, &subroutine.function, 1).finish(Some(mask))
+        Widener::new(kernel, &subroutine.function, 1, Target::Compiler).finish(Some(mask))
     }
 
-    fn new(kernel: &'k Kernel, source: &'k Function, rows: u8) -> Self {
-        let (variance, mut out) = (Variance::of(kernel, source), Builder::default());
+    fn new(kernel: &'k Kernel, source: &'k Function, rows: u8, target: Target) -> Self {
+        let variance = if target == SCATTERED { Variance::in_any_order } else { Variance::of };
+        let (variance, mut out) = (variance(kernel, source), Builder::default());
         for (array, info) in (0..).map(Array).zip(&source.arrays) {
-            let ty = info.ty.with_lanes(variance.array(array).by_column());
+            let is_own = info.space != Space::Shared;
+            let ty = info.ty.with_lanes(is_own && variance.array(array).by_column());
             out.array(&info.name, ty, info.len, info.space.clone());
         }
         let vars = (0..).map(Var).zip(&source.vars).map(|(var, info)| {
@@ -78,6 +90,7 @@ impl<'k> Widener<'k> {
             located: Vec::new(),
             walks: Walks::default(),
             shortcuts: None,
+            target,
             kernel,
             source,
             variance,
@@ -130,6 +143,9 @@ impl<'k> Widener<'k> {
                 let value = self.out.get(self.var(*var));
                 self.form_of(value)
             }
+            Expr::Position(..) if self.target == SCATTERED => {
+                Form::Lanes(self.lanes_of(ty, Read::Each(Box::new(expr.clone()))))
+            }
             Expr::Position(_, axis) => {
                 let first = self.out.define(ty, self.in_row(expr.clone()));
                 if *axis == 0 { Form::Counting(first) } else { Form::Scalar(first) }
@@ -164,7 +180,8 @@ impl<'k> Widener<'k> {
 
     /// rustc turns such a division of each lane into multiplications of them all.
     fn divides_by_literal(&self, op: Op, operands: &[Value]) -> bool {
-        matches!(op, Op::Div | Op::Rem)
+        self.target == Target::Compiler
+            && matches!(op, Op::Div | Op::Rem)
             && self.definitions.literal(operands[1]).is_some_and(|it| it.ty().is_integer())
     }
 

@@ -97,6 +97,11 @@ pub fn tidy(kernel: &Kernel) -> Kernel {
     run(kernel.clone(), &[TIDY])
 }
 
+/// As [`tidy`], and finds the loops that are known to end.
+pub(crate) fn count_loops(kernel: &Kernel) -> Kernel {
+    run(kernel.clone(), &[TIDY, COUNT_LOOPS.only_if(Function::has_loop)])
+}
+
 /// Runs passes on each function of a kernel. A debug build verifies the result of each.
 fn run(mut kernel: Kernel, passes: &[Pass]) -> Kernel {
     for pass in passes {

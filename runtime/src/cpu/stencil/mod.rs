@@ -126,15 +126,7 @@ impl Cpu {
                 self.with_scratch(layout.capacity * flow.scratch_bytes, |scratch| {
                     // SAFETY: the scratch space has that room, and each tile is one task.
                     unsafe {
-                        TileRun {
-                            flow,
-                            domain,
-                            tile,
-                            layout,
-                            scratch,
-                            may_use_lanes: self.may_use_lanes,
-                        }
-                        .run()
+                        TileRun { flow, domain, tile, layout, scratch, mode: &self.mode }.run()
                     }
                 })
             })

@@ -6,6 +6,7 @@ use crate::backend::{Arg, Node, Region};
 use crate::cpu::memory::LINE;
 use crate::cpu::patch::offset;
 use crate::native::{Address, Operand, Rights, Run, WIDTH};
+use crate::program::Mode;
 use crate::shape::Axes;
 use brook_kernel::ir::{Kind, ParamId};
 use smallvec::SmallVec;
@@ -28,7 +29,7 @@ pub(super) struct TileRun<'p> {
     pub tile: Tile,
     pub layout: Layout,
     pub scratch: Address,
-    pub may_use_lanes: bool,
+    pub mode: &'p Mode,
 }
 
 impl Layout {
@@ -77,7 +78,7 @@ impl TileRun<'_> {
         let run = unsafe {
             Run::new(&operands, &[], self.domain, origin, [self.domain[0] as usize, rows, 1])
         };
-        program.cpu.expect("only a user's kernels run on the CPU").run(&run, self.may_use_lanes);
+        program.run(&run, self.mode);
     }
 
     fn operand(&self, nth: usize, param: ParamId, origin: Axes) -> Operand {

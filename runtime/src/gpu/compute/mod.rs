@@ -197,6 +197,7 @@ impl Backend for Compute {
     }
 
     fn finish(&mut self) -> Result<Pending<()>> {
+        self.gpu.sweep_pipelines();
         self.gpu.pipelines.release_freed();
         let (mut loop_check, fence) = (self.reader(None)?, self.gpu.batch.finish()?);
         Ok(Pending::after(fence, move || loop_check.resume(&mut [])))

@@ -9,6 +9,7 @@ use crate::gpu::describe::{Description, GroupNumbering};
 use crate::gpu::pass::Pass;
 use crate::gpu::pipelines::{Pipeline, Stages};
 use crate::gpu::tables;
+use crate::program::Origin;
 use crate::shape::count;
 use brook_kernel::schedule::{self, Memory, Rectangle, Schedule, lower};
 use brook_kernel::shader::{Mapping, Shader, Spec};
@@ -112,7 +113,7 @@ impl Fragment {
             schedule::draws(&description.calls(), shapes, step, self.most_attachments, profile);
         for draw in &mut draws {
             // The runtime's own loops are finite and short.
-            draw.target.cuts_loops &= pass.last().program.cpu.is_some();
+            draw.target.cuts_loops &= !matches!(pass.last().program.origin, Origin::Runtime);
         }
         draws
     }

@@ -176,6 +176,7 @@ impl Backend for Fragment {
     }
 
     fn finish(&mut self) -> Result<Pending<()>> {
+        self.gpu.sweep_pipelines();
         self.gpu.pipelines.release_freed();
         self.check_faults()?;
         Ok(Pending::after(self.gpu.batch.finish()?, || Ok(Progress::Done(()))))

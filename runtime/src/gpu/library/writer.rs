@@ -5,7 +5,7 @@ use crate::backend::{Arg, Extent, Launch, Node, Region};
 use crate::cache::{self, Cache};
 use crate::error::fail;
 use crate::gpu::pass::{Pass, Passes};
-use crate::program::Program;
+use crate::program::{Origin, Program};
 use crate::shape::Axes;
 use brook_kernel::ir::{
     Build, Builder, Expr, Format, Frame, Kernel, Kind, Layout, Location, Op, Param, ParamId, Part,
@@ -64,7 +64,7 @@ impl KernelWriter {
                 function: self.builder.finish(),
                 ..Kernel::default()
             },
-            None,
+            Origin::Runtime,
         )
     }
 

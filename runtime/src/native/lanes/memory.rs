@@ -4,8 +4,8 @@
 //! bytes as it says. Other processors than x86-64 move one lane after another.
 
 cfg_select! {
-    target_arch = "x86_64" => { pub(in crate::native) use avx2::*; }
-    _ => { pub(in crate::native) use portable::*; }
+    target_arch = "x86_64" => { pub(crate) use avx2::*; }
+    _ => { pub(crate) use portable::*; }
 }
 
 #[cfg(target_arch = "x86_64")]

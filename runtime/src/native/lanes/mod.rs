@@ -7,7 +7,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-pub(super) mod memory;
+pub(crate) mod memory;
 mod operations;
 
 use bytemuck::{Pod, Zeroable};
@@ -22,15 +22,15 @@ macro_rules! for_lanes {
         $function
     )*};
 }
-pub(super) use for_lanes;
+pub(crate) use for_lanes;
 
 #[cfg(target_arch = "x86_64")]
-pub(super) use avx2::are_supported;
+pub(crate) use avx2::are_supported;
 #[cfg(target_arch = "x86_64")]
 use avx2::{Doubles, Floats, Integers};
 
 #[cfg(not(target_arch = "x86_64"))]
-pub(super) use portable::are_supported;
+pub(crate) use portable::are_supported;
 #[cfg(not(target_arch = "x86_64"))]
 use portable::{Doubles, Floats, Integers};
 

@@ -2,24 +2,23 @@
 
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use parking_lot::Mutex;
-use smallvec::SmallVec;
-
-use super::{OrFail, Site, Stream, fail};
-use crate::raw::{self, RawStream};
-use crate::{Domain, Uint4};
+use super::{Site, Stream, check, fail, functions, table};
+use crate::{Uint4, raw};
 
 /// A kernel, and what `domainOffset` and `domainSize` have set for its next call.
 pub struct Kernel {
     descriptor: &'static raw::Kernel,
-    next_domain: Mutex<Option<Domain>>,
+    next_domain: Mutex<Option<table::Domain>>,
+    /// The overload or instance of the same name that keeps the next domain for this one too.
+    namesake: Option<&'static Kernel>,
 }
 
 /// What is passed for one parameter. It borrows nothing, since a later argument may change any variable.
 pub enum Argument {
     /// From [`constant`].
-    Constant(SmallVec<[u8; 32]>),
+    Constant(Vec<u8>),
     /// From [`Stream::argument`].
     Stream(Stream),
     /// From [`array()`]: the elements, unless the pointer was null, and the extents.
@@ -35,7 +34,7 @@ pub enum Argument {
 pub unsafe fn constant<T: Copy>(value: T) -> Argument {
     // SAFETY: these are the bytes of `value`, which outlives the slice.
     let bytes = unsafe { std::slice::from_raw_parts((&raw const value).cast(), size_of::<T>()) };
-    Argument::Constant(SmallVec::from_slice(bytes))
+    Argument::Constant(bytes.to_vec())
 }
 
 /// Host memory as a gather array of `T`.
@@ -52,29 +51,41 @@ pub unsafe fn array<T>(memory: *mut c_void, extents: &'static [i64]) -> Argument
 impl Kernel {
     /// The C form of a compiled kernel.
     pub const fn new(descriptor: &'static raw::Kernel) -> Kernel {
-        Kernel { descriptor, next_domain: Mutex::new(None) }
+        Kernel { descriptor, next_domain: Mutex::new(None), namesake: None }
     }
 
-    pub(super) fn descriptor(&self) -> &'static raw::Kernel {
-        self.descriptor
+    /// The same for a further overload or instance.
+    pub const fn beside(namesake: &'static Kernel, descriptor: &'static raw::Kernel) -> Kernel {
+        Kernel { descriptor, next_domain: Mutex::new(None), namesake: Some(namesake) }
+    }
+
+    pub(super) fn handle(&self, site: Site) -> *const table::Kernel {
+        raw::kernel_handle(self.descriptor).unwrap_or_else(|error| fail(site, error))
+    }
+
+    fn next_domain(&self) -> MutexGuard<'_, Option<table::Domain>> {
+        self.namesake.unwrap_or(self).next_domain.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// `f.domainOffset(corner)`.
-    pub fn domain_offset(&self, corner: Uint4) {
-        let mut next = self.next_domain.lock();
-        *next = Some(next.unwrap_or_default().offset(slowest_first(corner)));
+    pub fn domain_offset(&self, Uint4 { x, y, z, w }: Uint4) {
+        self.next_domain().get_or_insert_default().offset = [w, z, y, x];
     }
 
     /// `f.domainSize(extents)`.
-    pub fn domain_size(&self, extents: Uint4) {
-        let mut next = self.next_domain.lock();
-        *next = Some(next.unwrap_or_default().size(slowest_first(extents)));
+    pub fn domain_size(&self, Uint4 { x, y, z, w }: Uint4) {
+        let mut next = self.next_domain();
+        *next =
+            Some(table::Domain { size: [w, z, y, x], has_size: true, ..next.unwrap_or_default() });
     }
 
     /// Calls the kernel, or reduces into a stream.
     pub fn call(&self, site: Site, arguments: &[Argument]) {
-        let domain = self.next_domain.lock().take().unwrap_or_default();
-        lend(site, arguments, |arguments| raw::call(self.descriptor, arguments, domain));
+        let (domain, lent) = (self.next_domain().take().unwrap_or_default(), lend(site, arguments));
+        // SAFETY: the arguments outlive the call.
+        unsafe {
+            check(site, (functions().kernel_call)(self.handle(site), lent[..].into(), domain))
+        }
     }
 
     /// Reduces to one value.
@@ -82,39 +93,26 @@ impl Kernel {
     /// # Safety
     /// `T` must be the element type of the reduction.
     pub unsafe fn reduce<T>(&self, site: Site, arguments: &[Argument]) -> T {
-        let mut result = MaybeUninit::<T>::zeroed();
-        // SAFETY: these are the bytes of `result`, all zero.
-        let bytes =
-            unsafe { std::slice::from_raw_parts_mut(result.as_mut_ptr().cast(), size_of::<T>()) };
-        lend(site, arguments, |arguments| raw::reduce(self.descriptor, arguments, bytes));
-        // SAFETY: any bytes are a value of an element type.
-        unsafe { result.assume_init() }
+        let (mut result, lent) = (MaybeUninit::<T>::zeroed(), lend(site, arguments));
+        let (reduce, bytes) = (functions().kernel_reduce, result.as_mut_ptr().cast());
+        // SAFETY: the arguments outlive the call, and any bytes are a value of an element type.
+        unsafe {
+            check(site, reduce(self.handle(site), lent[..].into(), bytes, size_of::<T>()));
+            result.assume_init()
+        }
     }
 }
 
-fn slowest_first(Uint4 { x, y, z, w }: Uint4) -> [usize; 4] {
-    [w, z, y, x].map(|lane| lane as usize)
-}
-
-/// Gives `call` the arguments in the form that the runtime's core takes.
-fn lend(
-    site: Site,
-    arguments: &[Argument],
-    call: impl FnOnce(&[raw::Argument]) -> crate::Result<()>,
-) {
-    let handle = |argument: &Argument| match argument {
-        Argument::Stream(stream) => Some(stream.handle(site)),
-        _ => None,
-    };
-    let handles: SmallVec<[Option<RawStream>; 8]> = arguments.iter().map(handle).collect();
-    let borrowed = arguments.iter().zip(&handles).map(|pair| match pair {
-        (_, Some(stream)) => raw::Argument::Stream(stream),
-        (Argument::Constant(bytes), _) => raw::Argument::Constant(bytes),
-        (Argument::Array(Some(bytes), extents), _) => {
-            raw::Argument::Array(bytes, super::stream::shape(site, extents))
+/// The arguments as the interface takes them. They point into the originals.
+fn lend(site: Site, arguments: &[Argument]) -> Vec<table::Argument> {
+    let lend = |argument: &Argument| match argument {
+        Argument::Constant(bytes) => table::Argument::Constant(bytes[..].into()),
+        Argument::Stream(stream) => table::Argument::Stream(stream.handle(site)),
+        Argument::Array(Some(bytes), extents) => {
+            table::Argument::Array(bytes[..].into(), (*extents).into())
         }
-        (Argument::Array(None, _), _) => fail(site, "a null pointer is given for a gather array"),
-        (Argument::Result | Argument::Stream(_), _) => raw::Argument::Result,
-    });
-    call(&borrowed.collect::<SmallVec<[_; 8]>>()).or_fail(site);
+        Argument::Array(None, _) => fail(site, "a null pointer is given for a gather array"),
+        Argument::Result => table::Argument::Result,
+    };
+    arguments.iter().map(lend).collect()
 }

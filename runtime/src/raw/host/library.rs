@@ -7,30 +7,30 @@ use std::ffi::c_void;
 use std::sync::LazyLock;
 use std::time::Instant;
 
-use super::format::formatted;
+use super::{clib, functions, writer};
 
 /// `malloc`.
 pub unsafe extern "C" fn brmalloc(size: u64) -> *mut c_void {
     // SAFETY: `malloc` takes any size.
-    unsafe { libc::malloc(size as usize) }
+    unsafe { clib::malloc(size as usize) }
 }
 
 /// `calloc`.
 pub unsafe extern "C" fn brcalloc(count: u64, size: u64) -> *mut c_void {
     // SAFETY: `calloc` takes any sizes.
-    unsafe { libc::calloc(count as usize, size as usize) }
+    unsafe { clib::calloc(count as usize, size as usize) }
 }
 
 /// `realloc`.
 pub unsafe extern "C" fn brrealloc(memory: *mut c_void, size: u64) -> *mut c_void {
     // SAFETY: the contract is that of `realloc`.
-    unsafe { libc::realloc(memory, size as usize) }
+    unsafe { clib::realloc(memory, size as usize) }
 }
 
 /// `free`.
 pub unsafe extern "C" fn brfree(memory: *mut c_void) {
     // SAFETY: the contract is that of `free`.
-    unsafe { libc::free(memory) }
+    unsafe { clib::free(memory) }
 }
 
 /// Microseconds since the first call.
@@ -109,6 +109,15 @@ bit_functions! {
     __builtin_bswap64(bits: u64) -> u64 = bits.swap_bytes();
 }
 
+/// # Safety
+/// `format` must be a C string, and `list` must have the arguments that it asks for.
+unsafe fn formatted(format: *mut i8, list: *mut i64) -> Vec<u8> {
+    let mut text = Vec::new();
+    // SAFETY: the caller's promise.
+    unsafe { (functions().format)(format.cast(), list, writer(&mut |piece| text.extend(piece))) };
+    text
+}
+
 /// `printf` over a `va_list`.
 pub unsafe extern "C" fn vprintf(format: *mut i8, list: *mut i64) -> i32 {
     // SAFETY: the contract is the same, and `stdout` is a stream.
@@ -120,7 +129,7 @@ pub unsafe extern "C" fn vfprintf(file: *mut c_void, format: *mut i8, list: *mut
     // SAFETY: the caller passes a stream, and a format with its arguments.
     unsafe {
         let text = formatted(format, list);
-        let written = libc::fwrite(text.as_ptr().cast(), 1, text.len(), file.cast());
+        let written = clib::fwrite(text.as_ptr().cast(), 1, text.len(), file.cast());
         if written == text.len() { written as i32 } else { -1 }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ffi::{CStr, c_void};
 
+use super::clib;
+
 /// The types that an index has after C's promotions.
 pub trait Count {
     /// The same number, for pointer arithmetic.
@@ -111,7 +113,7 @@ impl<T> VariableArray<T> {
             .ok()
             .and_then(|it| it.checked_mul(size_of::<T>())?.checked_add(align));
         // SAFETY: `calloc` takes any size.
-        match size.map(|size| unsafe { libc::calloc(size, 1) }) {
+        match size.map(|size| unsafe { clib::calloc(size, 1) }) {
             Some(memory) if !memory.is_null() => {
                 Self { start: memory.map_addr(|at| at.next_multiple_of(align)).cast(), memory }
             }
@@ -136,7 +138,7 @@ impl<T> Default for VariableArray<T> {
 impl<T> Drop for VariableArray<T> {
     fn drop(&mut self) {
         // SAFETY: the pointer is null or came from `calloc`, and has this one owner.
-        unsafe { libc::free(self.memory) };
+        unsafe { clib::free(self.memory) };
     }
 }
 

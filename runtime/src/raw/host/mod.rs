@@ -1,6 +1,9 @@
 //! What translated C calls. It is as unsafe as C, and it is not a stable interface.
+//!
+//! A program that `brcc-rs run` compiles has a copy of this module, under `standalone.rs`. So it uses
+//! only the standard library, and reaches the runtime only through the C interface.
 
-mod format;
+mod clib;
 mod kernel;
 pub mod library;
 mod memory;
@@ -8,6 +11,8 @@ mod stream;
 
 use std::ffi::CString;
 use std::panic::{self, Location};
+
+use crate::raw::{functions, table};
 
 pub use crate::raw::Format;
 pub use kernel::{Argument, Kernel, array, constant};
@@ -32,7 +37,7 @@ pub unsafe fn run(main: Main) -> ! {
     // SAFETY: this restores the default that Rust changes, so `program | head` ends.
     #[cfg(unix)]
     unsafe {
-        libc::signal(libc::SIGPIPE, libc::SIG_DFL)
+        clib::signal(clib::SIGPIPE, clib::SIG_DFL)
     };
     explain_bad_divisions(Location::caller().file());
     let start = move || {
@@ -88,7 +93,7 @@ pub fn assert(holds: bool, condition: &str, site: Site) {
 /// Puts what the program has printed before the message that follows.
 fn flush() {
     // SAFETY: a null stream asks for every open stream to be flushed.
-    unsafe { libc::fflush(std::ptr::null_mut()) };
+    unsafe { clib::fflush(std::ptr::null_mut()) };
 }
 
 /// Ends the program for a stream error.
@@ -99,12 +104,34 @@ fn fail(site: Site, reason: impl std::fmt::Display) -> ! {
 }
 
 /// C has no way to take an error, so each one ends the program.
-trait OrFail<T> {
-    fn or_fail(self, site: Site) -> T;
+///
+/// # Safety
+/// The outcome must be that of a function of the interface.
+unsafe fn check(site: Site, outcome: table::Outcome) {
+    if !outcome.is_null() {
+        // SAFETY: the error is live, and so is its text.
+        fail(
+            site,
+            String::from_utf8_lossy(unsafe { bytes_of((functions().error_message)(outcome)) }),
+        );
+    }
 }
 
-impl<T> OrFail<T> for crate::Result<T> {
-    fn or_fail(self, site: Site) -> T {
-        self.unwrap_or_else(|error| fail(site, error))
+/// # Safety
+/// The list must come from the runtime, and last for `'a`.
+unsafe fn bytes_of<'a>(text: table::List<u8>) -> &'a [u8] {
+    // SAFETY: the runtime makes its lists of slices.
+    unsafe { std::slice::from_raw_parts(text.items, text.len) }
+}
+
+/// A writer for the interface that gives each piece to a closure, for as long as that is borrowed.
+fn writer<F: FnMut(&[u8])>(take: &mut F) -> table::Writer {
+    unsafe extern "C" fn write<F: FnMut(&[u8])>(
+        take: *mut std::ffi::c_void,
+        text: table::List<u8>,
+    ) {
+        // SAFETY: the state is the closure, and the runtime gives the text.
+        unsafe { (*take.cast::<F>())(bytes_of(text)) }
     }
+    table::Writer { write: write::<F>, state: std::ptr::from_mut(take).cast() }
 }

@@ -1,16 +1,16 @@
 //! Stream variables, and the `stream...` functions.
 
-use std::cell::RefCell;
+use std::cell::Cell;
+use std::ptr;
 
-use super::{Argument, Kernel, OrFail, Site, fail, format};
-use crate::raw::{Format, Indirect, Layout, Leaf, RawStream};
-use crate::{Context, Float4, Shape};
+use super::{Argument, Kernel, Site, check, clib, fail, functions, library, table, writer};
+use crate::Float4;
+use crate::raw::{Format, Layout};
 
-/// A variable that holds a counted handle, or none before its first assignment.
+/// A variable that holds a counted handle, or null before its first assignment.
 ///
 /// It changes through `&`, because one C expression may both use it and pass it on by reference.
-#[derive(Clone)]
-pub struct Stream(RefCell<Option<RawStream>>);
+pub struct Stream(Cell<*const table::Stream>);
 
 /// The last argument of `streamScatterOp` or `streamGatherOp`.
 #[derive(Clone, Copy)]
@@ -28,20 +28,31 @@ pub fn lanes(format: Format, count: u32) -> Layout {
 
 /// The layout of a struct, from the offset, format and length of each run of scalars in it.
 pub fn members(size: u32, runs: &[(u32, Format, u32)]) -> Layout {
-    let leaves = runs.iter().flat_map(|&(start, format, count)| {
-        (0..count).map(move |index| Leaf { offset: start + index * format.size(), format })
-    });
-    Layout { size, leaves: leaves.collect() }
+    Layout::of_runs(size, runs)
 }
 
-pub(super) fn shape(site: Site, extents: &[i64]) -> Shape {
-    let checked =
-        extents.iter().map(|&extent| usize::try_from(extent)).collect::<Result<Vec<_>, _>>();
-    match checked {
-        Ok(extents) => Shape::new(&extents).or_fail(site),
-        Err(_) => {
-            let extents: Vec<_> = extents.iter().map(i64::to_string).collect();
-            fail(site, format_args!("a stream of <{}> has a negative extent", extents.join(", ")))
+fn context(site: Site) -> *const table::Context {
+    let mut context = ptr::null();
+    // SAFETY: it takes no handle.
+    unsafe { check(site, (functions().context_global)(&mut context)) };
+    context
+}
+
+impl Clone for Stream {
+    fn clone(&self) -> Stream {
+        if !self.0.get().is_null() {
+            // SAFETY: this variable keeps the handle live.
+            unsafe { (functions().stream_retain)(self.0.get()) };
+        }
+        Stream(self.0.clone())
+    }
+}
+
+impl Drop for Stream {
+    fn drop(&mut self) {
+        if !self.0.get().is_null() {
+            // SAFETY: this variable has a count of the handle.
+            unsafe { (functions().stream_release)(self.0.get()) };
         }
     }
 }
@@ -49,42 +60,59 @@ pub(super) fn shape(site: Site, extents: &[i64]) -> Shape {
 impl Stream {
     /// `float s<>;`, or a global before the program starts.
     pub const fn none() -> Stream {
-        Stream(RefCell::new(None))
+        Stream(Cell::new(ptr::null()))
+    }
+
+    /// # Safety
+    /// `make` must be a function of the interface that gives a new stream.
+    unsafe fn made(
+        site: Site,
+        make: impl FnOnce(&mut *const table::Stream) -> table::Outcome,
+    ) -> Stream {
+        let mut handle = ptr::null();
+        // SAFETY: the caller's promise.
+        unsafe { check(site, make(&mut handle)) };
+        Stream(Cell::new(handle))
     }
 
     /// `float s<10, 20>;`.
     pub fn new(site: Site, element: Layout, extents: &[i64]) -> Stream {
-        let context = Context::global().or_fail(site);
-        Stream::holding(RawStream::new(&context, element, shape(site, extents)).or_fail(site))
+        let (new, leaves) = (functions().stream_new, element.leaves[..].into());
+        // SAFETY: the context is never released.
+        unsafe {
+            Stream::made(site, |made| {
+                new(context(site), element.size, leaves, extents.into(), made)
+            })
+        }
     }
 
     /// `iter float s<100> = iter(start, end);`.
     pub fn iterator(site: Site, extents: &[i64], start: &[f32], end: &[f32]) -> Stream {
-        let context = Context::global().or_fail(site);
-        Stream::holding(
-            RawStream::iterator(&context, shape(site, extents), start, end).or_fail(site),
-        )
+        let new = functions().stream_iterator;
+        // SAFETY: the context is never released.
+        unsafe {
+            Stream::made(site, |made| {
+                new(context(site), extents.into(), start.into(), end.into(), made)
+            })
+        }
     }
 
-    fn holding(stream: RawStream) -> Stream {
-        Stream(RefCell::new(Some(stream)))
-    }
-
-    pub(super) fn handle(&self, site: Site) -> RawStream {
-        let handle = self.0.borrow().clone();
-        handle.unwrap_or_else(|| {
+    /// It is live until the variable is assigned or dropped.
+    pub(super) fn handle(&self, site: Site) -> *const table::Stream {
+        if self.0.get().is_null() {
             fail(site, "a stream is used before it is declared with extents or assigned")
-        })
+        }
+        self.0.get()
     }
 
     /// `s = other`: the two then share their storage.
     pub fn set(&self, other: Stream) {
-        self.0.replace(other.0.into_inner());
+        self.0.swap(&other.0);
     }
 
     /// `&s`. Nothing is written through the pointer but by [`Self::set`].
     pub const fn address(&self) -> *mut Stream {
-        std::ptr::from_ref(self).cast_mut()
+        ptr::from_ref(self).cast_mut()
     }
 
     /// The stream as an argument of a kernel.
@@ -94,9 +122,14 @@ impl Stream {
 
     /// `s.domain(start, end)`.
     pub fn domain<const N: usize>(&self, site: Site, start: [i32; N], end: [i32; N]) -> Stream {
-        Stream::holding(
-            self.handle(site).view(&start.map(i64::from), &end.map(i64::from)).or_fail(site),
-        )
+        let (view, [low, high]) =
+            (functions().stream_view, [start, end].map(|it| it.map(i64::from)));
+        // SAFETY: the handle is live.
+        unsafe {
+            Stream::made(site, |made| {
+                view(self.handle(site), low[..].into(), high[..].into(), made)
+            })
+        }
     }
 
     /// `streamRead`.
@@ -104,10 +137,10 @@ impl Stream {
     /// # Safety
     /// Unless `capacity` says that it is too small, `memory` must hold all the stream's elements.
     pub unsafe fn read<T>(&self, site: Site, memory: *mut T, capacity: Option<u64>) {
-        let stream = self.handle(site);
-        let bytes = host_bytes(site, "streamRead", &stream, memory.cast(), capacity);
+        let len = self.host_bytes(site, "streamRead", memory.is_null(), capacity);
+        let bytes = table::List { items: memory.cast_const().cast(), len };
         // SAFETY: the caller vouches for the memory, which is not null.
-        stream.upload(unsafe { &*bytes }).map_err(|error| error.within("streamRead")).or_fail(site);
+        unsafe { check(site, (functions().stream_upload)(self.handle(site), bytes)) }
     }
 
     /// `streamWrite`.
@@ -115,91 +148,97 @@ impl Stream {
     /// # Safety
     /// As for [`Self::read`].
     pub unsafe fn write<T>(&self, site: Site, memory: *mut T, capacity: Option<u64>) {
-        let stream = self.handle(site);
-        let bytes = host_bytes(site, "streamWrite", &stream, memory.cast(), capacity);
+        let len = self.host_bytes(site, "streamWrite", memory.is_null(), capacity);
         // SAFETY: the caller vouches for the memory, which is not null.
-        stream.download(unsafe { &mut *bytes }).or_fail(site);
+        unsafe { check(site, (functions().stream_download)(self.handle(site), memory.cast(), len)) }
     }
 
     /// `streamSwap`.
     pub fn swap(&self, site: Site, other: &Stream) {
-        self.handle(site).swap(&other.handle(site)).or_fail(site);
+        // SAFETY: the handles are live.
+        unsafe { check(site, (functions().stream_swap)(self.handle(site), other.handle(site))) }
     }
 
     /// `streamSize`.
     pub fn size(&self, site: Site) -> Float4 {
-        let mut lanes = [0.0; 4];
-        for (lane, extent) in
-            lanes.iter_mut().zip(self.handle(site).shape().extents().into_iter().rev())
-        {
-            *lane = extent as f32;
-        }
-        lanes.into()
+        let table::Description { rank, extents, .. } = self.description(site);
+        let lane = |axis: usize| rank.checked_sub(axis + 1).map_or(0.0, |at| extents[at] as f32);
+        Float4::new(lane(0), lane(1), lane(2), lane(3))
     }
 
     /// `streamPrint`; `in_braces` for vectors and structs.
     pub fn print(&self, site: Site, in_braces: bool) {
-        let stream = self.handle(site);
-        let (shape, layout) = (stream.shape(), stream.layout());
-        let mut bytes = vec![0; shape.len() * layout.size as usize];
-        stream.download(&mut bytes).or_fail(site);
-        let row_length = shape.extents()[shape.rank() - 1];
-        for row in bytes.chunks((row_length * layout.size as usize).max(1)) {
-            format::print(format::row(row, &layout, in_braces).as_bytes());
+        // SAFETY: the handle is live, and the text goes to C's `stdout`, in step with `printf`.
+        unsafe {
+            let mut print = |text: &[u8]| {
+                clib::fwrite(text.as_ptr().cast(), 1, text.len(), library::stdout_address());
+            };
+            check(
+                site,
+                (functions().stream_print)(self.handle(site), in_braces, writer(&mut print)),
+            );
         }
     }
 
     /// `streamScatterOp`, of which `self` is the first argument.
     pub fn scatter_op(&self, site: Site, index: &Stream, source: &Stream, op: Operation) {
-        let constants = [(1, Indirect::Assign), (2, Indirect::Add), (3, Indirect::Multiply)];
-        let op = op.resolve(&constants).unwrap_or_else(|| {
+        use table::Combine::{Add, Assign, Multiply};
+        let op = op.resolve(site, &[(1, Assign), (2, Add), (3, Multiply)]).unwrap_or_else(|| {
             fail(site, "`streamScatterOp` takes a reduce function or a `STREAM_SCATTER_` constant")
         });
-        self.handle(site).scatter_op(&index.handle(site), &source.handle(site), op).or_fail(site);
+        let [target, index, source] = [self, index, source].map(|it| it.handle(site));
+        // SAFETY: the handles are live.
+        unsafe { check(site, (functions().stream_scatter_op)(target, index, source, op)) }
     }
 
     /// `streamGatherOp`, of which `self` is the first argument.
     pub fn gather_op(&self, site: Site, index: &Stream, source: &Stream, op: Operation) {
-        let op = op.resolve(&[(4, Indirect::Assign), (5, Indirect::Add)]).unwrap_or_else(|| {
+        use table::Combine::{Add, Assign};
+        let op = op.resolve(site, &[(4, Assign), (5, Add)]).unwrap_or_else(|| {
             fail(site, "`streamGatherOp` takes a reduce function or a `STREAM_GATHER_` constant")
         });
-        self.handle(site).gather_op(&index.handle(site), &source.handle(site), op).or_fail(site);
+        let [target, index, source] = [self, index, source].map(|it| it.handle(site));
+        // SAFETY: the handles are live.
+        unsafe { check(site, (functions().stream_gather_op)(target, index, source, op)) }
+    }
+
+    fn description(&self, site: Site) -> table::Description {
+        // SAFETY: the handle is live.
+        unsafe { (functions().stream_describe)(self.handle(site)) }
+    }
+
+    /// How many bytes of host memory a copy of the stream covers.
+    fn host_bytes(
+        &self,
+        site: Site,
+        function: &str,
+        is_null: bool,
+        capacity: Option<u64>,
+    ) -> usize {
+        let table::Description { rank, extents, element_size } = self.description(site);
+        let needed =
+            extents.iter().fold(element_size, |bytes, &extent| bytes.saturating_mul(extent));
+        let fault = match capacity {
+            _ if needed == 0 => return 0,
+            _ if is_null => "is given a null pointer".to_owned(),
+            Some(capacity) if capacity < needed as u64 => {
+                format!("needs {needed} bytes, but the array has {capacity}")
+            }
+            _ => return needed,
+        };
+        let shape: Vec<_> = extents[..rank].iter().map(usize::to_string).collect();
+        fail(site, format_args!("`{function}` of a stream of <{}> {fault}", shape.join(", ")))
     }
 }
 
 impl Operation {
     /// `constants` has the numbers that the compiler gives the `STREAM_` names.
-    fn resolve(self, constants: &[(i32, Indirect)]) -> Option<Indirect> {
+    fn resolve(self, site: Site, constants: &[(i32, table::Combine)]) -> Option<table::Combine> {
         match self {
-            Operation::Function(kernel) => Some(Indirect::Function(kernel.descriptor())),
+            Operation::Function(kernel) => Some(table::Combine::Function(kernel.handle(site))),
             Operation::Constant(given) => {
                 constants.iter().find(|(number, _)| *number == given).map(|&(_, op)| op)
             }
         }
-    }
-}
-
-/// The host memory that a copy of `stream` covers.
-fn host_bytes(
-    site: Site,
-    function: &str,
-    stream: &RawStream,
-    memory: *mut u8,
-    capacity: Option<u64>,
-) -> *mut [u8] {
-    let shape = stream.shape();
-    let needed = shape.len() * stream.layout().size as usize;
-    match capacity {
-        _ if needed == 0 => &mut [],
-        _ if memory.is_null() => {
-            fail(site, format_args!("`{function}` of a stream of {shape} is given a null pointer"))
-        }
-        Some(capacity) if capacity < needed as u64 => fail(
-            site,
-            format_args!(
-                "`{function}` of a stream of {shape} needs {needed} bytes, but the array has {capacity}"
-            ),
-        ),
-        _ => std::ptr::slice_from_raw_parts_mut(memory, needed),
     }
 }

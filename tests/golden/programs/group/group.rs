@@ -49,7 +49,7 @@ pub mod shaders {
 #[allow(unused, unused_comparisons, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
 pub mod __reverse_0 {
     use ::brook::raw::cpu::*;
-    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<2>("reverse",
+    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<3>("reverse",
         b"(the encoded IR)",
         Code::plain(plain));
     fn plain(run: &Run) {

@@ -264,7 +264,7 @@ pub fn main() {
 #[allow(unused, unused_comparisons, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
 pub mod __weigh_0 {
     use ::brook::raw::cpu::*;
-    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<2>("weigh",
+    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<3>("weigh",
         b"(the encoded IR)",
         Code::plain(plain));
     fn plain(run: &Run) {
@@ -283,7 +283,7 @@ pub mod __weigh_0 {
 #[allow(unused, unused_comparisons, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
 pub mod __sum_1 {
     use ::brook::raw::cpu::*;
-    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<2>("sum", b"(the encoded IR)",
+    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<3>("sum", b"(the encoded IR)",
         with_lanes!(plain, lanes, 1));
     fn plain(run: &Run) {
         let a = run.folded::<4>(0);

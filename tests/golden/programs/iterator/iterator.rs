@@ -54,7 +54,7 @@ pub mod shaders {
 #[allow(unused, unused_comparisons, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
 pub mod __shade_0 {
     use ::brook::raw::cpu::*;
-    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<2>("shade",
+    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<3>("shade",
         b"(the encoded IR)",
         with_lanes!(plain, lanes, 1));
     fn plain(run: &Run) {

@@ -49,7 +49,7 @@ pub mod shaders {
 #[allow(unused, unused_comparisons, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
 pub mod __trace_0 {
     use ::brook::raw::cpu::*;
-    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<2>("trace",
+    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<3>("trace",
         b"(the encoded IR)",
         Code::plain(plain));
     fn plain(run: &Run) {

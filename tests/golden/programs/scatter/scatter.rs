@@ -53,7 +53,7 @@ pub mod shaders {
 #[allow(unused, unused_comparisons, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
 pub mod __place_0 {
     use ::brook::raw::cpu::*;
-    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<2>("place",
+    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<3>("place",
         b"(the encoded IR)",
         Code::plain(plain));
     fn plain(run: &Run) {

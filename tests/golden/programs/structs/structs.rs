@@ -93,7 +93,7 @@ pub mod shaders {
 #[allow(unused, unused_comparisons, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
 pub mod __halvings_0 {
     use ::brook::raw::cpu::*;
-    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<2>("halvings",
+    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<3>("halvings",
         b"(the encoded IR)",
         with_lanes!(plain, lanes, 1));
     fn plain(run: &Run) {

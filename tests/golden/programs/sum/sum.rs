@@ -52,7 +52,7 @@ pub mod shaders {
 #[allow(unused, unused_comparisons, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
 pub mod __sum_0 {
     use ::brook::raw::cpu::*;
-    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<2>("sum", b"(the encoded IR)",
+    pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::compiled::<3>("sum", b"(the encoded IR)",
         with_lanes!(plain, lanes, 1));
     fn plain(run: &Run) {
         let v = run.folded::<4>(0);

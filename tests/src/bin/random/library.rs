@@ -21,7 +21,7 @@ pub struct Kernel {
     pub descriptor: &'static raw::Kernel,
 }
 
-/// The kernels that were built in, or else fresh ones without end, which have no CPU code.
+/// The kernels that were built in, or else fresh ones without end, which the CPU interprets.
 pub struct Library {
     pub families: Vec<Family>,
     pub is_fresh: bool,
@@ -54,7 +54,7 @@ impl Kernel {
         Kernel::of_source(family, edited.unwrap_or_else(|| family.source(seed)), code)
     }
 
-    /// The last kernel of a text that is not of any family's making. It has no CPU code.
+    /// The last kernel of a text that is not of any family's making.
     pub fn fresh(source: String) -> Result<Rc<Self>> {
         Kernel::of_source(Family::Inexact, source, None)
     }
@@ -66,11 +66,9 @@ impl Kernel {
     ) -> Result<Rc<Self>> {
         let ir = brcc::testing::kernels(&source)?.pop().ok_or("no kernel")?;
         let descriptor = code.unwrap_or_else(|| {
-            let nothing = raw::cpu::Code::plain(|_| {});
-            Box::leak(Box::new(raw::Kernel::compiled::<{ ir::FORMAT }>(
+            Box::leak(Box::new(raw::Kernel::carried(
                 ir.name.to_string().leak(),
                 ir.encode().leak(),
-                nothing,
             )))
         });
         Ok(Rc::new(Kernel { family, source, ir, descriptor }))

@@ -33,10 +33,10 @@ CHECK    kernels     a large kernel between two small ones
          memory      a long loop of a few calls, which must not grow
          schedules   stencils, rows and loops, for compute-tiled-eager
 SETUP    ir          the optimised IR, interpreted
-         cpu, compute, fragment
+         cpu, interpret, compute, fragment
          Each of these endings sets other limits, as in compute-tiled-baseline:
          -tiled, -eager, -baseline, -bound, -pieces, -split, -folded
-OPTION   --fresh     new kernels for each seed. They have no CPU code.
+OPTION   --fresh     new kernels for each seed. The CPU interprets them.
                      RANDOM_SOURCES=DIR lets DIR/NAME.br stand in for the text of one
          --rotate    gives each seed one of the setups, in turn
          --only=LIST small kernels of these families:
@@ -92,9 +92,7 @@ impl Run {
         let alternatives = take_value(&mut rest, "--alternatives=").map_or(Ok(1), str::parse)?;
         let (check, seeds) = (Check::named(check, alternatives)?, first.parse()?..end.parse()?);
         let library = Library::new(families(only)?, is_fresh);
-        let has_cpu_code = !is_fresh && !matches!(check, Check::Schedules(_));
-        let setups =
-            rest.iter().map(|name| Setup::new(name, has_cpu_code)).collect::<Result<_>>()?;
+        let setups = rest.iter().map(|name| Setup::new(name)).collect::<Result<_>>()?;
         Ok(Run { check, seeds, time_limit, library, setups, rotates, shrinks, shows })
     }
 

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use brook::{Context, ErrorKind, Options, Profile, Profiling, Runtime};
+use brook::{Context, ErrorKind, Options, Profile, Profiling};
 use brook_kernel::passes::{inline_all, optimise};
 
 use crate::data::Grade;
@@ -15,8 +15,6 @@ pub struct Setup {
     pub name: String,
     /// A context with optimisation on, and one with it off. `None` interprets the optimised IR.
     contexts: Option<[Context; 2]>,
-    /// Whether a call that goes to the CPU finds code there.
-    has_cpu_code: bool,
     pub tally: Tally,
 }
 
@@ -25,7 +23,7 @@ pub enum Outcome {
     /// Holds what was compared.
     Agreed(Tally),
     Failed(String),
-    /// It needs CPU code that was not built in, or more than the setup's lowered limits allow.
+    /// It needs more than the setup's lowered limits allow.
     NotCompared,
 }
 
@@ -71,17 +69,14 @@ fn set_limits(options: &mut Options, ending: &str) -> Result<()> {
 }
 
 impl Setup {
-    pub fn new(name: &str, has_cpu_code: bool) -> Result<Setup> {
+    pub fn new(name: &str) -> Result<Setup> {
         let start = |optimise| -> Result<Context> {
             let mut options = options(name)?;
-            if options.runtime == Some(Runtime::Cpu) && !has_cpu_code {
-                return Err("fresh kernels have no CPU code".into());
-            }
             options.optimise = optimise;
             Ok(Context::with_options(options)?)
         };
         let contexts = if name == "ir" { None } else { Some([start(true)?, start(false)?]) };
-        Ok(Setup { name: name.to_owned(), contexts, has_cpu_code, tally: Tally::default() })
+        Ok(Setup { name: name.to_owned(), contexts, tally: Tally::default() })
     }
 
     /// Runs a program with optimisation on and off, and compares both with the model's readings.
@@ -94,7 +89,6 @@ impl Setup {
         let runs = contexts.each_ref().map(|context| execute::run(context, program));
         let used_cpu = self.cpu_fallbacks() > before;
         match runs {
-            _ if used_cpu && !self.has_cpu_code => Outcome::NotCompared,
             [Ok(optimised), Ok(plain)] => verdict(&optimised, &plain, model, used_cpu),
             [Err(error), _] | [_, Err(error)] => self.outcome_of(&error),
         }
@@ -143,7 +137,6 @@ impl Setup {
     ) -> Result<Outcome> {
         let context = Context::with_options(options(&self.name)?)?;
         Ok(match check(&context) {
-            _ if context.stats().cpu_fallbacks > 0 && !self.has_cpu_code => Outcome::NotCompared,
             Ok(None) => Outcome::Agreed(Tally::default()),
             Ok(Some(fault)) => Outcome::Failed(fault),
             Err(error) => self.outcome_of(&error),

@@ -4,7 +4,7 @@ use brook::{Check, Context, ErrorKind, Float2, Float3, Float3x3, Float4, Int2, R
 
 use super::{BACK_ENDS, GPUS, Rng, each, start};
 
-mod modules {
+pub(super) mod modules {
     brook::include_br!();
 }
 use modules::{additions as kernels, other};
@@ -277,6 +277,15 @@ fn a_shape_that_does_not_divide_is_reported_or_refused() -> brook::Result<()> {
     assert!(checked.check_reports()[0].contains(fault), "{:?}", checked.check_reports());
     let error = call(&strict, [6, 4]).unwrap_err();
     assert!(error.kind() == ErrorKind::Shape && error.to_string().contains(fault));
+    Ok(())
+}
+
+#[test]
+fn a_checked_run_reports_no_read_of_a_stream_that_only_gives_its_shape() -> brook::Result<()> {
+    let cx = start(Runtime::Cpu, |it| it.check = Check::Report).unwrap();
+    let width = cx.stream(1)?;
+    kernels::width_of(&cx.stream(7)?, &width)?;
+    assert_eq!((width.to_vec()?, cx.check_reports()), (vec![7], Vec::new()));
     Ok(())
 }
 

@@ -31,7 +31,7 @@ fn a_stream_longer_than_a_texture_is_wide_folds() -> Result<()> {
     kernels::repeat_some(&x.slice(0..100)?, &kept)?;
     assert_eq!(
         kept.len(),
-        xs[..100].iter().map(|x| usize::from(x % 3 == 0) + usize::from(x % 2 == 0)).sum()
+        xs[..100].iter().map(|x| usize::from(x % 3 == 0) + usize::from(x % 2 == 0)).sum::<usize>()
     );
     assert_only_drew(&cx);
 

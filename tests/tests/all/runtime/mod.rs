@@ -8,6 +8,7 @@ mod interop;
 mod large;
 mod library;
 mod memory;
+mod modules;
 mod optimisation;
 mod payback;
 mod plain_code;

@@ -17,7 +17,7 @@ macro_rules! agree_with_the_host {
                 let stream = cx.stream_from([7, 11, 13], &data)?;
                 assert_eq!((stream.sum()?, stream.min()?, stream.max()?), (data.iter().sum(), least, most));
                 assert_eq!((stream.min_position()?, stream.max_position()?), (first(least), first(most)));
-                assert_eq!(stream.dot(&stream)?, data.iter().map(|it| it * it).sum());
+                assert_eq!(stream.dot(&stream)?, data.iter().map(|it| it * it).sum::<$ty>());
             }
             Ok(())
         }

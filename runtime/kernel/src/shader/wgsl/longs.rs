@@ -45,8 +45,12 @@ impl Writer<'_> {
             Op::Convert(to) if ty.is_bool() => {
                 Some(self.of_words(format!("vec2u(u32({}), 0u)", self.text(operands[0])), to))
             }
+            // naga extends by the sign of the result, and not by that of the operand.
             Op::Convert(Ty::U64) if has_longs && ty == Ty::I32 => {
                 Some(format!("u64(i64({}))", self.text(operands[0])))
+            }
+            Op::Convert(Ty::I64) if has_longs && ty == Ty::U32 => {
+                Some(format!("i64(u64({}))", self.text(operands[0])))
             }
             _ if has_longs || op == Op::Select => None,
             Op::Convert(to) | Op::Bitcast(to) => Some(self.pair_conversion(operands[0], to)),

@@ -1,23 +1,27 @@
-//! Text for standard output: the rows of `streamPrint`, and `printf` over a `va_list`.
+//! Text that host code prints: the rows of `streamPrint`, and `printf` over a `va_list`.
 
-use std::ffi::{CStr, c_int};
+use std::ffi::{CStr, c_char, c_int};
 
 use brook_kernel::printf::{Class, Conversion, Family, Piece, pieces};
 use bytemuck::pod_read_unaligned as read;
 
+use crate::Result;
+use crate::platform::host_buffer;
 use crate::platform::printf::{Argument, append};
-use crate::raw::{Format, Layout, Leaf};
+use crate::raw_stream::RawStream;
+use brook_kernel::ir::{Format, Layout, Leaf};
 
-/// Writes to C's `stdout`, in step with `printf`.
-pub fn print(text: &[u8]) {
-    // SAFETY: the text has this length, and `stdout` is a stream.
-    unsafe {
-        libc::fwrite(text.as_ptr().cast(), 1, text.len(), super::library::stdout_address().cast())
-    };
+/// Gives `write` each line of `streamPrint`.
+pub fn rows(stream: &RawStream, in_braces: bool, mut write: impl FnMut(&str)) -> Result<()> {
+    let (shape, layout) = (stream.shape(), stream.layout());
+    let mut bytes = host_buffer(shape.len() * layout.size as usize)?;
+    stream.download(&mut bytes)?;
+    let row_bytes = shape.extents()[shape.rank() - 1] * layout.size as usize;
+    bytes.chunks(row_bytes.max(1)).for_each(|elements| write(&row(elements, &layout, in_braces)));
+    Ok(())
 }
 
-/// One line of `streamPrint`.
-pub fn row(elements: &[u8], layout: &Layout, in_braces: bool) -> String {
+fn row(elements: &[u8], layout: &Layout, in_braces: bool) -> String {
     let element = |bytes: &[u8]| {
         let numbers: Vec<_> =
             layout.leaves.iter().map(|leaf| number(leaf_value(bytes, leaf))).collect();
@@ -55,9 +59,9 @@ fn number(value: f64) -> String {
 ///
 /// # Safety
 /// `format` must be a C string, and `list` must have the arguments that it asks for.
-pub unsafe fn formatted(format: *const i8, list: *const i64) -> Vec<u8> {
+pub unsafe fn formatted(format: *const c_char, list: *const i64) -> Vec<u8> {
     // SAFETY: the caller passes a C string.
-    let format = unsafe { CStr::from_ptr(format.cast()) }.to_bytes();
+    let format = unsafe { CStr::from_ptr(format) }.to_bytes();
     let mut text = Vec::new();
     for piece in pieces(format, Family::Print) {
         match piece {

@@ -11,12 +11,12 @@ use super::report::Reporter;
 use super::{Failure, Result, cannot, start};
 use crate::options::Options;
 use crate::pipeline::{Analysis, analyze};
-use crate::source::Disk;
+use crate::source::{Disk, Files};
 use crate::syntax::Item;
 
 /// `brcc-rs build`.
 pub fn build(inputs: &Inputs, output: &Path, options: &Options, reporter: &Reporter) -> Result {
-    let mut analysis = analyze_inputs(inputs, options);
+    let mut analysis = analyze_inputs(inputs, &Disk, options);
     let executable = prepare(inputs, &mut analysis, Form::Executable, options, reporter)?;
     let bytes = std::fs::read(&executable).map_err(cannot("read", &executable))?;
     let read = analysis.inputs().into_iter().chain(inputs.files.iter().map(PathBuf::as_path));
@@ -30,7 +30,8 @@ pub fn run(
     options: &Options,
     reporter: &Reporter,
 ) -> Result<ExitCode> {
-    let mut command = command(inputs, &mut analyze_inputs(inputs, options), options, reporter)?;
+    let mut command =
+        command(inputs, &mut analyze_inputs(inputs, &Disk, options), options, reporter)?;
     exec(command.args(arguments)).map_err(cannot("run", &inputs.files[0]))
 }
 
@@ -71,9 +72,9 @@ fn links_more(inputs: &Inputs) -> bool {
 }
 
 /// Checks the source files among the inputs.
-pub fn analyze_inputs(inputs: &Inputs, options: &Options) -> Analysis {
+pub fn analyze_inputs(inputs: &Inputs, files: &dyn Files, options: &Options) -> Analysis {
     let sources: Vec<_> = inputs.files.iter().filter(|file| !is_object(file)).cloned().collect();
-    analyze(&sources, &Disk, &Options { export_symbols: links_more(inputs), ..options.clone() })
+    analyze(&sources, files, &Options { export_symbols: links_more(inputs), ..options.clone() })
 }
 
 /// Gives a checked program's file in the cache, building that if need be.

@@ -10,6 +10,7 @@ use super::executable::{analyze_inputs, command};
 use super::report::Reporter;
 use super::{Failure, Result, cannot, print};
 use crate::options::Options;
+use crate::source::Disk;
 
 pub fn run(paths: &[PathBuf], timeout: u32, options: &Options, reporter: &Reporter) -> Result {
     let mut programs = Vec::new();
@@ -68,7 +69,8 @@ fn run_one(program: &Path, timeout: Duration, options: &Options, reporter: &Repo
     let gold = program.with_extension("gold");
     let expected = std::fs::read(&gold).map_err(cannot("read", &gold))?;
     let inputs = Inputs { files: vec![program.to_owned()], ..Inputs::default() };
-    let mut command = command(&inputs, &mut analyze_inputs(&inputs, options), options, reporter)?;
+    let mut command =
+        command(&inputs, &mut analyze_inputs(&inputs, &Disk, options), options, reporter)?;
     let folder = program.parent().filter(|folder| !folder.as_os_str().is_empty());
     let ran = capture(command.current_dir(folder.unwrap_or(Path::new("."))), timeout);
     let Some((status, printed)) = ran.map_err(cannot("run", program))? else {

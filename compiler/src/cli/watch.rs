@@ -1,5 +1,6 @@
 //! `brcc-rs run --watch`: runs a program again whenever one of its files is saved.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -11,7 +12,7 @@ use super::executable::{analyze_inputs, command};
 use super::report::Reporter;
 use super::{Failure, Result, cannot};
 use crate::options::Options;
-use crate::pipeline::Analysis;
+use crate::source::{Disk, Files};
 
 /// Looking again and again finds a save however an editor makes it, on any file system.
 const INTERVAL: Duration = Duration::from_millis(50);
@@ -24,8 +25,19 @@ fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
     Some((file.modified().ok()?, file.len()))
 }
 
-fn stamps<'p>(paths: impl IntoIterator<Item = &'p Path>) -> Stamps {
-    paths.into_iter().map(|path| (path.to_owned(), stamp(path))).collect()
+/// The disk, which notes each file that is looked for. So a missing header is watched too.
+struct Watched(RefCell<Stamps>);
+
+impl Files for Watched {
+    fn read(&self, path: &Path) -> std::io::Result<Vec<u8>> {
+        // The stamp comes first, so a save made during the read counts as a change.
+        self.0.borrow_mut().entry(path.to_owned()).or_insert_with(|| stamp(path));
+        Disk.read(path)
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        Disk.identity(path)
+    }
 }
 
 fn have_changed(stamps: &Stamps) -> bool {
@@ -39,12 +51,10 @@ pub fn run(
     options: &Options,
     reporter: &Reporter,
 ) -> Result {
-    let mut watched = stamps(inputs.files.iter().map(PathBuf::as_path));
     loop {
-        // A save made while the files are read must count as a change.
-        watched = stamps(watched.keys().map(PathBuf::as_path));
-        let mut analysis = analyze_inputs(inputs, options);
-        watch_more(&mut watched, &analysis);
+        let own = inputs.files.iter().map(|path| (path.clone(), stamp(path)));
+        let watched = Watched(RefCell::new(own.collect()));
+        let mut analysis = analyze_inputs(inputs, &watched, options);
         let started = command(inputs, &mut analysis, options, reporter)
             .and_then(|mut it| it.args(arguments).spawn().map_err(cannot("run", &inputs.files[0])));
         let child = match started {
@@ -56,14 +66,7 @@ pub fn run(
                 None
             }
         };
-        wait_for_change(&watched, child, reporter);
-    }
-}
-
-/// A file stays watched even if an error hides its `#include` for a while.
-fn watch_more(watched: &mut Stamps, analysis: &Analysis) {
-    for path in analysis.inputs() {
-        watched.entry(path.to_owned()).or_insert_with(|| stamp(path));
+        wait_for_change(&watched.0.into_inner(), child, reporter);
     }
 }
 

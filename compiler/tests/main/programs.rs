@@ -171,4 +171,8 @@ fn watch_runs_again_on_each_save_and_outlasts_an_error() {
     assert!(lines.any(|line| line.contains("waiting for a change")));
     sandbox.write("n.h", "#define N 22");
     assert_eq!(lines.next().unwrap(), "22");
+    sandbox.write("n.h", "#include \"later.h\"");
+    assert!(lines.any(|line| line.starts_with("error[E")));
+    sandbox.write("later.h", "#define N 333");
+    assert!(lines.any(|line| line == "333"));
 }

@@ -4,6 +4,7 @@
 //! register with a routine of that type. Every access through a [`View`] relies on that.
 
 use super::code::{COLUMNS, Code, FRESH, Member, Register};
+use super::machine::Effort;
 use super::machine::Fault;
 use super::span::{Bits, MOST_LANES, Span, Stretch, Stretches};
 use crate::native::{At, Bounds, Lanes, Mask, Operand, Run, Sink, U32, WIDTH, int};
@@ -151,7 +152,8 @@ pub(super) struct Frame<'f, 'r> {
     /// Those of each open region, from the outermost.
     pub saved: smallvec::SmallVec<[Bits; 8]>,
     pub next: usize,
-    pub turns_left: u64,
+    /// What the span has spent on loops.
+    pub spent: Effort,
     /// What each lane has pushed to each variable output.
     pub pushed: Vec<Vec<Sink>>,
 }
@@ -177,13 +179,13 @@ impl<'f, 'r> Frame<'f, 'r> {
             active: Bits::FIRST,
             saved: smallvec::SmallVec::new(),
             next: 0,
-            turns_left: 0,
+            spent: Effort::NONE,
             pushed: Vec::new(),
         })
     }
 
     /// Readies it for the first instruction of a span.
-    pub fn start(&mut self, span: Span, turns: u64) {
+    pub fn start(&mut self, span: Span) {
         if span.width != self.span.width {
             self.overlapping = span.overlapping();
             self.number_lanes(COLUMNS, &COUNTING, span, |chunk| {
@@ -193,7 +195,7 @@ impl<'f, 'r> Frame<'f, 'r> {
                 Mask::from_fn(|lane| span.is_fresh(chunk, lane))
             });
         }
-        (self.span, self.active, self.next, self.turns_left) = (span, span.chunks(), 0, turns);
+        (self.span, self.active, self.next, self.spent) = (span, span.chunks(), 0, Effort::NONE);
     }
 
     /// Fills in one of the two registers that every code begins with.

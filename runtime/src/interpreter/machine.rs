@@ -16,6 +16,23 @@ pub(crate) enum Fault {
     OutOfMemory,
 }
 
+/// What a span's loops take. A loop is endless once the span is past both parts of its allowance.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    /// Of loops that are not known to end.
+    pub turns: u64,
+    /// Of all loops. The unit is one instruction for one chunk, so this follows the time taken.
+    pub work: u64,
+}
+
+impl Effort {
+    pub const NONE: Effort = Effort { turns: 0, work: 0 };
+    pub const ANY: Effort = Effort { turns: u64::MAX, work: u64::MAX };
+}
+
+/// Choosing an instruction takes about as long as doing it for so many chunks.
+const DISPATCH_WORK: u64 = 2;
+
 /// The first fault of any thread, which stops the others too.
 #[derive(Default)]
 pub(crate) struct Faults {
@@ -56,8 +73,8 @@ pub(super) fn run(code: &Code, run: &Run, joins_rows: bool, setting: Setting) ->
         if !is_wanted() {
             break;
         }
-        frame.start(span, setting.turns);
-        frame.execute(&code.body)?;
+        frame.start(span);
+        frame.execute(&code.body, setting.allowance)?;
         if !frame.pushed.is_empty() {
             frame.flush_pushes();
         }
@@ -74,14 +91,14 @@ fn run_group(code: &Code, run: &Run, setting: Setting) -> Result<(), Fault> {
     for row in (0..depth).flat_map(|z| (0..height).map(move |y| [y, z])) {
         for span in Span::of_row(width, code.chunks, row) {
             let mut frame = prepare(code, run, shared)?;
-            frame.start(span, setting.turns);
+            frame.start(span);
             frames.push(frame);
         }
     }
     let mut is_waiting = true;
     while std::mem::take(&mut is_waiting) {
         for frame in &mut frames {
-            is_waiting |= frame.execute(&code.body)? == Stop::Barrier;
+            is_waiting |= frame.execute(&code.body, setting.allowance)? == Stop::Barrier;
         }
     }
     frames.iter_mut().for_each(Frame::flush_pushes);
@@ -94,13 +111,13 @@ fn prepare<'f, 'r>(
     shared: *mut u8,
 ) -> Result<Frame<'f, 'r>, Fault> {
     let mut frame = Frame::new(code, run, shared)?;
-    frame.execute(&code.prologue)?;
+    frame.execute(&code.prologue, Effort::ANY)?;
     Ok(frame)
 }
 
 impl<'r> Frame<'_, 'r> {
     /// Goes on from the next instruction.
-    fn execute(&mut self, instructions: &[Instruction]) -> Result<Stop, Fault> {
+    fn execute(&mut self, instructions: &[Instruction], allowance: Effort) -> Result<Stop, Fault> {
         let mut next = self.next;
         while let Some(instruction) = instructions.get(next) {
             next += 1;
@@ -118,8 +135,10 @@ impl<'r> Frame<'_, 'r> {
                 Instruction::Restore(depth, end) => self.restore(depth, end),
                 Instruction::NextPlane(end) => self.next_plane(end),
                 Instruction::Spend => {
-                    let left = self.turns_left.checked_sub(self.active.0.count_ones().into());
-                    self.turns_left = left.ok_or(Fault::EndlessLoop)?;
+                    self.spent.turns += 1;
+                    if self.spent.turns > allowance.turns && self.spent.work > allowance.work {
+                        return Err(Fault::EndlessLoop);
+                    }
                     None
                 }
                 Instruction::Sync => {
@@ -133,7 +152,12 @@ impl<'r> Frame<'_, 'r> {
                 }
             };
             if let Some(Label(label)) = jump {
-                next = self.code.labels[label];
+                let target = self.code.labels[label];
+                if target < next {
+                    let chunks = u64::from(self.active.0.count_ones());
+                    self.spent.work += (next - target) as u64 * (DISPATCH_WORK + chunks);
+                }
+                next = target;
             }
         }
         self.next = next;

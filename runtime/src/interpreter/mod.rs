@@ -21,8 +21,7 @@ mod walks;
 use crate::native::{Run, WIDTH};
 use brook_kernel::{ir, lanes};
 use code::Code;
-pub(crate) use machine::{Fault, Faults};
-pub(crate) use span::MOST_LANES;
+pub(crate) use machine::{Effort, Fault, Faults};
 use std::sync::OnceLock;
 
 /// The code of one kernel.
@@ -37,8 +36,8 @@ pub(crate) struct Interpreter {
 /// How a kernel is interpreted.
 #[derive(Clone, Copy)]
 pub(crate) struct Setting<'s> {
-    /// How many turns the chunks of a span may take in all, in loops that are not known to end.
-    pub turns: u64,
+    /// For each span.
+    pub allowance: Effort,
     pub faults: &'s Faults,
 }
 

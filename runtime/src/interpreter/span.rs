@@ -4,7 +4,7 @@ use crate::native::WIDTH;
 
 /// A span is a stretch of a row, of up to so many chunks.
 pub(super) const MOST_CHUNKS: usize = 32;
-pub(crate) const MOST_LANES: usize = MOST_CHUNKS * WIDTH;
+pub(super) const MOST_LANES: usize = MOST_CHUNKS * WIDTH;
 
 /// A set of the chunks of a span, or of the lanes of a chunk.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -183,6 +183,9 @@ pub(super) struct Push {
     pub mask: Option<Register>,
 }
 
+/// It is high, so that an endless loop of pushes is stopped long before it fills the memory.
+const WORK_OF_A_PUSHED_BYTE: u64 = 16;
+
 impl Push {
     /// Each lane keeps its values until the span ends, since they go out in the order of the lanes.
     pub fn run(&self, frame: &mut Frame) {
@@ -191,7 +194,9 @@ impl Push {
         let (sinks, limit) = (&mut pushed[self.param], frame.run.sink(self.param).borrow().limit);
         sinks.resize_with(sinks.len().max(frame.span.width), || Sink { limit, ..Sink::default() });
         let mut element: SmallVec<[u8; 64]> = smallvec![0; self.layout.size as usize];
+        let mut pushed_bytes = 0;
         for (chunk, lane) in frame.each_lane(self.mask) {
+            pushed_bytes += element.len() as u64;
             for (leaf, &value) in self.layout.leaves.iter().zip(&self.values) {
                 with_stored!(leaf.format, T => {
                     let bytes = &mut element[leaf.offset as usize..][..size_of::<T>()];
@@ -201,6 +206,7 @@ impl Push {
             sinks[frame.span.column(chunk, lane)].push(&element);
         }
         frame.pushed = pushed;
+        frame.spent.work += pushed_bytes * WORK_OF_A_PUSHED_BYTE;
     }
 }
 

@@ -49,7 +49,14 @@ impl<'a> Arg<'a> {
             Value::Constant(bytes, layout) if is_constant && layout == wanted => {
                 Argument::Constant(bytes)
             }
-            Value::Bytes(bytes) if is_constant && bytes.len() == wanted.size as usize => {
+            Value::Bytes(bytes) if is_constant => {
+                if bytes.len() != wanted.size as usize {
+                    fail!(
+                        Argument,
+                        "`{parameter}` takes {} bytes, but is given {self}",
+                        wanted.size
+                    );
+                }
                 Argument::Constant(bytes)
             }
             Value::Stream(stream) if !is_constant && *stream.layout() == *wanted => {

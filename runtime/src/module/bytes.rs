@@ -1,6 +1,7 @@
 //! Streams of a type that only a loaded module knows.
 
 use super::ElementType;
+use crate::error::fail;
 use crate::platform::host_buffer;
 use crate::raw_stream::RawStream;
 use crate::{Context, IntoShape, Result, Shape};
@@ -33,14 +34,22 @@ impl ByteStream {
 
     /// Copies in exactly its bytes.
     pub fn upload(&self, bytes: &[u8]) -> Result<()> {
+        let (size, given) = (self.size(), bytes.len());
+        if size != given {
+            fail!(Shape, "the stream has {size} bytes, but the host memory has {given}");
+        }
         self.raw.upload(bytes)
     }
 
     /// Copies out its bytes, and waits for them.
     pub fn to_vec(&self) -> Result<Vec<u8>> {
-        let mut bytes = host_buffer(self.shape().len() * self.element.size())?;
+        let mut bytes = host_buffer(self.size())?;
         self.raw.download(&mut bytes)?;
         Ok(bytes)
+    }
+
+    fn size(&self) -> usize {
+        self.shape().len() * self.element.size()
     }
 }
 

@@ -132,9 +132,10 @@ impl Overload {
         if wanted.len() != args.len() {
             let names: Vec<_> = wanted.iter().map(|it| it.to_string()).collect();
             let (count, given) = (wanted.len(), args.len());
+            let noun = if count == 1 { "argument" } else { "arguments" };
             fail!(
                 Argument,
-                "it takes {count} arguments, `{}`, but is given {given}",
+                "it takes {count} {noun}, `{}`, but is given {given}",
                 names.join(", ")
             );
         }

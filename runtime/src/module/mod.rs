@@ -40,7 +40,8 @@ impl Module {
         if let Some((_, reason)) = self.left_out.iter().find(|(own, _)| own == name) {
             fail!(Argument, "`{name}` {reason}");
         }
-        let names: Vec<_> = self.kernels.iter().map(|it| format!("`{}`", it.name())).collect();
+        let mut names: Vec<_> = self.kernels.iter().map(|it| format!("`{}`", it.name())).collect();
+        names.dedup();
         let names = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
         fail!(Argument, "the module has no kernel `{name}`; it has {names}")
     }

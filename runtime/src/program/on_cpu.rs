@@ -2,19 +2,18 @@
 
 use super::{Origin, Program};
 use crate::error::fail;
-use crate::interpreter::{Fault, Faults, MOST_LANES, Setting};
+use crate::interpreter::{Effort, Fault, Faults, Setting};
 use crate::native::{Code, Run, WIDTH};
 use crate::{Options, Result, Runtime};
 
-/// The turns that one element of a loaded kernel may take, in loops that are not known to end.
-/// Fewer elements may take more, up to the same time.
-const LOOP_TURNS: u32 = 1 << 23;
+/// What a span of a loaded kernel may spend on loops. The work takes several seconds.
+const ALLOWANCE: Effort = Effort { turns: 1 << 16, work: 1 << 31 };
 
 /// How one back end runs its kernels.
 pub(crate) struct Mode {
     optimise: bool,
     interprets_all: bool,
-    loop_turns: u32,
+    allowance: Effort,
     faults: Faults,
 }
 
@@ -23,7 +22,8 @@ impl Mode {
         Mode {
             optimise: options.optimise,
             interprets_all: options.runtime == Some(Runtime::Interpret),
-            loop_turns: options.limits.loop_turns.unwrap_or(LOOP_TURNS),
+            allowance: (options.limits.loop_turns)
+                .map_or(ALLOWANCE, |turns| Effort { turns: turns.into(), work: 0 }),
             faults: Faults::default(),
         }
     }
@@ -69,11 +69,8 @@ impl Program {
     }
 
     fn interpret(&self, run: &Run, mode: &Mode) {
-        let turns = match self.origin {
-            Origin::Loaded => u64::from(mode.loop_turns) * (MOST_LANES / WIDTH) as u64,
-            _ => u64::MAX,
-        };
-        let setting = Setting { turns, faults: &mode.faults };
+        let allowance = if let Origin::Loaded = self.origin { mode.allowance } else { Effort::ANY };
+        let setting = Setting { allowance, faults: &mode.faults };
         self.interpreters[usize::from(mode.optimise)].run(self.kernel(mode.optimise), run, setting);
     }
 }

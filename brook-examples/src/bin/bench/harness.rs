@@ -68,12 +68,33 @@ impl Bench {
         mut run: impl FnMut() -> Result<(), E> + 'c,
         peers: [Option<Contender<'c>>; N],
     ) -> Result<Row> {
+        self.ensure_each_run_works(&mut run)?;
         let ours =
             Contender::new("brook", move || run().map_err(E::into), || Ok(self.cx.finish()?));
         let all = [ours].into_iter().chain(peers.into_iter().flatten()).collect();
         let mut peers = clock::race(all, self.scale == Scale::Tiny)?;
         let (_, seconds) = peers.remove(0);
         Ok(Row { size, seconds, bytes, peers })
+    }
+
+    /// The runtime drops a call whose result is overwritten unread, which would leave nothing to time.
+    fn ensure_each_run_works<E: Into<Error>>(
+        &self,
+        mut run: impl FnMut() -> Result<(), E>,
+    ) -> Result<()> {
+        const RUNS: u64 = 8;
+        let work = || -> Result<u64> {
+            self.cx.finish()?;
+            let stats = self.cx.stats();
+            Ok(stats.launches + stats.uploaded_bytes + stats.downloaded_bytes)
+        };
+        let before = work()?;
+        (0..RUNS).try_for_each(|_| run().map_err(E::into))?;
+        ensure!(
+            work()? - before >= RUNS,
+            "some runs were skipped, since nothing read their results"
+        );
+        Ok(())
     }
 
     /// On the CPU back end, a peer in plain Rust.

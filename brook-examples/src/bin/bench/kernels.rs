@@ -155,7 +155,8 @@ pub fn sgemv(bench: &Bench) -> Result<Row> {
     let run = || {
         let t = cx.stream([n, n])?;
         workloads::mul(&m, &v, &t)?;
-        workloads::sum_into(&t, &column)
+        workloads::sum_into(&t, &column)?;
+        column.evaluate()
     };
     run()?;
     check(&column.to_vec()?, 1, 1e-3, |row| {

@@ -196,6 +196,16 @@ fn an_endless_loop_ends_with_an_error() -> Result {
 }
 
 #[test]
+fn an_endless_loop_of_pushes_ends_before_it_fills_the_memory() -> Result {
+    let source = "kernel void flood(int a<>, vout[] int r<>) { while (a > 0) { r = a; push(r); } }";
+    let cx = cpu();
+    let (a, r) = (cx.stream_from(64, &[1; 64])?, cx.stream::<i32>(0)?);
+    let error = load(source)?.kernel("flood")?.call(args![&a, &r]).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::LoopLimit);
+    Ok(())
+}
+
+#[test]
 fn dropping_a_module_frees_its_pipelines() -> Result {
     for cx in each(&GPUS, |_| {}) {
         let (module, x) = (load(SOURCE)?, cx.stream_from(2, &[1.0f32, 2.0])?);

@@ -314,6 +314,12 @@ impl<'f, 'r> Frame<'f, 'r> {
         (base.plus((x * column + y * strides[1] + z * strides[2]) * size).0, column * size)
     }
 
+    /// In a reduction whose chunks are rows, the elements of a stream from one chunk to the next.
+    #[inline(always)]
+    pub fn chunk_pitch(&self, param: usize) -> Option<usize> {
+        (self.joins_rows && self.code.is_reduction).then(|| self.run.any_operand(param).strides[1])
+    }
+
     /// The bytes from the start of an element to a member, for one lane.
     #[inline(always)]
     pub fn offset(&self, member: &Member, chunk: usize, lane: usize) -> usize {

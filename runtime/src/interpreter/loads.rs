@@ -101,7 +101,11 @@ impl Frame<'_, '_> {
             Elements::Constant => 0,
             Elements::Stream(row) => {
                 let (first, step) = self.stream(member.param, row);
-                return first.wrapping_add(self.span.column(chunk, lane) * step);
+                let further = match self.chunk_pitch(member.param) {
+                    Some(pitch) => chunk * pitch + lane,
+                    None => self.span.column(chunk, lane),
+                };
+                return first.wrapping_add(further * step);
             }
             Elements::One(place) => in_row(place, 0),
             Elements::Neighbours(place) => in_row(place, self.span.column(chunk, lane)),
@@ -168,8 +172,17 @@ for_lanes! {
     unsafe fn stream<T: Stored, const SIZE: usize>(load: &Load, frame: &mut Frame) {
         let Elements::Stream(row) = load.elements else { unreachable!("it was chosen for a stream") };
         let ((first, step), offset) = (frame.stream(load.member.param, row), frame.offset(&load.member, 0, 0));
+        let leaves = Leaves { first, step, offset };
         // SAFETY: a span's positions are the run's.
-        unsafe { spaced::<T, SIZE>(load.out, frame, Leaves { first, step, offset }) }
+        unsafe {
+            let Some(pitch) = frame.chunk_pitch(load.member.param) else {
+                return spaced::<T, SIZE>(load.out, frame, leaves);
+            };
+            let (out, chunks) = frame.reclaim(load.out);
+            for chunk in chunks {
+                out.set(chunk, following::<T, SIZE>(leaves.skip(chunk * pitch)));
+            }
+        }
     }
 
     unsafe fn neighbours<T: Stored, const SIZE: usize>(load: &Load, frame: &mut Frame) {

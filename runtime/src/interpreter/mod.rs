@@ -56,8 +56,8 @@ impl Interpreter {
     /// Computes the positions of a run. `kernel` must be the same in every call.
     pub fn run(&self, kernel: &ir::Kernel, run: &Run, setting: Setting) {
         kernel.each_param().for_each(|(id, param)| run.check(id.index(), param));
-        let joins_rows = has_short_rows_without_gaps(kernel, run);
-        let mut code = self.code(kernel, !joins_rows);
+        let joins_rows = joins_rows(kernel, run);
+        let mut code = self.code(kernel, !joins_rows || kernel.is_reduction());
         if code.counted_inputs.iter().any(|input| run.is_resized(input.index())) {
             code = self.code(kernel, false);
         }
@@ -68,15 +68,15 @@ impl Interpreter {
 }
 
 /// Whether the rows of a run would each leave most lanes idle, and can be taken as one long row.
-fn has_short_rows_without_gaps(kernel: &ir::Kernel, run: &Run) -> bool {
+fn joins_rows(kernel: &ir::Kernel, run: &Run) -> bool {
     let [width, height, _] = run.size();
+    if kernel.is_reduction() {
+        // Each row is then a chunk, which is loaded from wherever it lies.
+        return width == WIDTH && height > 1;
+    }
     let has_gaps = |(id, param): (ir::ParamId, &ir::Param)| {
         matches!(param.kind, ir::Kind::Input | ir::Kind::Output)
             && run.any_operand(id.index()).strides[1] != width
     };
-    width < 2 * WIDTH
-        && height > 1
-        && kernel.group.is_none()
-        && !kernel.is_reduction()
-        && !kernel.each_param().any(has_gaps)
+    width < 2 * WIDTH && height > 1 && kernel.group.is_none() && !kernel.each_param().any(has_gaps)
 }

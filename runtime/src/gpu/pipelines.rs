@@ -334,7 +334,7 @@ impl Gpu {
 }
 
 pub(super) fn on_deep_stack<T: Send>(job: impl FnOnce() -> T + Send) -> Result<T> {
-    match platform::with_stack(64 << 20, job) {
+    match platform::with_deep_stack(job) {
         Ok(outcome) => outcome.map_err(|payload| shader_error::panicked(&*payload)),
         Err(error) => {
             fail!(OutOfMemory, "a thread for the shader compiler could not be started: {error}")

@@ -2,6 +2,8 @@
 //! and the C library. The rest of the runtime reaches them only through this module.
 
 #[cfg(feature = "gpu")]
+mod deep_stack;
+#[cfg(feature = "gpu")]
 mod fence;
 pub(crate) mod files;
 mod helpers;
@@ -15,6 +17,8 @@ pub(crate) mod threads;
 mod wait;
 
 #[cfg(feature = "gpu")]
+pub(crate) use deep_stack::with_deep_stack;
+#[cfg(feature = "gpu")]
 pub(crate) use fence::{Fence, FencedDevice};
 pub(crate) use memory::{advise_huge_pages, host_buffer};
 #[cfg(feature = "gpu")]
@@ -22,7 +26,7 @@ pub(crate) use pollster::block_on;
 pub(crate) use process::{at_exit, print, print_error, variable, warn};
 #[cfg(feature = "gpu")]
 pub(crate) use quiet::quietly;
-pub(crate) use spawn::{Thread, spawn, with_stack};
+pub(crate) use spawn::{Thread, spawn};
 pub(crate) use std::time::Instant;
 pub(crate) use wait::{Progress, Promise, Semaphore, wait};
 

@@ -11,13 +11,3 @@ pub(crate) fn spawn<T: Send + 'static>(
 ) -> Result<Thread<T>> {
     Builder::new().name(name.to_owned()).spawn(job)
 }
-
-/// Runs a job on a stack of so many bytes, and gives its result or its panic.
-pub(crate) fn with_stack<T: Send>(
-    bytes: usize,
-    job: impl FnOnce() -> T + Send,
-) -> Result<std::thread::Result<T>> {
-    std::thread::scope(|scope| {
-        Ok(Builder::new().stack_size(bytes).spawn_scoped(scope, job)?.join())
-    })
-}

@@ -44,8 +44,9 @@ pub(crate) fn with_deep_stack<T: Send>(
 
 #[test]
 fn a_thread_outlasts_a_panic_and_takes_the_next_job() {
-    let own_thread = || with_deep_stack(|| std::thread::current().id()).unwrap().unwrap();
-    let first = own_thread();
     assert!(with_deep_stack(|| panic!("a compiler's fault")).unwrap().is_err());
-    assert_eq!(own_thread(), first);
+    let own_thread = |_| with_deep_stack(|| std::thread::current().id()).unwrap().unwrap();
+    let threads: std::collections::HashSet<_> = (0..100).map(own_thread).collect();
+    // Other tests may be using some.
+    assert!(threads.len() < 20, "{threads:?}");
 }

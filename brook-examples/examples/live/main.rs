@@ -101,7 +101,7 @@ fn it_keeps_its_stream_and_the_last_good_kernel() -> Result<()> {
     let (value, fault) = step_with(&kernel("oops"))?;
     assert!(value == 7.0 && fault.contains("`oops`"), "{fault}");
     let (value, fault) = step_with("kernel void advance(out int r<>) { r = 1; }")?;
-    assert!(value == 8.0 && fault.contains("arguments"), "{fault}");
+    assert!(value == 8.0 && fault.contains("takes 1 argument,"), "{fault}");
     assert_eq!(step_with(&kernel("g[0][0] * 2"))?, (16.0, String::new()));
     Ok(())
 }

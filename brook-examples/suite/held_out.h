@@ -1,24 +1,7 @@
-// The sizes and data that held_out.br and held_out.cu share. It follows suite.h.
-#define GRAY_SCOTT_SIZES int h = PICK(1531, 767, 29), w = PICK(2053, 1021, 43), steps = PICK(50, 20, 6)
-#define STEREO_SIZES int h = PICK(1081, 271, 19), w = PICK(1923, 481, 45), shifts = PICK(48, 48, 9)
-#define BACKPROJECT_SIZES int n = PICK(1531, 509, 31), views = PICK(361, 181, 13), bins = n * 3 / 2
-#define STANDARDISE_SIZES int rows = PICK(100003, 25013, 203), columns = PICK(389, 389, 21)
-#define SEAMS_SIZES int h = PICK(541, 541, 23), w = PICK(7683, 7683, 77)
-#define LOOKUP_SIZES int n = PICK(12000017, 1000003, 1013), knots = PICK(100003, 100003, 57)
-
-// The cosine and the sine of each view, over half a turn.
-static float *view_directions(int views) {
-    float *v = (float *)hold(sizeof(float) * 2 * views);
-    for (int i = 0; i < views; i++) {
-        v[2 * i] = (float)cos(3.141592653589793 * i / views);
-        v[2 * i + 1] = (float)sin(3.141592653589793 * i / views);
-    }
-    return v;
-}
-
-// They rise unevenly from 0 to about their count.
-static float *knot_places(int count) {
-    float *v = (float *)hold(sizeof(float) * count);
-    for (int i = 1; i < count; i++) v[i] = (float)(i + 0.75 * unit(7, i));
-    return v;
-}
+// The sizes that held_out.br and held_out.cu share. It follows suite.h.
+#define SEISMIC_SIZES int h = PICK(2311, 811, 27), w = PICK(3067, 1153, 41), steps = PICK(30, 12, 6)
+#define MEDIAN_SIZES int h = PICK(4003, 1009, 23), w = PICK(6011, 1511, 39)
+#define ROTATE_SIZES int h = PICK(3001, 751, 25), w = PICK(4507, 1129, 37)
+#define NEAREST_SIZES int queries = PICK(200003, 20011, 211), points = PICK(2503, 1259, 67)
+#define FIR_SIZES int n = PICK(20000003, 2000003, 1013), taps = PICK(127, 127, 13)
+#define COSINE_SIZES int rows = PICK(60013, 15013, 37), n = PICK(771, 771, 51)

@@ -15,9 +15,13 @@ SUITE = Path(__file__).resolve().parent
 ROOT = SUITE.parents[1]
 BUILT = ROOT / "target" / "suite"
 
-# The Brook programs that each peer's source stands for.
-PROGRAMS = {"peers": ["dense", "grids", "pointwise", "irregular"]}
-PROGRAMS |= {"held_out": ["held_out"], "additions": ["additions"]}
+# For each set of workloads, the sources of its peers, and its Brook programs.
+SETS = {
+    "main": (["peers"], ["dense", "grids", "pointwise", "irregular"]),
+    "further": (["varied", "assorted"], ["varied", "assorted"]),
+    "held_out": (["held_out"], ["held_out"]),
+    "additions": (["additions"], ["additions"]),
+}
 PEER_NAMES = {"cuda": "CUDA", "openmp": "OpenMP"}
 PEER_COMPILERS = {
     "cuda": ["nvcc", "-std=c++17", "-O3", "-arch=native", "--use_fast_math"],
@@ -32,8 +36,9 @@ def parse_options() -> argparse.Namespace:
     add("workloads", nargs="*", help="run only these")
     add("--peer", choices=PEER_NAMES, help="by default, openmp if BRT_RUNTIME is cpu, else cuda")
     add("--size", choices=["full", "medium", "small"], help="by default, medium beside openmp")
-    parser.set_defaults(source="peers")
-    instead = functools.partial(add, dest="source", action="store_const")
+    parser.set_defaults(set="main")
+    instead = functools.partial(add, dest="set", action="store_const")
+    instead("--further", const="further", help="run the further workloads instead")
     instead("--held-out", const="held_out", help="run the held-out workloads instead")
     instead("--additions", const="additions", help="run those of matrices, atomics and Philox")
     add("--check", action="store_true", help="only compare checksums, at size small, with openmp")
@@ -79,10 +84,13 @@ class Runner:
             self.failures.append(f"{command[-1]} ended with status {done.returncode}")
         return results.parse(done.stdout)
 
+    def run_all(self, programs: list[Path]) -> Results:
+        return {name: result for program in programs for name, result in self.run(program).items()}
+
 
 def has_library(options: argparse.Namespace) -> bool:
     """`library.py` knows only the full sizes of the main workloads."""
-    is_covered = (options.peer, options.size, options.source) == ("cuda", "full", "peers")
+    is_covered = (options.peer, options.size, options.set) == ("cuda", "full", "main")
     return is_covered and not options.workloads and importlib.util.find_spec("torch") is not None
 
 
@@ -96,11 +104,10 @@ def report(ours: Results, peers: Results, runner: Runner, options: argparse.Name
     results.print_summary(ours, peer_name, peers)
 
 
-def measure(programs: list[Path], peer: Path, options: argparse.Namespace) -> list[str]:
+def measure(programs: list[Path], peer_programs: list[Path], options: argparse.Namespace) -> list[str]:
     """Reports the workloads whose results are right, and returns what went wrong."""
     runner = Runner(options)
-    peers = runner.run(peer)
-    ours = {name: result for program in programs for name, result in runner.run(program).items()}
+    peers, ours = runner.run_all(peer_programs), runner.run_all(programs)
     faults = results.faults(ours, peers)
     report({name: our for name, our in ours.items() if name not in faults}, peers, runner, options)
     unknown = [f"{name}: no such workload" for name in options.workloads if name not in peers]
@@ -109,11 +116,12 @@ def measure(programs: list[Path], peer: Path, options: argparse.Namespace) -> li
 
 def main() -> str | None:
     options = parse_options()
-    source = options.source
-    programs = [brook_program(name, options) for name in PROGRAMS[source]]
+    sources, names = SETS[options.set]
+    programs = [brook_program(name, options) for name in names]
     if options.build_only:
         return None
-    return "\n".join(measure(programs, peer_program(source, options), options)) or None
+    peers = [peer_program(source, options) for source in sources]
+    return "\n".join(measure(programs, peers, options)) or None
 
 
 if __name__ == "__main__":

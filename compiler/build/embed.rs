@@ -91,6 +91,7 @@ exclude = ["runtime", "kernel"]
 [profile.release]
 opt-level = 1
 package.brook-runtime.opt-level = 3
+package.brook-kernel.opt-level = 2
 "#
     )
 }

@@ -126,6 +126,8 @@ pub struct Limits {
     pub memory_bytes: Option<u64>,
     /// Turns of a loop that is not proved finite.
     pub loop_turns: Option<u32>,
+    /// Estimated instructions in one submission.
+    pub instructions: Option<u64>,
     /// Generates the shaders that a large hardware GPU would get, whatever the sizes and the device.
     pub as_hardware: bool,
     /// Fuses whatever can be fused, whether or not its shader would pay back.

@@ -170,8 +170,12 @@ impl Engine {
         if shape.is_empty() {
             return Ok(());
         }
-        let elements = Region::whole(self.compact(&from)?).reshaped(shape.axes);
-        let copy = self.duplicate(elements, shape)?;
+        let elements = self.compact(&from)?;
+        // Streams may share a storage, since only a sole owner changes one.
+        let copy = match elements.shape == shape {
+            true => elements,
+            false => self.duplicate(Region::whole(elements).reshaped(shape.axes), shape)?,
+        };
         drop(from);
         self.assign(target, copy)
     }

@@ -7,15 +7,19 @@ use crate::backend::Pending;
 use crate::platform::{self, Fence, Progress, Thread};
 use crate::program::Program;
 use crate::stats::Counters;
+use brook_kernel::schedule::Watchdog;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// A command counts as at least this many elements, for what it costs the host to record.
-const COMMAND_WEIGHT: u64 = 1 << 18;
+/// Work is weighed in instructions. Moving an element to and from memory takes as long as so many.
+pub(super) const ELEMENT_INSTRUCTIONS: u64 = 128;
+/// A command counts as at least so many, for what it costs the host to record.
+const COMMAND_WEIGHT: u64 = 1 << 25;
 /// The first batch after a wait is small, so that the device starts early. Later ones double.
-const FIRST_BATCH: u64 = 1 << 22;
-const LARGEST_BATCH: u64 = 1 << 30;
+const FIRST_BATCH: u64 = 1 << 29;
+/// The device idles while the host fills a batch, if the host is no faster. So batches stay short.
+const LARGEST_BATCH: u64 = 1 << 34;
 const MOST_COMMANDS: u32 = 256;
 /// The host waits rather than run further ahead, which keeps memory flat.
 const MOST_IN_FLIGHT: usize = 8;
@@ -37,6 +41,7 @@ pub(super) struct Batch {
     commands: u32,
     weight: u64,
     capacity: u64,
+    most_weight: u64,
     in_flight: VecDeque<wgpu::SubmissionIndex>,
     /// The thread that is submitting the previous batch.
     submitter: Option<Thread<Result<wgpu::SubmissionIndex>>>,
@@ -44,7 +49,11 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    pub fn new(connection: &Arc<Connection>, counters: &Arc<Counters>) -> Batch {
+    pub fn new(
+        connection: &Arc<Connection>,
+        counters: &Arc<Counters>,
+        watchdog: Watchdog,
+    ) -> Batch {
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
         let descriptor = wgpu::BufferDescriptor {
             label: Some("brook uniforms"),
@@ -65,6 +74,7 @@ impl Batch {
             commands: 0,
             weight: 0,
             capacity: FIRST_BATCH,
+            most_weight: watchdog.most_instructions / 2,
             in_flight: VecDeque::new(),
             submitter: None,
             clock: None,
@@ -99,10 +109,15 @@ impl Batch {
         Ok(offset as u32)
     }
 
-    /// Notes a command over so many elements.
-    pub fn recorded(&mut self, elements: u32, program: Option<&Arc<Program>>) {
+    /// Notes a command that only moves some elements.
+    pub fn recorded_move(&mut self, elements: u32) {
+        self.recorded(ELEMENT_INSTRUCTIONS * u64::from(elements), None);
+    }
+
+    /// Notes a command that takes about so many instructions.
+    pub fn recorded(&mut self, instructions: u64, program: Option<&Arc<Program>>) {
         self.commands += 1;
-        self.weight += COMMAND_WEIGHT.max(elements.into());
+        self.weight = self.weight.saturating_add(instructions.max(COMMAND_WEIGHT));
         if let Some(program) =
             program.filter(|program| !self.kernels.iter().any(|known| known.id == program.id))
         {
@@ -117,7 +132,7 @@ impl Batch {
     }
 
     pub fn flush_if_full(&mut self) -> Result<()> {
-        if self.weight < self.capacity && self.commands < MOST_COMMANDS {
+        if self.weight < self.capacity.min(self.most_weight) && self.commands < MOST_COMMANDS {
             return Ok(());
         }
         self.capacity = (2 * self.capacity).min(LARGEST_BATCH);

@@ -37,7 +37,7 @@ pub(super) struct Description<'a> {
 pub(super) struct GroupNumbering {
     /// What a step along its third dimension adds to each of the others.
     pub wrap: [u32; 2],
-    pub first_group: u32,
+    pub first_group: [u32; 2],
 }
 
 /// A node's kernel and the facts about it.
@@ -225,7 +225,7 @@ impl<'a> Description<'a> {
             Uniform::Size(axis) => schedule.size()[usize::from(axis)],
             Uniform::Origin(axis) => self.shapes.origin[usize::from(axis)],
             Uniform::Wrap(axis) => numbering.wrap[usize::from(axis)],
-            Uniform::FirstGroup => numbering.first_group,
+            Uniform::FirstGroup(axis) => numbering.first_group[usize::from(axis)],
             Uniform::WidthShift => schedule.width_shift,
             Uniform::TileRows => schedule.tile_rows(),
             Uniform::Tiles(along) => schedule.tiles(along.into()),

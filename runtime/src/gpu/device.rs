@@ -95,7 +95,8 @@ impl Gpu {
             fault: OnceLock::new(),
             guarded_kernels: Mutex::default(),
         });
-        let (batch, pipelines) = (Batch::new(&connection, counters), Pipelines::new(&connection));
+        let (batch, pipelines) =
+            (Batch::new(&connection, counters, profile.watchdog), Pipelines::new(&connection));
         Gpu {
             connection,
             batch,

@@ -1,9 +1,10 @@
 //! One run of one shader, and what a GPU back end offers to the operations made of such runs.
 
+use super::batch::ELEMENT_INSTRUCTIONS;
 use super::device::Gpu;
 use super::library::Kernels;
 use crate::backend::{Arg, Backend, Extent, Fill, Launch, Node, Region, Storage};
-use crate::shape::Axes;
+use crate::shape::{Axes, count};
 use crate::{Result, Shape};
 use brook_kernel::ir::{Kind, Layout};
 use brook_kernel::schedule::{Schedule, Shapes, Step};
@@ -49,6 +50,15 @@ impl<'a> Pass<'a> {
 
     pub fn last(&self) -> &'a Node {
         &self.nodes[self.nodes.len() - 1]
+    }
+
+    /// A guess at how long it takes.
+    pub fn likely_instructions(&self) -> u64 {
+        let elements = self.window.as_ref().map_or(count(self.extent.size), |it| it.end - it.start);
+        let of =
+            |node: &Node| node.program.likely_instructions(|it| node.args[it.index()].constant());
+        let each = self.nodes.iter().map(of).fold(ELEMENT_INSTRUCTIONS, u64::saturating_add);
+        each.saturating_mul(elements.into())
     }
 
     pub fn shapes(&self) -> Shapes {

@@ -72,6 +72,12 @@ macro_rules! floating {
     ($ty:ty) => {
         use brook_kernel::ir::{Const, Op};
 
+        #[cold]
+        #[inline(always)]
+        fn number_of(a: $ty, b: $ty) -> $ty {
+            if b.is_nan() { a } else { b }
+        }
+
         number!($ty);
         standard!($ty: abs abs, ceil ceil, trunc trunc, round round, sqrt sqrt);
         standard!($ty: asin asin, acos acos, atan atan, sinh sinh, cosh cosh, tanh tanh);
@@ -81,9 +87,16 @@ macro_rules! floating {
             sub(a: $ty, b: $ty) -> $ty = a - b;
             mul(a: $ty, b: $ty) -> $ty = a * b;
             div(a: $ty, b: $ty) -> $ty = a / b;
-            // Spelled out, since the standard ones may choose either of two zeros.
-            min(a: $ty, b: $ty) -> $ty = if a < b || b.is_nan() || a == b && a.is_sign_negative() { a } else { b };
-            max(a: $ty, b: $ty) -> $ty = if a > b || b.is_nan() || a == b && b.is_sign_negative() { a } else { b };
+            // The standard ones may choose either of two zeros. Each of these choices is one
+            // instruction, and only a NaN takes a branch.
+            min(a: $ty, b: $ty) -> $ty = {
+                let [one, other] = [if a < b { a } else { b }, if b < a { b } else { a }];
+                if a.is_nan() | b.is_nan() { number_of(a, b) } else { <$ty>::from_bits(one.to_bits() | other.to_bits()) }
+            };
+            max(a: $ty, b: $ty) -> $ty = {
+                let [one, other] = [if a > b { a } else { b }, if b > a { b } else { a }];
+                if a.is_nan() | b.is_nan() { number_of(a, b) } else { <$ty>::from_bits(one.to_bits() & other.to_bits()) }
+            };
             is_nan(a: $ty) -> bool = a.is_nan();
             is_inf(a: $ty) -> bool = a.is_infinite();
             fma(a: $ty, b: $ty, c: $ty) -> $ty = a.mul_add(b, c);

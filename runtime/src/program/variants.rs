@@ -6,6 +6,7 @@ use brook_kernel::analysis::{self, Arithmetic, ConstantLeaf, Footprint, Setting,
 use brook_kernel::ir::{self, Const, ParamId, Stmt};
 use brook_kernel::passes;
 use parking_lot::Mutex;
+use smallvec::SmallVec;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -14,8 +15,13 @@ const LARGEST_SPECIALISED: i128 = 32;
 /// Each one costs a shader. Calls with further values run the general kernel.
 const MOST_SPECIALISED: usize = 8;
 const MOST_FOOTPRINTS: usize = 4;
+const MOST_ESTIMATES: usize = 16;
+/// What a loop that depends on data is taken to run, unless a constant suggests more.
+const USUAL_TURNS: u64 = 256;
 
 type Values = Vec<(ConstantLeaf, Const)>;
+/// The bits that each of some integers needs.
+type Magnitudes = SmallVec<[Option<u32>; 4]>;
 
 /// Gives the bytes of a call's constants.
 pub(crate) trait Constants<'a>: Fn(ParamId) -> &'a [u8] {}
@@ -29,6 +35,8 @@ pub(super) struct Variants {
     specialised: Mutex<Vec<(Values, Option<Arc<Program>>)>>,
     /// The newest first.
     footprints: Mutex<VecDeque<(Setting, Arc<Footprint>)>>,
+    /// Likewise.
+    estimates: Mutex<VecDeque<(Magnitudes, u64)>>,
 }
 
 impl Variants {
@@ -38,6 +46,7 @@ impl Variants {
             index_constants: analysis::index_constants(optimised),
             specialised: Mutex::default(),
             footprints: Mutex::default(),
+            estimates: Mutex::default(),
         }
     }
 }
@@ -74,6 +83,24 @@ impl Program {
         let (function, variance) = (&kernel.function, &Variance::of(&kernel, &kernel.function));
         Arithmetic { function, variance, constants: Some(&passes::constant_values(function)) }
             .of(&function.body)
+    }
+
+    /// A guess at all the instructions of each element. Calls with bounds of like size share one.
+    pub fn likely_instructions<'a>(&self, constants: impl Constants<'a>) -> u64 {
+        let values = self.values(&self.variants.loop_constants, constants);
+        let sizes = || values.iter().map(|(_, value)| value.integer().unsigned_abs() as u64);
+        let magnitudes: Magnitudes = sizes().map(u64::checked_ilog2).collect();
+        let mut known = self.variants.estimates.lock();
+        if let Some(&(_, estimate)) = known.iter().find(|(own, _)| *own == magnitudes) {
+            return estimate;
+        }
+        let function = passes::specialise(&self.optimised, &values).function;
+        let (constants, turns) =
+            (passes::constant_values(&function), sizes().fold(USUAL_TURNS, u64::max));
+        let estimate = analysis::likely_instructions(&function, &function.body, &constants, turns);
+        known.truncate(MOST_ESTIMATES - 1);
+        known.push_front((magnitudes, estimate));
+        estimate
     }
 
     /// Which neighbours a call reads.

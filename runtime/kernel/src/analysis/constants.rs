@@ -1,17 +1,19 @@
 //! Finds the constant parameters that a kernel's indices and loops depend on.
 
+use super::Dataflow;
 use crate::ir::{Expr, Kernel, Kind, ParamId, Stmt, Value, walk};
 use rustc_hash::FxHashSet;
 
 /// One scalar of a constant parameter: the parameter, and the leaf.
 pub type ConstantLeaf = (ParamId, u32);
 
-/// The constants from which the indices of gathers are computed.
+/// The constants from which the indices of gathers are computed, together with a position.
 pub fn index_constants(kernel: &Kernel) -> Vec<ConstantLeaf> {
-    let mut indices = Vec::new();
+    let dataflow = Dataflow::new(&kernel.function, |it| matches!(it, Expr::Op(..)));
+    let (moving, mut indices) = (dataflow.from(|it| matches!(it, Expr::Position(..))), Vec::new());
     walk(&kernel.function.body, &mut |stmt| {
         if let Stmt::Let(_, Expr::Element { index, .. }) = stmt {
-            indices.extend(index);
+            indices.extend(index.iter().filter(|&&it| moving.value(it)));
         }
     });
     constants_behind(kernel, indices)

@@ -11,10 +11,11 @@ mod intervals;
 mod liveness;
 mod loop_loads;
 mod piecewise;
+mod totals;
 mod usage;
 mod variance;
 
-pub use arithmetic::Arithmetic;
+pub use arithmetic::{Arithmetic, likely_instructions};
 pub use commutativity::is_commutative;
 pub use constants::{ConstantLeaf, index_constants, loop_constants};
 pub use dataflow::{Dataflow, Reached};
@@ -26,5 +27,6 @@ pub use liveness::{Liveness, Vars};
 pub use loop_loads::{
     LoopLoad, Segments, TransposedLoad, UniformLoop, segments, transposed_loads, uniform_loops,
 };
+pub use totals::totals;
 pub use usage::{Usage, usages};
 pub use variance::{Variance, Varies};

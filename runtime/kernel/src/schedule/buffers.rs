@@ -4,7 +4,7 @@ use super::alignment::{has_aligned_rows, has_aligned_runs};
 use super::{Calls, Operand, Role, Schedule, Shapes, Stream};
 use crate::ir::device::Access;
 use crate::ir::{Format, Ty};
-use crate::shader::{self, Buffer, Mapping, Resize, Source, Spec, shares_words};
+use crate::shader::{self, Buffer, Mapping, Resize, Source, Spec, Task, shares_words};
 
 /// The pieces of an allocation that are bound for an operand.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -111,7 +111,8 @@ impl Bound<'_> {
         buffer.is_scattered |= is_scatter;
         if self.role.is_written() && buffer.access != Access::Atomic {
             let writes_part_words = !is_aligned && shares_words(self.stream.layout, is_scatter);
-            let is_updated = is_scatter && self.calls.last().effects.has_atomics;
+            let is_updated = is_scatter
+                && (self.calls.last().effects.has_atomics || self.calls.task == Task::ScatterAdd);
             let is_atomic = self.calls.is_packed || writes_part_words || is_updated;
             buffer.access = if is_atomic { Access::Atomic } else { Access::Write };
             buffer.atomic_ty = if is_updated { self.updated_ty() } else { Ty::U32 };

@@ -29,6 +29,27 @@ impl Dispatch {
     }
 }
 
+/// The most workgroups of one dispatch, if all together might set off the device's watchdog.
+pub fn timely_part(
+    workgroups: [u32; 2],
+    invocations_each: u32,
+    instructions: u64,
+    profile: &Profile,
+) -> Option<[u32; 2]> {
+    let [across, down] = workgroups.map(u64::from);
+    let parts = profile.watchdog.parts(instructions, across * down * u64::from(invocations_each));
+    let rows = down.div_ceil(parts);
+    let part = [across.div_ceil(parts.div_ceil(down.max(1))), rows];
+    (parts > 1).then(|| part.map(|it| it as u32))
+}
+
+/// The first workgroup and the workgroups of each part.
+pub fn parts([across, down]: [u32; 2], [width, height]: [u32; 2]) -> Vec<([u32; 2], [u32; 2])> {
+    let row = |y| (0..across).step_by(width as usize).map(move |x| [x, y]);
+    let corners = (0..down).step_by(height as usize).flat_map(row);
+    corners.map(|[x, y]| ([x, y], [width.min(across - x), height.min(down - y)])).collect()
+}
+
 /// The elements in each [window](Shapes::window) of a map, if its streams are in pieces.
 pub fn window_length(calls: &Calls, shapes: &Shapes) -> Option<u32> {
     if !matches!(calls.task, Task::Map | Task::ScatterAdd) || calls.last().effects.has_groups {

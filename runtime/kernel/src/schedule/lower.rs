@@ -43,6 +43,7 @@ fn unbound_spec(calls: &Calls, schedule: &Schedule) -> Spec {
             .map_or(calls.task.clone(), |it| Task::Fold { axis: it.axis as u8 }),
         rank: shapes.outermost_axis() as u8 + 1,
         has_origin: shapes.origin != [0; 4],
+        is_in_parts: false,
         nodes: nodes(calls, &schedule.mapping),
         operands: calls.operands.iter().map(|operand| form(operand, calls, shapes)).collect(),
         buffers: Vec::new(),

@@ -1,7 +1,9 @@
 //! Lays the invocations of a map over its elements.
 
 use super::tiling::{self, Tile};
-use super::{Call, Calls, Operand, OverLimit, Profile, Role, Schedule, Shapes, staging};
+use super::{
+    Call, Calls, Operand, OverLimit, Profile, Role, Schedule, Shapes, scatter_add, staging,
+};
 use crate::shader::{Mapping, THREADS, shares_words};
 
 /// Elements of so many bytes are moved widely enough one at a time.
@@ -59,7 +61,11 @@ fn grids(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Vec<Schedule> {
 fn unstaged(calls: &Calls, shapes: &Shapes, profile: &Profile) -> Schedule {
     let mut streams = calls.operands.iter().filter_map(Operand::stream);
     let is_narrow = streams.any(|stream| stream.layout.size < WIDE_ELEMENT_BYTES);
-    if is_narrow && takes_runs_of(4, calls, shapes, profile) {
+    let binned =
+        allows_grid(calls, shapes, profile).then(|| scatter_add::for_map(calls, shapes, profile));
+    if let Some(binned) = binned.flatten() {
+        binned
+    } else if is_narrow && takes_runs_of(4, calls, shapes, profile) {
         Schedule::linear(4, shapes, profile)
     } else if stores_part_words(calls, shapes, profile) {
         in_words(shapes, profile)
@@ -82,6 +88,8 @@ fn stores_part_words(calls: &Calls, shapes: &Shapes, profile: &Profile) -> bool 
         && may_share(calls, shapes, profile)
         && shapes.size[0] >= 4
         && 4 * statements <= tiling::CODE_BUDGET
+        // Fours that run across rows share no loads, which costs a long kernel more than atomics do.
+        && (shapes.size[0].is_multiple_of(4) || !shapes.has_rows() || !calls.any(|it| it.has_loop && it.gathers))
 }
 
 fn in_words(shapes: &Shapes, profile: &Profile) -> Schedule {

@@ -29,10 +29,10 @@ mod tiling;
 
 pub use buffers::{Binding, binding};
 pub use calls::{Axes, Call, Calls, Data, Memory, Operand, Role, Shapes, Stream};
-pub use dispatch::{Dispatch, Slice, slices, window_length};
+pub use dispatch::{Dispatch, Slice, parts, slices, timely_part, window_length};
 pub use fragment::{Rectangle, draws, rectangle};
 pub use lower::{Lowered, lower};
-pub use profile::{Capacity, Features, Limits, Profile, Speed};
+pub use profile::{Capacity, Features, Limits, Profile, Speed, Watchdog};
 pub use reduction::{Regrouping, Step, Team, first_step, regrouping};
 pub use stencil::Overlap;
 pub use tiling::Tiling;

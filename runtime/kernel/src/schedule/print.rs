@@ -78,7 +78,7 @@ impl Schedule {
             Mapping::Columns { members, stretch, .. } => {
                 format!("a column to each team of {members}, which hold {stretch} elements")
             }
-            Mapping::Binned { run, turns, words } => {
+            Mapping::Binned { run, turns, words, .. } => {
                 format!("{turns} runs of {run}, added into {words} words of bins by workgroup")
             }
             Mapping::Groups => "the kernel's own groups".to_owned(),

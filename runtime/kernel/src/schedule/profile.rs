@@ -17,6 +17,8 @@ pub struct Profile {
     pub speed: Speed,
     /// The invocations that about fill it. Tiles shrink until there are so many.
     pub saturating_invocations: u32,
+    /// How long it may be kept busy.
+    pub watchdog: Watchdog,
     /// Whether its driver may end loops by itself, without a word.
     pub cuts_loops: bool,
     /// Turns that one element may take of loops that are not proved finite.
@@ -73,6 +75,31 @@ pub struct Speed {
     pub launch_bytes: f64,
 }
 
+/// A desktop resets a GPU that stays on one submission for about two seconds. So a long pass is cut
+/// into parts, which are submitted one by one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Watchdog {
+    /// What a slow device of its kind does in a fraction of that time.
+    pub most_instructions: u64,
+    /// A part with fewer would leave much of a fast one idle.
+    pub fewest_invocations: u32,
+}
+
+impl Watchdog {
+    /// For a GPU with memory of its own.
+    pub const DISCRETE: Watchdog =
+        Watchdog { most_instructions: 1 << 39, fewest_invocations: 1 << 19 };
+    /// For one that is part of a processor, or of which nothing is known.
+    pub const INTEGRATED: Watchdog =
+        Watchdog { most_instructions: 1 << 36, fewest_invocations: 1 << 14 };
+
+    /// Into how many parts to cut some instructions that so many invocations share.
+    pub fn parts(self, instructions: u64, invocations: u64) -> u64 {
+        let most = invocations / u64::from(self.fewest_invocations);
+        instructions.div_ceil(self.most_instructions).min(most).max(1)
+    }
+}
+
 impl Speed {
     pub(super) fn traffic(self, bytes: f64) -> f64 {
         bytes * self.operations_per_byte
@@ -115,6 +142,7 @@ impl Profile {
             // wgpu tells no speeds. Few GPUs have less arithmetic for their memory than this.
             speed: Speed { operations_per_byte: 10.0, launch_bytes: 7e6 },
             saturating_invocations: 1 << 15,
+            watchdog: Watchdog::INTEGRATED,
             cuts_loops: false,
             loop_turns: 1 << 30,
             optimise: true,
@@ -131,6 +159,7 @@ impl Profile {
                 subgroup_sizes: Some([32, 32]),
             },
             arithmetic: Arithmetic { adds_atomically: true, ..Arithmetic::NVIDIA },
+            watchdog: Watchdog::DISCRETE,
             ..Profile::native(1 << 20, 48 << 10)
         }
     }

@@ -11,6 +11,8 @@ use crate::shader::{Arg, Mapping, THREADS};
 pub(super) const CHUNK: u32 = 64;
 /// Elements that a member of a team folds.
 const SHARE: u32 = 32;
+/// As `SHARE`, where that saves a further step.
+const LONGEST_SHARE: u32 = 128;
 /// As `SHARE`, where they have to be consecutive: neighbours then read further apart.
 const ORDERED_SHARE: u32 = 16;
 /// Shorter rows are not worth a team.
@@ -105,7 +107,11 @@ fn chunk_and_team(
     let (in_order, run) = (!reducer.is_commutative, if block.is_multiple_of(4) { 4 } else { 1 });
     let share = if in_order { ORDERED_SHARE } else { SHARE };
     let members = block.div_ceil(share).next_power_of_two().clamp(SMALLEST_TEAM, THREADS);
-    (THREADS * share, Some((Mapping::Teams { run, in_order }, members.ilog2())))
+    let is_short = !in_order && block <= THREADS * LONGEST_SHARE;
+    (
+        THREADS * if is_short { LONGEST_SHARE } else { share },
+        Some((Mapping::Teams { run, in_order }, members.ilog2())),
+    )
 }
 
 /// The workgroup memory that holds an element for each invocation, with at least a word to a leaf.

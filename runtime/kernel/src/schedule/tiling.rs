@@ -3,12 +3,12 @@
 use super::calls::count;
 use super::{Call, Profile, Shapes};
 use crate::analysis::{
-    Arithmetic, Effects, Segments, TransposedLoad, UniformLoop, Variance, Varies, segments,
-    transposed_loads, uniform_loops,
+    Arithmetic, Effects, Indices, Segments, TransposedLoad, UniformLoop, Variance, Varies,
+    segments, totals, transposed_loads, uniform_loops,
 };
 use crate::ir::count as count_statements;
-use crate::ir::{Expr, Kernel, Stmt, Var, defined_in, each_assigned, size, walk};
-use rustc_hash::FxHashSet;
+use crate::ir::{Expr, Kernel, ParamId, Stmt, Turns, Var, defined_in, each_assigned, size, walk};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Statements that a tile may have before they are shared.
 pub(super) const CODE_BUDGET: usize = 6_000;
@@ -31,6 +31,10 @@ pub struct Tiling {
     pub(super) transposed: Vec<TransposedLoad>,
     pub(super) loops: Vec<UniformLoop>,
     pub(super) segments: Option<Segments>,
+    /// The scatter arrays that it only adds to.
+    pub(super) totals: Vec<ParamId>,
+    /// Whether it has a loop that is not known to end.
+    pub(super) may_loop_for_ever: bool,
     /// Absent if it has no loop.
     reuse: Option<Reuse>,
 }
@@ -59,6 +63,8 @@ impl Tiling {
             transposed: transposed_loads(kernel, &variance),
             segments: segments(kernel, &variance),
             loops: uniform_loops(kernel, &variance),
+            totals: totals(kernel),
+            may_loop_for_ever: function.any(|it| matches!(it, Stmt::Loop(Turns::Unknown, _))),
             reuse: effects.has_loop.then(|| Reuse::of(kernel, &variance)),
         }
     }
@@ -107,7 +113,7 @@ fn largest_useful(calls: &[Call], has_rows: bool) -> Tile {
             size: shrunk(
                 reuse.tile(has_rows),
                 most.min(REGISTER_BUDGET / reuse.running_values.max(1))
-                    .min(HELD_BUDGET / reuse.held_values.max(1)),
+                    .min(HELD_BUDGET / reuse.held_by_each().max(1)),
             ),
             is_product: has_rows && reuse.along_rows && reuse.down_columns && !reuse.diverges,
         },
@@ -128,6 +134,8 @@ struct Reuse {
     along_rows: bool,
     down_columns: bool,
     everywhere: bool,
+    /// Whether one turn reads several rows near its own, as the element below does too.
+    in_window: bool,
     /// Whether it has other loops too.
     diverges: bool,
     /// Whether it reads an array anywhere, in a loop or not.
@@ -143,10 +151,12 @@ impl Reuse {
         let reads_arrays =
             kernel.function.any(|it| matches!(it, Stmt::Let(_, Expr::Element { .. })));
         let (mut reuse, mut running) = (Reuse { reads_arrays, ..Reuse::default() }, Vec::new());
+        let indices = Indices::of(&kernel.function);
         walk(&kernel.function.body, &mut |stmt| match stmt {
             Stmt::Loop(_, body) if variance.control(stmt) == Varies::NOT => {
                 each_assigned(body, |var| running.push(var));
                 reuse.held_values = reuse.held_values.max(held_values(body, variance));
+                reuse.in_window |= reads_window(body, &indices, variance);
                 walk(body, &mut |stmt| reuse.note_read(stmt, variance));
             }
             Stmt::Loop(..) => reuse.diverges = true,
@@ -166,11 +176,16 @@ impl Reuse {
         }
     }
 
+    /// The windows of a column overlap, so its elements hold mostly the same values.
+    fn held_by_each(self) -> usize {
+        if self.in_window { self.held_values / 3 } else { self.held_values }
+    }
+
     /// The tile that shares the most.
     fn tile(self, has_rows: bool) -> [u8; 2] {
         match self {
             Reuse { along_rows: true, down_columns: true, .. } if has_rows => [4, 6],
-            Reuse { down_columns: true, .. } if has_rows => [1, 8],
+            Reuse { down_columns: true, .. } | Reuse { in_window: true, .. } if has_rows => [1, 8],
             Reuse { along_rows: true, .. } if has_rows => [4, 1],
             Reuse { everywhere: true, .. } => [4, 1],
             // Two loops in turn share the work of finding their place, and even out in length.
@@ -180,6 +195,22 @@ impl Reuse {
             _ => [1, 1],
         }
     }
+}
+
+/// Whether a block reads an array twice, a fixed number of rows apart.
+fn reads_window(body: &[Stmt], indices: &Indices, variance: &Variance) -> bool {
+    let (mut rows, mut found) = (FxHashMap::default(), false);
+    walk(body, &mut |stmt| {
+        if let Stmt::Let(_, Expr::Element { param, index, .. }) = stmt
+            && let [column, row, ..] = index[..]
+            && variance.value(row).by_row()
+        {
+            let sum = indices.affine(row);
+            found |=
+                *rows.entry((*param, column, sum.terms)).or_insert(sum.constant) != sum.constant;
+        }
+    });
+    found
 }
 
 fn held_values(body: &[Stmt], variance: &Variance) -> usize {

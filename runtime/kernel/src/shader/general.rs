@@ -110,6 +110,7 @@ impl Layouts {
             task,
             rank: if is_flat { 4 } else { 2 },
             has_origin: false,
+            is_in_parts: false,
             nodes,
             operands,
             buffers,

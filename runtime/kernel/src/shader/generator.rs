@@ -1,6 +1,7 @@
 //! The state of an entry point being built, and the arithmetic of positions.
 
 use super::arrays::ArrayLocations;
+use super::bins::Bins;
 use super::spec::{Operand, Resize, Spec};
 use super::uniform::Uniform;
 use crate::ir::device::{Builtin, Read};
@@ -31,6 +32,8 @@ pub(super) struct Generator<'a> {
     pub kernels: &'a [&'a Kernel],
     pub builder: Builder,
     pub arrays: ArrayLocations,
+    /// Where additions to some scatter arrays go at present.
+    pub bins: Vec<Bins<'a>>,
     uniforms: Vec<Uniform>,
     slots: FxHashMap<Uniform, u32>,
 }
@@ -48,6 +51,7 @@ impl<'a> Generator<'a> {
             kernels,
             builder: Builder::default(),
             arrays: ArrayLocations::default(),
+            bins: Vec::new(),
             uniforms: Vec::new(),
             slots: FxHashMap::default(),
         }

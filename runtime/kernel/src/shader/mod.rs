@@ -8,6 +8,7 @@
 //! constants are not: they are [`Uniform`]s, so one shader serves every call of its kind.
 
 mod arrays;
+mod bins;
 mod element;
 mod entry;
 mod general;
@@ -25,6 +26,7 @@ mod support;
 pub mod sweep;
 mod uniform;
 mod wgsl;
+mod wide_products;
 
 pub use general::{General, Stage, general};
 pub use placement::Placement;
@@ -99,7 +101,13 @@ pub fn generate(spec: &Spec, kernels: &[&Kernel]) -> Shader {
     } else {
         |_| false
     });
+    let widen = Pass::new("widen products", &wide_products::widen);
     let passes = [
+        widen.only_if(if spec.target.has_longs {
+            wide_products::has_high_product
+        } else {
+            |_| false
+        }),
         TIDY,
         // Branches are cheap to speculate once a stencil has fed them, and each pass frees the next level.
         flatten,

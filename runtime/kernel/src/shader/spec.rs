@@ -19,6 +19,9 @@ pub struct Spec {
     pub rank: u8,
     /// Whether the launch starts anywhere but at the corner of its domain.
     pub has_origin: bool,
+    /// Whether its workgroups are shared among several dispatches, none of which has a third dimension.
+    /// That keeps a long pass from a watchdog, and lets workgroups take turns with scratch memory.
+    pub is_in_parts: bool,
     /// The kernels, in the order they run.
     pub nodes: Vec<Node>,
     /// The distinct streams, views and iterators.
@@ -61,7 +64,7 @@ pub struct Arithmetic {
     pub splits_multiply_add: bool,
     /// Whether its `min` and `max` take -0 to be less than +0.
     pub orders_zeros: bool,
-    /// Whether its logarithm of a NaN is a NaN.
+    /// Whether its logarithm of a NaN is a NaN, and its comparisons with one are false.
     pub keeps_nan: bool,
     /// Whether every denormal result of `f32` is zero.
     pub flushes_denormals: bool,
@@ -115,14 +118,16 @@ pub enum Mapping {
         /// Elements to an invocation.
         run: u8,
     },
-    /// As `Linear`, for a [`Task::ScatterAdd`] with a small target: a workgroup adds into bins of
-    /// its own in shared memory, and then adds those to the target.
+    /// As `Linear`, for atomic additions to small targets: a workgroup adds into bins of its own in
+    /// shared memory, and then adds those to the targets.
     Binned {
         /// Elements that an invocation takes together: 1 or 4.
         run: u8,
         /// How many times it does so.
         turns: u8,
-        /// The words that the bins may take: at least one for each leaf of the whole target.
+        /// A bit for each parameter of the last kernel that is such a target.
+        targets: u32,
+        /// The words that the bins of each may take: at least one for each leaf of the whole target.
         words: u32,
     },
     /// A workgroup is one of the kernel's own groups.

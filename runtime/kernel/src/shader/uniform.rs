@@ -22,7 +22,7 @@ pub enum Uniform {
     Origin(u8),
     /// What a step along the dispatch's third dimension adds to its first (0) or second (1).
     Wrap(u8),
-    FirstGroup,
+    FirstGroup(u8),
     WidthShift,
     TileRows,
     Tiles(u8),
@@ -122,7 +122,9 @@ impl Uniform {
             Uniform::Wrap(axis) => {
                 along("wrap", axis, "workgroups that a step of the dispatch's .z adds")
             }
-            Uniform::FirstGroup => plain("first_group", "workgroups in earlier dispatches"),
+            Uniform::FirstGroup(axis) => {
+                along("first_group", axis, "workgroups in earlier dispatches")
+            }
             Uniform::WidthShift => plain("width_shift", "log2 of the invocations side by side"),
             Uniform::TileRows => plain("tile_rows", "rows of tiles in one plane"),
             Uniform::Tiles(axis) => along("tiles", axis, "the number of tiles"),

@@ -14,6 +14,8 @@ use wgpu::BufferUsages as Usage;
 const LINE_BYTES: u64 = 256;
 /// wgpu adds so many bytes to a buffer that can be drawn from.
 const HIDDEN_BYTES: u64 = 4;
+/// A GPU's copy engine may have only a quarter of the speed of its memory.
+const FEWEST_BYTES_FOR_A_SHADER: u64 = 16 << 20;
 
 pub(in crate::gpu) struct Buffer {
     pub buffer: wgpu::Buffer,
@@ -117,7 +119,9 @@ impl Compute {
         if to.is_whole() {
             left = left.next_multiple_of(4);
         }
-        if !from.is_dense() || !to.is_dense() || !(source | target | left).is_multiple_of(4) {
+        let is_in_words =
+            from.is_dense() && to.is_dense() && (source | target | left).is_multiple_of(4);
+        if !is_in_words || (left >= FEWEST_BYTES_FOR_A_SHADER && self.are_simple([from, to])) {
             return library::copy(self, from.clone(), to.clone());
         }
         while left > 0 {
@@ -127,7 +131,7 @@ impl Compute {
             self.gpu.batch.encoder().copy_buffer_to_buffer(from, read_at, to, write_at, bytes);
             (source, target, left) = (source + bytes, target + bytes, left - bytes);
         }
-        self.gpu.batch.recorded(from.len(), None);
+        self.gpu.batch.recorded_move(from.len());
         Ok(())
     }
 }

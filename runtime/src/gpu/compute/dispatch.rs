@@ -12,7 +12,7 @@ use crate::shape::count;
 use crate::{Error, ErrorKind, Result};
 use brook_kernel::ir::device::Access;
 use brook_kernel::schedule::{self, Dispatch, Schedule, lower};
-use brook_kernel::shader::{Shader, Spec};
+use brook_kernel::shader::{Shader, Spec, workgroup_size};
 use smallvec::SmallVec;
 
 pub(super) fn storage_binding(is_written: bool) -> wgpu::BindingType {
@@ -81,7 +81,10 @@ impl Compute {
         schedule: &Schedule,
         scratch: Option<&Scratch>,
     ) -> Result<()> {
-        let (pass, spec) = (description.pass, lower(&description.calls(), schedule).spec);
+        let (pass, instructions) = (description.pass, description.pass.likely_instructions());
+        let part = self.part_of(schedule, pass, instructions, scratch);
+        let spec =
+            Spec { is_in_parts: part.is_some(), ..lower(&description.calls(), schedule).spec };
         let Some(pipeline) = self.gpu.pipeline(&spec, pass.nodes, self.most_bindings, interface)?
         else {
             return match description.is_packed {
@@ -94,40 +97,56 @@ impl Compute {
             bound_buffer(description, &spec, buffer, piece).unwrap_or(&fault)
         };
         let buffers: SmallVec<[&Buffer; 32]> = pipeline.bindings.iter().map(bind).collect();
-        let at_once = scratch.map_or(schedule.workgroups[0], |scratch| scratch.groups);
-        self.record_in_parts(description, schedule, &pipeline, &buffers, at_once)?;
+        let record = |this: &mut Self, groups, numbering, instructions| -> Result<()> {
+            let words = description.words(&pipeline.uniforms, schedule, numbering);
+            this.record(&pipeline, buffers.iter().copied(), &words, groups)?;
+            this.gpu.batch.recorded(instructions, Some(&pass.last().program));
+            Ok(())
+        };
+        match part {
+            None => {
+                let mut numbering = GroupNumbering::default();
+                let groups = self.fold_groups(schedule.workgroups, &mut numbering.wrap)?;
+                record(self, groups, numbering, instructions)?;
+            }
+            Some(part) => {
+                let parts = schedule::parts(schedule.workgroups, part);
+                for (first_group, [across, down]) in &parts {
+                    self.gpu.batch.flush_if_full()?;
+                    let numbering = GroupNumbering { wrap: [0; 2], first_group: *first_group };
+                    record(
+                        self,
+                        [*across, *down, 1],
+                        numbering,
+                        instructions / parts.len() as u64,
+                    )?;
+                }
+            }
+        }
         if pipeline.reports_faults {
             self.gpu.connection.note_guarded_kernel(&pass.last().program.ir.name);
         }
         Ok(())
     }
 
-    /// Records a dispatch for every `at_once` workgroups along the first dimension.
-    fn record_in_parts(
-        &mut self,
-        description: &Description,
+    /// The most workgroups of one dispatch, if a pass is too long for one or has too little scratch.
+    fn part_of(
+        &self,
         schedule: &Schedule,
-        pipeline: &Pipeline,
-        buffers: &[&Buffer],
-        at_once: u32,
-    ) -> Result<()> {
-        let (pass, [across, down]) = (description.pass, schedule.workgroups);
-        let mut wrap = [0; 2];
-        for first_group in (0..across).step_by(at_once as usize) {
-            if first_group > 0 {
-                self.gpu.batch.flush_if_full()?;
-            }
-            let groups = self.fold_groups([at_once.min(across - first_group), down], &mut wrap)?;
-            let words = description.words(
-                &pipeline.uniforms,
-                schedule,
-                GroupNumbering { wrap, first_group },
-            );
-            self.record(pipeline, buffers.iter().copied(), &words, groups)?;
-            let elements = count(pass.extent.size) / across.div_ceil(at_once);
-            self.gpu.batch.recorded(elements, Some(&pass.last().program));
-        }
-        Ok(())
+        pass: &Pass,
+        instructions: u64,
+        scratch: Option<&Scratch>,
+    ) -> Option<[u32; 2]> {
+        let invocations = workgroup_size(&pass.last().program.ir);
+        let timely = schedule::timely_part(
+            schedule.workgroups,
+            invocations,
+            instructions,
+            &self.gpu.profile,
+        );
+        let timely = timely.map(|part| part.map(|groups| groups.min(self.most_groups)));
+        let Some(scratch) = scratch else { return timely };
+        Some([timely.map_or(scratch.groups, |[across, _]| across.min(scratch.groups)), 1])
     }
 
     fn too_many_buffers(&self, spec: &Spec) -> Error {

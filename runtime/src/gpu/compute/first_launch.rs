@@ -5,7 +5,7 @@
 //! process that exits while a thread is inside the driver may crash.
 
 use super::Compute;
-use crate::backend::Launch;
+use crate::backend::{Arg, Launch};
 use crate::cache::{self, Cache};
 use crate::gpu::pass::shapes;
 use crate::shape::count;
@@ -15,6 +15,9 @@ use brook_kernel::shader::{Mapping, Task};
 
 /// A small GPU does so many in a plain shader in about the time that a tiled one takes to compile.
 const MOST_OPERATIONS: u64 = 1 << 34;
+/// A program with streams of this size is taken to care more for throughput than for a first result,
+/// and so is spared a second compilation.
+const LARGE_BYTES: usize = 16 << 20;
 const MOST_KERNELS: usize = 1_024;
 
 /// The kernels that have been launched. It is `None` if a first launch must be like any other.
@@ -40,9 +43,15 @@ impl Compute {
         let gains = program.effects.has_loop
             && self.launched.add(program.id)
             && self.ask(launch, Task::Map, schedule::schedule).is_ok_and(is_staged)
+            && is_small(launch)
             && is_brief(launch);
         gains.then(|| Schedule::linear(1, &shapes(launch.extent), &self.gpu.profile))
     }
+}
+
+fn is_small(launch: &Launch) -> bool {
+    let bytes = |arg: &Arg| if let Arg::Region(region) = arg { region.bytes() } else { 0 };
+    launch.last().args.iter().map(bytes).sum::<usize>() < LARGE_BYTES
 }
 
 fn is_brief(launch: &Launch) -> bool {

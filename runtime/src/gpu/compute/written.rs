@@ -69,7 +69,7 @@ impl Compute {
             .chain(shader.writes)
             .map(|region| &*region.storage.memory::<Pieces>().buffers[0]);
         self.record(&pipeline, buffers, &[wrap[0], params[0], params[1], params[2]], groups)?;
-        self.gpu.batch.recorded(shader.reads[0].len(), None);
+        self.gpu.batch.recorded_move(shader.reads[0].len());
         Ok(())
     }
 }

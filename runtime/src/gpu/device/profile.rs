@@ -1,7 +1,7 @@
 //! Reads what schedules may know of a device from wgpu.
 
 use crate::Options;
-use brook_kernel::schedule::{Capacity, Features, Limits, Profile};
+use brook_kernel::schedule::{Capacity, Features, Limits, Profile, Watchdog};
 use brook_kernel::shader::Arithmetic;
 use wgpu::{AdapterInfo, Backend};
 
@@ -27,6 +27,7 @@ pub(super) fn of(
         arithmetic: arithmetic(info, offered, as_hardware),
         speed: usual.speed,
         saturating_invocations: if as_hardware { 1 } else { usual.saturating_invocations },
+        watchdog: watchdog(info, options),
         cuts_loops: is_software(info),
         loop_turns: options.limits.loop_turns.unwrap_or(usual.loop_turns),
         optimise: options.optimise,
@@ -35,6 +36,14 @@ pub(super) fn of(
 
 fn is_software(info: &AdapterInfo) -> bool {
     info.device_type == wgpu::DeviceType::Cpu
+}
+
+fn watchdog(info: &AdapterInfo, options: &Options) -> Watchdog {
+    match (options.limits.instructions, info.device_type) {
+        (Some(most_instructions), _) => Watchdog { most_instructions, fewest_invocations: 1 },
+        (_, wgpu::DeviceType::DiscreteGpu) => Watchdog::DISCRETE,
+        _ => Watchdog::INTEGRATED,
+    }
 }
 
 fn lowered<T: Ord + Copy>(limit: T, to: Option<T>) -> T {

@@ -10,7 +10,6 @@ use crate::gpu::pass::Pass;
 use crate::gpu::pipelines::{Pipeline, Stages};
 use crate::gpu::tables;
 use crate::program::Origin;
-use crate::shape::count;
 use brook_kernel::schedule::{self, Memory, Rectangle, Schedule, lower};
 use brook_kernel::shader::{Mapping, Shader, Spec};
 use std::sync::Arc;
@@ -121,12 +120,25 @@ impl Fragment {
     fn draw(&mut self, description: &Description, schedule: &Schedule) -> Result<()> {
         let (pass, draw) = (description.pass, Draw::new(description, schedule));
         let (pipeline, geometry) = (self.pipeline_for(&draw)?, draw.texture(draw.lead).geometry);
-        let faults = pipeline.reports_faults.then(|| self.fault_flags(geometry)).transpose()?;
         let sources: Vec<_> = pipeline.bindings.iter().map(|&(at, _)| draw.source(at)).collect();
         let words = description.words(&pipeline.uniforms, schedule, GroupNumbering::default());
-        self.record(&pipeline, &sources, &words, &draw.targets(faults.as_ref()), draw.rectangle())?;
-        self.gpu.batch.recorded(count(pass.extent.size), Some(&pass.last().program));
-        faults.map_or(Ok(()), |flags| self.collect_faults(flags, &pass.last().program.ir.name))
+        let ([left, top, width, height], instructions) =
+            (draw.rectangle(), pass.likely_instructions());
+        let part = schedule::timely_part([width, height], 1, instructions, &self.gpu.profile);
+        let parts = schedule::parts([width, height], part.unwrap_or([width, height]));
+        for (nth, &([x, y], [width, height])) in parts.iter().enumerate() {
+            if nth > 0 {
+                self.gpu.batch.flush_if_full()?;
+            }
+            let faults = pipeline.reports_faults.then(|| self.fault_flags(geometry)).transpose()?;
+            let (targets, rectangle) =
+                (draw.targets(faults.as_ref()), [left + x, top + y, width, height]);
+            self.record(&pipeline, &sources, &words, &targets, rectangle)?;
+            self.gpu.batch.recorded(instructions / parts.len() as u64, Some(&pass.last().program));
+            faults
+                .map_or(Ok(()), |flags| self.collect_faults(flags, &pass.last().program.ir.name))?;
+        }
+        Ok(())
     }
 
     fn pipeline_for(&mut self, draw: &Draw) -> Result<Arc<Pipeline>> {

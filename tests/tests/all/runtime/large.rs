@@ -1,6 +1,6 @@
 //! Streams that are larger than a binding, and more streams than there are bindings.
 
-use super::{Rng, composed, kernels, mixed, start, wrapping_sum};
+use super::{GPUS, Rng, composed, each, kernels, mixed, start, wrapping_sum};
 use brook::{Context, ErrorKind, Result, Runtime};
 
 /// Buffers of 64 KiB, six at a time.
@@ -93,5 +93,42 @@ fn a_stream_of_the_size_that_is_asked_for() -> Result<()> {
         |at: usize| mixed(3, (at as i32).wrapping_mul(40_503), (at as i32).wrapping_mul(40_503));
     assert_eq!((0..len).find(|&at| xs[at] != expected(at)), None);
     assert_eq!(total, wrapping_sum(xs));
+    Ok(())
+}
+
+/// What a product, a search of uneven length and a variable output give, and the product's submissions.
+fn long_work(cx: &Context) -> Result<(Vec<Vec<i32>>, u64)> {
+    let (n, shape) = (131, [301, 211]);
+    let a = cx.stream_from([301, n], &Rng(1).ints(301 * n))?;
+    let b = cx.stream_from([n, 211], &Rng(2).ints(n * 211))?;
+    let (c, steps, kept) = (cx.stream(shape)?, cx.stream(shape)?, cx.stream(0)?);
+    cx.finish()?;
+    let before = cx.stats().submissions;
+    kernels::product(n as i32, 0, &a, &b, &c)?;
+    c.evaluate()?;
+    cx.finish()?;
+    let submissions = cx.stats().submissions - before;
+    kernels::collatz(&cx.stream_from(shape, &(1..=301 * 211).collect::<Vec<_>>())?, &steps)?;
+    kernels::repeat_some(&steps, &kept)?;
+    let totals = vec![kernels::total(&steps)?, kernels::compose(&c)?];
+    Ok((vec![c.to_vec()?, steps.to_vec()?, kept.to_vec()?, totals], submissions))
+}
+
+#[test]
+fn a_launch_that_might_set_off_a_watchdog_is_submitted_in_parts() -> Result<()> {
+    let (expected, _) = long_work(&start(Runtime::Cpu, |_| {}).unwrap())?;
+    for as_hardware in [false, true] {
+        for (instructions, submissions) in [(None, 1..3), (Some(1 << 22), 8..100)] {
+            let limited = |options: &mut brook::Options| {
+                (options.limits.instructions, options.limits.as_hardware) =
+                    (instructions, as_hardware)
+            };
+            for cx in each(&GPUS, limited) {
+                let (found, submitted) = long_work(&cx)?;
+                assert!(found == expected, "{cx:?}");
+                assert!(submissions.contains(&submitted), "{submitted} on {cx:?}");
+            }
+        }
+    }
     Ok(())
 }

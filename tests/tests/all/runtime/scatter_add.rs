@@ -186,6 +186,30 @@ fn zeros_keep_their_signs() -> Result<()> {
     })
 }
 
+/// Everything that `tally` leaves, with its tickets in order.
+fn tallied(cx: &Context, len: usize) -> Result<(Vec<i32>, Vec<kernels::Cluster>, Vec<i32>)> {
+    let places = random(cx, len, 1, |rng| Int2::new(position(rng, 7), position(rng, 5)))?;
+    let (counts, clusters) = (cx.stream_from([5, 7], &[3; 35])?, cx.stream(6)?);
+    let (counter, tickets) = (cx.stream(1)?, cx.stream(len)?);
+    kernels::tally(&places, &random(cx, len, 2, amount)?, &counts, &clusters, &counter, &tickets)?;
+    tickets.sort()?;
+    Ok((counts.to_vec()?, clusters.to_vec()?, tickets.to_vec()?))
+}
+
+#[test]
+fn atomic_additions_whose_results_are_ignored_go_through_bins() -> Result<()> {
+    assert_as_ordered(&contexts(), |cx| tallied(cx, 20_011))?;
+    let profiled = |options: &mut Options| {
+        (options.limits.as_hardware, options.profiling) = (true, brook::Profiling::Collect);
+    };
+    for cx in each(&[Runtime::Compute], profiled) {
+        tallied(&cx, 20_011)?;
+        let profile = cx.profile().expect("it was asked for").to_string();
+        assert!(profile.contains("words of bins"), "{profile}");
+    }
+    Ok(())
+}
+
 #[test]
 fn deterministic_sums_round_as_unoptimised_ones_do() -> Result<()> {
     let ordered = each(&BACK_ENDS, |options| options.deterministic = true);

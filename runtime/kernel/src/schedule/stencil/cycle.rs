@@ -185,7 +185,7 @@ impl<'a> Chain<'a> {
             let pairs = link.constants.iter().zip(self.links[node % period].constants);
             let feeds = cycle.stages[node % period].feeds.iter_mut().zip(pairs);
             feeds
-                .filter(|(_, (now, first))| now != first)
+                .filter(|(_, (now, first))| !now.is_empty() && now != first)
                 .for_each(|(feed, _)| *feed = Feed::Changing);
         }
     }

@@ -2,6 +2,7 @@
 
 mod cost;
 mod cycle;
+mod ratings;
 mod tiles;
 
 pub use tiles::Overlap;
@@ -11,6 +12,7 @@ use crate::shader::Mapping;
 use crate::shader::stencil::{MOST_STEPS, Stencil, StencilTile};
 use cost::Workload;
 use cycle::{Chain, MOST_STAGES, Steps};
+use std::rc::Rc;
 use std::sync::Arc;
 use tiles::Cover;
 
@@ -39,7 +41,7 @@ struct Planner<'a> {
     workload: Workload<'a>,
     cover: Cover<'a>,
     /// The cheapest first.
-    candidates: Vec<Candidate>,
+    candidates: Rc<[Candidate]>,
 }
 
 /// A chain that is being cut.
@@ -99,11 +101,10 @@ impl<'a> Cutter<'a> {
         let workload = Workload::of(&steps.cycle, self.calls.calls, domain, profile);
         let (growth, extra_turns) = (workload.growth, workload.extra_turns);
         let cover = Cover { domain, wraps: steps.cycle.wraps, growth, extra_turns, profile };
-        let mut planner = Planner { steps, workload, cover, candidates: Vec::new() };
-        let tiles = tiles::shapes(domain, planner.workload.statements).into_iter();
-        planner.candidates = tiles.filter_map(|tile| planner.rated(tile)).collect();
-        planner.candidates.sort_by(|a, b| a.cost_per_step.total_cmp(&b.cost_per_step));
-        planner
+        let unrated = Planner { steps, workload, cover, candidates: Rc::default() };
+        let (cycle, rate) = (&unrated.steps.cycle, || unrated.rated_tiles());
+        let candidates = ratings::remembered(cycle, self.calls.calls, domain, profile, rate);
+        Planner { candidates, ..unrated }
     }
 
     /// What so many leading calls save as one step, if that is worth a shader.
@@ -133,6 +134,13 @@ impl<'a> Cutter<'a> {
 }
 
 impl Planner<'_> {
+    fn rated_tiles(&self) -> Rc<[Candidate]> {
+        let tiles = tiles::shapes(self.cover.domain, self.workload.statements).into_iter();
+        let mut candidates: Vec<_> = tiles.filter_map(|tile| self.rated(tile)).collect();
+        candidates.sort_by(|a, b| a.cost_per_step.total_cmp(&b.cost_per_step));
+        candidates.into()
+    }
+
     fn rated(&self, tile: StencilTile) -> Option<Candidate> {
         let steps = if self.steps.cycle.repeats { &RATED_STEPS[..] } else { &[1] };
         let cost_of = self.workload.on_tiles(tile);
@@ -179,7 +187,7 @@ impl Planner<'_> {
     /// The tile of an alternative, or else the best one that has room for so many steps.
     fn candidate(&self, alternative: usize, steps: u32) -> Option<(Candidate, Overlap)> {
         let wanted = self.candidates.get(alternative / TRIED_STEPS.len() % TRIED_TILES);
-        let mut candidates = wanted.into_iter().chain(&self.candidates);
+        let mut candidates = wanted.into_iter().chain(&*self.candidates);
         candidates.find_map(|&it| Some((it, self.cover.overlap(&it.tile, steps)?)))
     }
 }

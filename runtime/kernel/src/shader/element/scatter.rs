@@ -38,6 +38,14 @@ impl Inliner<'_, '_> {
             AtomicPlace::Element { param, part, ref index } => {
                 let Arg::Operand(array) = self.args[param.index()] else { return };
                 let is_wanted = self.and_is_inside(is_real, array, index);
+                if let Some(&bins) =
+                    self.generator.bins.iter().find(|it| it.target.operand == array)
+                {
+                    return self.generator.when_some(is_wanted, |it| {
+                        let address = it.address_in(bins.target, index).0;
+                        it.add_to_bin(bins, address, part.leaf as usize, atomic.operand);
+                    });
+                }
                 let (place, layout) = (self.place(array, index), &self.kernel[param].layout);
                 self.generator
                     .when_some(is_wanted, |it| it.update_part(place, layout, part, update));

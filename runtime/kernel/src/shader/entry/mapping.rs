@@ -30,12 +30,12 @@ impl Generator<'_> {
     }
 
     /// The workgroup's number along one of the first two dimensions. A dispatch that is too long
-    /// for one goes on in the third. A pass with scratch is instead cut into several dispatches.
+    /// for one goes on in the third. A pass in parts is told where each begins instead.
     pub(super) fn workgroup(&mut self, dimension: u8) -> Value {
         let (along, layer) =
             (self.builtin(Builtin::Group(dimension)), self.builtin(Builtin::Group(2)));
-        if self.spec.scratch.is_some() {
-            let first = self.uniform(Uniform::FirstGroup);
+        if self.spec.is_in_parts {
+            let first = self.uniform(Uniform::FirstGroup(dimension));
             return self.builder.add(first, along);
         }
         let wrap = self.uniform(Uniform::Wrap(dimension));

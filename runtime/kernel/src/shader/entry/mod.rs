@@ -32,8 +32,8 @@ pub(super) fn build(generator: &mut Generator) {
         Mapping::Columns { axis, members, stretch } => {
             generator.columns(axis, members.into(), stretch.into())
         }
-        Mapping::Binned { run, turns, words } => {
-            generator.add_through_bins(run.into(), turns.into(), words)
+        Mapping::Binned { run, turns, targets, words } => {
+            generator.add_through_bins(run.into(), turns.into(), targets, words)
         }
         _ => at_each_point(generator),
     }
@@ -45,10 +45,7 @@ fn at_each_point(generator: &mut Generator) {
     let (is_inside, points) = generator.points();
     generator.when_some(is_inside, |generator| {
         let is_discarded = match spec.task {
-            Task::Map => {
-                let outcomes = generator.run_nodes(spec.nodes.len(), &points, &mut |_, _, _| {});
-                generator.store_outputs(&points, &outcomes)
-            }
+            Task::Map => generator.map(&points),
             Task::Count | Task::Emit if matches!(spec.mapping, Mapping::Pooled { .. }) => {
                 generator.push_in_pool(&points);
                 None
@@ -59,7 +56,7 @@ fn at_each_point(generator: &mut Generator) {
                 None
             }
             Task::ScatterAdd => {
-                generator.add_directly(&points);
+                generator.scatter_add(&points);
                 None
             }
             Task::Pick(param) => {
@@ -79,6 +76,12 @@ fn at_each_point(generator: &mut Generator) {
 }
 
 impl Generator<'_> {
+    /// Runs every kernel, and gives what [`Self::store_outputs`] does.
+    fn map(&mut self, points: &[Point]) -> Option<Value> {
+        let outcomes = self.run_nodes(self.spec.nodes.len(), points, &mut |_, _, _| {});
+        self.store_outputs(points, &outcomes)
+    }
+
     /// Stores each output that has an operand. A fragment cannot skip a store, so for one that may
     /// have to, this gives the condition under which it must be killed instead.
     fn store_outputs(&mut self, points: &[Point], outcomes: &[Vec<Outcome>]) -> Option<Value> {

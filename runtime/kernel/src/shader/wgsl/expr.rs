@@ -211,7 +211,8 @@ impl Writer<'_> {
             Op::Convert(_) => call(result.name()),
             Op::Bitcast(_) if ty.is_integer() && result.is_integer() => call(result.name()),
             Op::Bitcast(_) => call(&format!("bitcast<{}>", result.name())),
-            Op::ClampIndex => Text::atom(format!("clamp({}, 0, {})", self.text(a), self.text(b))),
+            // In this order, some GPUs take one instruction for both.
+            Op::ClampIndex => Text::atom(format!("max(min({arguments}), 0)")),
             Op::CountBits if !self.spec.is_fragment() => call("countOneBits"),
             Op::CountBits => helper(self, "count_bits"),
             Op::LeadingZeros if !self.spec.is_fragment() => call("countLeadingZeros"),

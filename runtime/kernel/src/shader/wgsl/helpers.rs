@@ -50,10 +50,9 @@ impl Helpers {
         let Arithmetic { orders_zeros, keeps_nan, .. } = self.arithmetic;
         let is_exact = divides_exactly || ty == Ty::F64;
         match operation {
-            "opaque" if ty == Ty::F64 => Some("opaque_choice"),
+            "opaque" if ty == Ty::F64 && !self.has_longs => Some("opaque_choice"),
             // It subtracts. With `^` in its place, Mesa and NVIDIA both lose the sign of some zeros.
             "opaque" => Some("opaque_bits"),
-            "mul_high" if self.has_longs => Some("wide_mul_high"),
             "exact_sqrt" if is_exact => None,
             "divide" | "exact_divide" if is_exact => Some("native_divide"),
             "divide" if fuses_multiply_add => Some("fused_divide"),
@@ -62,6 +61,7 @@ impl Helpers {
             "sqrt" => Some("checked_sqrt"),
             "less_turns" if splits_multiply_add => Some("split_less_turns"),
             "less_whole_turns" if fuses_multiply_add => Some("fused_less_turns"),
+            "to_int" if keeps_nan && ty == Ty::F32 => Some("compared_to_int"),
             "log2" if keeps_nan && ty == Ty::F32 => Some("log2_of_number"),
             "min" | "max" if orders_zeros || !ty.is_float() => None,
             "min" => Some("ordered_min"),

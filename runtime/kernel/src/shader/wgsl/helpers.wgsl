@@ -4,7 +4,7 @@
 
 // `brook_zero` is 0, but no driver can know that.
 fn opaque_bits(x: $T) -> $T {
-    return bitcast<f32>(bitcast<u32>(x) - brook_zero);
+    return bitcast<$T>(bitcast<$BITS>(x) - $BITS(brook_zero));
 }
 
 // GLSL cannot get at the bits of a double. The choice hides a literal, and the factor a sign.
@@ -55,6 +55,11 @@ fn ordered_max(a: $T, b: $T) -> $T {
 fn to_int(x: $T) -> i32 {
     let inside = i32(max(x, -2147483648.0));
     return select(select(inside, 2147483647, x >= 2147483648.0), 0, $is_nan(x));
+}
+
+// For a device on which every comparison with a NaN is false.
+fn compared_to_int(x: $T) -> i32 {
+    return select(select(0, 2147483647, x > 0.0), i32(x), x < 2147483648.0);
 }
 
 fn to_uint(x: $T) -> u32 {
@@ -144,6 +149,12 @@ fn unscaled_divide(dividend: $T, divisor: $T) -> $T {
     let inverse = 1.0 / divisor;
     let rough = $multiply(dividend, inverse);
     let better = fma(fma(-rough, divisor, dividend), inverse, rough);
+    return select(rough, better, abs(better) > 0.0);
+}
+
+fn unscaled_inverse(one: $T, divisor: $T) -> $T {
+    let rough = 1.0 / divisor;
+    let better = fma(fma(-rough, divisor, one), rough, rough);
     return select(rough, better, abs(better) > 0.0);
 }
 

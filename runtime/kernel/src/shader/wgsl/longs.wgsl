@@ -9,10 +9,6 @@ fn of_words(words: vec2u) -> $T {
     return $T(u64(words.x) | (u64(words.y) << 32u));
 }
 
-fn wide_mul_high(a: u32, b: u32) -> u32 {
-    return u32((u64(a) * u64(b)) >> 32u);
-}
-
 // Both parts are exact, since a float this large has no more digits than they hold.
 fn to_ulong(x: $T) -> vec2u {
     let high = floor($multiply(x, 0x1p-32));

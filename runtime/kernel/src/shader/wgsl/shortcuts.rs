@@ -3,6 +3,7 @@
 //! Optimisation changes what is known of an operand, so each gives the bits that the general one does.
 
 use super::Writer;
+use crate::analysis::Interval;
 use crate::ir::{Op, Ty, Value};
 
 /// Beyond this, `fused_divide` scales its operands.
@@ -17,7 +18,10 @@ impl Writer<'_> {
     pub(super) fn shortcut(&self, op: Op, operands: &[Value]) -> Option<&'static str> {
         match (op, operands) {
             _ if self.function[operands[0]].ty != Ty::F32 => None,
-            (Op::Div, &[a, b]) if self.needs_no_scaling(a, b) => Some("unscaled_divide"),
+            (Op::Div, &[a, b]) if self.needs_no_scaling(a, b) => {
+                let is_one = self.intervals.get(a) == Some(Interval { least: 1.0, most: 1.0 });
+                Some(if is_one { "unscaled_inverse" } else { "unscaled_divide" })
+            }
             (Op::Convert(Ty::I32), &[x]) if self.always_fits(x, Ty::I32) => Some("opaque_int"),
             (Op::Convert(Ty::U32), &[x]) if self.always_fits(x, Ty::U32) => Some("opaque_uint"),
             (Op::Sin, &[x]) if self.is_within(x, LARGEST_CENTRAL_ANGLE) => Some("central_sin"),

@@ -61,13 +61,13 @@ void main() {
     if (((t <= (_e27 / 256u)) && (t_2_ < _e33))) {
         uint _e41 = own_2_buffer[(t_2_ * 3u)].x;
         int t_5_ = int(_e41);
-        uint t_6_ = (((uint(min(max(t_5_, 0), 9)) * 2u) + 4u) + (t_2_ * 24u));
-        uint _e58 = own_buffer[(t_6_ >> 2u)];
-        int item = (int(((_e58 >> (((t_6_ & 3u) << 3u) & 31u)) << 16u)) >> 16u);
-        int _e82 = params_block.all_last_x;
-        uint t_7_ = (((uint(min(max(int(t_4_), 0), 9)) * 2u) + 4u) + (uint(min(max(t_5_, 0), _e82)) * 24u));
-        uint _e93 = all_2_buffer[(t_7_ >> 2u)];
-        int item_2_ = (int(((_e93 >> (((t_7_ & 3u) << 3u) & 31u)) << 16u)) >> 16u);
+        uint t_6_ = (((uint(max(min(t_5_, 9), 0)) * 2u) + 4u) + (t_2_ * 24u));
+        uint _e59 = own_buffer[(t_6_ >> 2u)];
+        int item = (int(((_e59 >> (((t_6_ & 3u) << 3u) & 31u)) << 16u)) >> 16u);
+        int _e84 = params_block.all_last_x;
+        uint t_7_ = (((uint(max(min(int(t_4_), 9), 0)) * 2u) + 4u) + (uint(max(min(t_5_, _e84), 0)) * 24u));
+        uint _e96 = all_2_buffer[(t_7_ >> 2u)];
+        int item_2_ = (int(((_e96 >> (((t_7_ & 3u) << 3u) & 31u)) << 16u)) >> 16u);
         int r_2_ = (item + item_2_);
         r_buffer[t_2_] = r_2_;
         return;

@@ -42,9 +42,9 @@ fn look_up(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation
     let t_4 = t_3 - (params.size_x * brook_int_div_u32(t_3, params.size_x));
     if (t <= (params.count / 256u)) & (t_2 < params.count) {
         let t_5 = i32(own_2[t_2 * 3u].x);
-        let t_6 = ((u32(clamp(t_5, 0, 9)) * 2u) + 4u) + (t_2 * 24u);
+        let t_6 = ((u32(max(min(t_5, 9), 0)) * 2u) + 4u) + (t_2 * 24u);
         let item = i32((own[t_6 >> 2u] >> (((t_6 & 3u) << 3u) & 31u)) << 16u) >> 16u;
-        let t_7 = ((u32(clamp(i32(t_4), 0, 9)) * 2u) + 4u) + (u32(clamp(t_5, 0, params.all_last_x)) * 24u);
+        let t_7 = ((u32(max(min(i32(t_4), 9), 0)) * 2u) + 4u) + (u32(max(min(t_5, params.all_last_x), 0)) * 24u);
         let item_2 = i32((all_2[t_7 >> 2u] >> (((t_7 & 3u) << 3u) & 31u)) << 16u) >> 16u;
         let r_2 = item + item_2;
         r[t_2] = r_2;

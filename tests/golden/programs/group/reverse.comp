@@ -82,13 +82,13 @@ void main() {
     if ((_e59 == 0u)) {
         float t_24_ = a_buffer[t_23_];
         int place = int(t_6_);
-        int t_25_ = min(max(place, 0), 63);
+        int t_25_ = max(min(place, 63), 0);
         if (t_21_) {
             run[t_25_] = t_24_;
         }
         memoryBarrierShared();
         barrier();
-        float r_2_ = run[min(max((63 - place), 0), 63)];
+        float r_2_ = run[max(min((63 - place), 63), 0)];
         if (t_21_) {
             r_buffer[t_23_] = r_2_;
             return;

@@ -59,12 +59,12 @@ fn reverse(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation
     if t_19 == 0u {
         let t_24 = a[t_23];
         let place = i32(t_6);
-        let t_25 = clamp(place, 0, 63);
+        let t_25 = max(min(place, 63), 0);
         if t_21 {
             run[t_25] = t_24;
         }
         workgroupBarrier();
-        let r_2 = run[clamp(63 - place, 0, 63)];
+        let r_2 = run[max(min(63 - place, 63), 0)];
         if t_21 {
             r[t_23] = r_2;
         }

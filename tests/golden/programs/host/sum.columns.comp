@@ -51,7 +51,7 @@ uint brook_int_div_u32_(uint a_1, uint b_1) {
 
 float brook_opaque(float x) {
     uint _e3 = brook_zero;
-    return uintBitsToFloat((floatBitsToUint(x) - _e3));
+    return uintBitsToFloat((floatBitsToUint(x) - uint(_e3)));
 }
 
 void main() {

@@ -30,7 +30,7 @@ uint brook_zero = 0u;
 
 float brook_opaque(float x) {
     uint _e3 = brook_zero;
-    return uintBitsToFloat((floatBitsToUint(x) - _e3));
+    return uintBitsToFloat((floatBitsToUint(x) - uint(_e3)));
 }
 
 bool brook_is_nan(float x_1) {

@@ -22,7 +22,7 @@ layout(location = 1) out uvec4 _fs2p_location1;
 
 float brook_opaque(float x) {
     uint _e3 = brook_zero;
-    return uintBitsToFloat((floatBitsToUint(x) - _e3));
+    return uintBitsToFloat((floatBitsToUint(x) - uint(_e3)));
 }
 
 bool brook_is_nan(float x_1) {

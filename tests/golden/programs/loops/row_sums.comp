@@ -47,7 +47,7 @@ uint brook_int_div_u32_(uint a_1, uint b_1) {
 
 float brook_opaque(float x) {
     uint _e3 = brook_zero;
-    return uintBitsToFloat((floatBitsToUint(x) - _e3));
+    return uintBitsToFloat((floatBitsToUint(x) - uint(_e3)));
 }
 
 void main() {
@@ -74,28 +74,28 @@ void main() {
         r_2_ = _e36;
         int row = int(t_4_);
         int _e54 = params_block.starts_last_x;
-        int j_2_ = starts_buffer[uint(min(max(row, 0), _e54))];
-        int _e65 = params_block.starts_last_x;
-        int t_5_ = starts_buffer[uint(min(max((row + 1), 0), _e65))];
+        int j_2_ = starts_buffer[uint(max(min(row, _e54), 0))];
+        int _e66 = params_block.starts_last_x;
+        int t_5_ = starts_buffer[uint(max(min((row + 1), _e66), 0))];
         j = j_2_;
         while(true) {
-            int _e71 = j;
-            if ((_e71 < t_5_)) {
+            int _e73 = j;
+            if ((_e73 < t_5_)) {
             } else {
                 break;
             }
             {
-                float _e73 = r_2_;
-                int _e75 = j;
-                int _e78 = params_block.values_last_x;
-                float _e83 = values_buffer[uint(min(max(_e75, 0), _e78))];
-                r_2_ = fma(_e73, _e38, _e83);
-                int _e86 = j;
-                j = (_e86 + 1);
+                float _e75 = r_2_;
+                int _e77 = j;
+                int _e80 = params_block.values_last_x;
+                float _e86 = values_buffer[uint(max(min(_e77, _e80), 0))];
+                r_2_ = fma(_e75, _e38, _e86);
+                int _e89 = j;
+                j = (_e89 + 1);
             }
         }
-        float _e90 = r_2_;
-        r_buffer[t_2_] = _e90;
+        float _e93 = r_2_;
+        r_buffer[t_2_] = _e93;
         return;
     } else {
         return;

@@ -38,7 +38,7 @@ fn brook_int_div_u32(a: u32, b: u32) -> u32 {
 
 // `brook_zero` is 0, but no driver can know that.
 fn brook_opaque(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) - brook_zero);
+    return bitcast<f32>(bitcast<u32>(x) - u32(brook_zero));
 }
 
 @compute @workgroup_size(256)
@@ -55,11 +55,11 @@ fn row_sums(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocatio
     if (t <= (params.count / 256u)) & (t_2 < params.count) {
         r_2 = zero;
         let row = i32(t_4);
-        let j_2 = starts[u32(clamp(row, 0, params.starts_last_x))];
-        let t_5 = starts[u32(clamp(row + 1, 0, params.starts_last_x))];
+        let j_2 = starts[u32(max(min(row, params.starts_last_x), 0))];
+        let t_5 = starts[u32(max(min(row + 1, params.starts_last_x), 0))];
         j = j_2;
         while j < t_5 {
-            r_2 = fma(r_2, one, values[u32(clamp(j, 0, params.values_last_x))]);
+            r_2 = fma(r_2, one, values[u32(max(min(j, params.values_last_x), 0))]);
             j++;
         }
         r[t_2] = r_2;

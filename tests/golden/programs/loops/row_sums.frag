@@ -35,7 +35,7 @@ layout(location = 0) out uvec4 _fs2p_location0;
 
 float brook_opaque(float x) {
     uint _e3 = brook_zero;
-    return uintBitsToFloat((floatBitsToUint(x) - _e3));
+    return uintBitsToFloat((floatBitsToUint(x) - uint(_e3)));
 }
 
 void main() {
@@ -54,37 +54,37 @@ void main() {
         r = _e14;
         int row = int(pixel.x);
         int _e33 = params_block.starts_last_x;
-        uvec4 t = texelFetch(starts_texture, ivec2(uvec2(uint(min(max(row, 0), _e33)), 0u)), 0);
+        uvec4 t = texelFetch(starts_texture, ivec2(uvec2(uint(max(min(row, _e33), 0)), 0u)), 0);
         int j_2_ = int(t.x);
-        int _e48 = params_block.starts_last_x;
-        uvec4 t_2_ = texelFetch(starts_texture, ivec2(uvec2(uint(min(max((row + 1), 0), _e48)), 0u)), 0);
+        int _e49 = params_block.starts_last_x;
+        uvec4 t_2_ = texelFetch(starts_texture, ivec2(uvec2(uint(max(min((row + 1), _e49), 0)), 0u)), 0);
         int t_3_ = int(t_2_.x);
         j = j_2_;
         while(true) {
-            int _e58 = j;
-            if ((_e58 < t_3_)) {
+            int _e60 = j;
+            if ((_e60 < t_3_)) {
             } else {
                 break;
             }
             {
-                int _e61 = j;
-                int _e64 = params_block.values_last_x;
-                uvec4 t_4_ = texelFetch(values_texture, ivec2(uvec2(uint(min(max(_e61, 0), _e64)), 0u)), 0);
-                float _e72 = r;
-                r = (_e72 * _e16 + uintBitsToFloat(t_4_.x));
-                int _e77 = j;
-                j = (_e77 + 1);
+                int _e63 = j;
+                int _e66 = params_block.values_last_x;
+                uvec4 t_4_ = texelFetch(values_texture, ivec2(uvec2(uint(max(min(_e63, _e66), 0)), 0u)), 0);
+                float _e75 = r;
+                r = (_e75 * _e16 + uintBitsToFloat(t_4_.x));
+                int _e80 = j;
+                j = (_e80 + 1);
             }
         }
-        float _e80 = r;
-        colours.colour_0_ = uvec4(floatBitsToUint(_e80), 0u, 0u, 0u);
+        float _e83 = r;
+        colours.colour_0_ = uvec4(floatBitsToUint(_e83), 0u, 0u, 0u);
         is_written = true;
     }
-    bool _e87 = is_written;
-    if (!(_e87)) {
+    bool _e90 = is_written;
+    if (!(_e90)) {
         discard;
     }
-    Colours _e89 = colours;
-    _fs2p_location0 = _e89.colour_0_;
+    Colours _e92 = colours;
+    _fs2p_location0 = _e92.colour_0_;
     return;
 }

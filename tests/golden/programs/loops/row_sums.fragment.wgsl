@@ -25,7 +25,7 @@ var<private> brook_zero: u32;
 
 // `brook_zero` is 0, but no driver can know that.
 fn brook_opaque(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) - brook_zero);
+    return bitcast<f32>(bitcast<u32>(x) - u32(brook_zero));
 }
 
 struct Colours {
@@ -50,13 +50,13 @@ fn row_sums(@builtin(position) frag_coord: vec4f) -> Colours {
     if (pixel.x < params.size_x) & (pixel.y < params.size_y) {
         r = zero;
         let row = i32(pixel.x);
-        let t = textureLoad(starts, vec2u(u32(clamp(row, 0, params.starts_last_x)), 0u), 0);
+        let t = textureLoad(starts, vec2u(u32(max(min(row, params.starts_last_x), 0)), 0u), 0);
         let j_2 = i32(t.x);
-        let t_2 = textureLoad(starts, vec2u(u32(clamp(row + 1, 0, params.starts_last_x)), 0u), 0);
+        let t_2 = textureLoad(starts, vec2u(u32(max(min(row + 1, params.starts_last_x), 0)), 0u), 0);
         let t_3 = i32(t_2.x);
         j = j_2;
         while j < t_3 {
-            let t_4 = textureLoad(values, vec2u(u32(clamp(j, 0, params.values_last_x)), 0u), 0);
+            let t_4 = textureLoad(values, vec2u(u32(max(min(j, params.values_last_x), 0)), 0u), 0);
             r = fma(r, one, bitcast<f32>(t_4.x));
             j++;
         }

@@ -69,32 +69,32 @@ void main() {
         returned = false;
         uint _e47 = params_block.image_stride_y;
         int _e51 = params_block.image_last_y;
-        uint t_5_ = (_e47 * uint(min(max(int(t_4_), 0), _e51)));
+        uint t_5_ = (_e47 * uint(max(min(int(t_4_), _e51), 0)));
         x = 0;
         while(true) {
-            int _e57 = x;
-            int _e60 = params_block.width;
-            if ((_e57 < _e60)) {
+            int _e58 = x;
+            int _e61 = params_block.width;
+            if ((_e58 < _e61)) {
             } else {
                 break;
             }
             {
                 int x_2_ = x;
-                int _e65 = params_block.image_last_x;
-                uint t_6_ = ((t_5_ + uint(min(max(x_2_, 0), _e65))) * 2u);
-                uint _e76 = image_buffer[(t_6_ >> 2u)];
-                bool continued = (int(((_e76 >> (((t_6_ & 3u) << 3u) & 31u)) & 255u)) < 128);
+                int _e66 = params_block.image_last_x;
+                uint t_6_ = ((t_5_ + uint(max(min(x_2_, _e66), 0))) * 2u);
+                uint _e78 = image_buffer[(t_6_ >> 2u)];
+                bool continued = (int(((_e78 >> (((t_6_ & 3u) << 3u) & 31u)) & 255u)) < 128);
                 if (!(continued)) {
                     found_2_ = x_2_;
                     returned = true;
                     break;
                 }
-                int _e92 = x;
-                x = (_e92 + 1);
+                int _e94 = x;
+                x = (_e94 + 1);
             }
         }
-        bool _e96 = returned;
-        bool discarded = (_e96 ? false : true);
+        bool _e98 = returned;
+        bool discarded = (_e98 ? false : true);
         int found_3_ = found_2_;
         if (!(discarded)) {
             found_buffer[t_2_] = found_3_;

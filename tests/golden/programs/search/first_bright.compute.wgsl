@@ -50,11 +50,11 @@ fn first_bright(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invoc
     if (t <= (params.count / 256u)) & (t_2 < params.count) {
         found_2 = 0;
         returned = false;
-        let t_5 = params.image_stride_y * u32(clamp(i32(t_4), 0, params.image_last_y));
+        let t_5 = params.image_stride_y * u32(max(min(i32(t_4), params.image_last_y), 0));
         x = 0;
         while x < params.width {
             let x_2 = x;
-            let t_6 = (t_5 + u32(clamp(x_2, 0, params.image_last_x))) * 2u;
+            let t_6 = (t_5 + u32(max(min(x_2, params.image_last_x), 0))) * 2u;
             let continued = i32((image[t_6 >> 2u] >> (((t_6 & 3u) << 3u) & 31u)) & 255u) < 128;
             if !continued {
                 found_2 = x_2;

@@ -44,40 +44,40 @@ void main() {
         found = 0;
         returned = false;
         int _e25 = params_block.image_last_y;
-        uint t = uint(min(max(int(pixel.y), 0), _e25));
+        uint t = uint(max(min(int(pixel.y), _e25), 0));
         x = 0;
         while(true) {
-            int _e30 = x;
-            int _e33 = params_block.width;
-            if ((_e30 < _e33)) {
+            int _e31 = x;
+            int _e34 = params_block.width;
+            if ((_e31 < _e34)) {
             } else {
                 break;
             }
             {
                 int x_2_ = x;
-                int _e39 = params_block.image_last_x;
-                uvec4 t_2_ = texelFetch(image_texture, ivec2(uvec2(uint(min(max(x_2_, 0), _e39)), t)), 0);
+                int _e40 = params_block.image_last_x;
+                uvec4 t_2_ = texelFetch(image_texture, ivec2(uvec2(uint(max(min(x_2_, _e40), 0)), t)), 0);
                 bool continued = (int((t_2_.x & 255u)) < 128);
                 if (!(continued)) {
                     found = x_2_;
                     returned = true;
                     break;
                 }
-                int _e55 = x;
-                x = (_e55 + 1);
+                int _e57 = x;
+                x = (_e57 + 1);
             }
         }
-        bool _e59 = returned;
-        bool discarded = (_e59 ? false : true);
-        int _e62 = found;
-        colours.colour_0_ = uvec4(uint(_e62), 0u, 0u, 0u);
+        bool _e61 = returned;
+        bool discarded = (_e61 ? false : true);
+        int _e64 = found;
+        colours.colour_0_ = uvec4(uint(_e64), 0u, 0u, 0u);
         is_written = !(discarded);
     }
-    bool _e69 = is_written;
-    if (!(_e69)) {
+    bool _e71 = is_written;
+    if (!(_e71)) {
         discard;
     }
-    Colours _e71 = colours;
-    _fs2p_location0 = _e71.colour_0_;
+    Colours _e73 = colours;
+    _fs2p_location0 = _e73.colour_0_;
     return;
 }

@@ -41,11 +41,11 @@ fn first_bright(@builtin(position) frag_coord: vec4f) -> Colours {
     if (pixel.x < params.size_x) & (pixel.y < params.size_y) {
         found = 0;
         returned = false;
-        let t = u32(clamp(i32(pixel.y), 0, params.image_last_y));
+        let t = u32(max(min(i32(pixel.y), params.image_last_y), 0));
         x = 0;
         while x < params.width {
             let x_2 = x;
-            let t_2 = textureLoad(image, vec2u(u32(clamp(x_2, 0, params.image_last_x)), t), 0);
+            let t_2 = textureLoad(image, vec2u(u32(max(min(x_2, params.image_last_x), 0)), t), 0);
             let continued = i32(t_2.x & 255u) < 128;
             if !continued {
                 found = x_2;

@@ -48,7 +48,7 @@ uint brook_int_div_u32_(uint a_1, uint b_1) {
 
 float brook_opaque(float x) {
     uint _e3 = brook_zero;
-    return uintBitsToFloat((floatBitsToUint(x) - _e3));
+    return uintBitsToFloat((floatBitsToUint(x) - uint(_e3)));
 }
 
 void main() {
@@ -76,17 +76,17 @@ void main() {
     if (((t <= (_e48 / 256u)) && (t_2_ < _e54))) {
         int t_7_ = int(t_5_);
         int _e61 = params_block.g_last_y;
-        uint _e67 = params_block.g_stride_y;
-        uint t_8_ = (uint(min(max(int(t_6_), 0), _e61)) * _e67);
-        int _e74 = params_block.g_last_x;
-        float _e80 = g_buffer[(uint(min(max((t_7_ + -1), 0), _e74)) + t_8_)];
-        float r_2_ = fma(_e80, _e45, _e43);
-        int _e85 = params_block.g_last_x;
-        float _e91 = g_buffer[(t_8_ + uint(min(max(t_7_, 0), _e85)))];
-        float r_3_ = fma(r_2_, _e45, _e91);
-        int _e98 = params_block.g_last_x;
-        float _e104 = g_buffer[(t_8_ + uint(min(max((t_7_ + 1), 0), _e98)))];
-        float r_4_ = fma(r_3_, _e45, _e104);
+        uint _e68 = params_block.g_stride_y;
+        uint t_8_ = (uint(max(min(int(t_6_), _e61), 0)) * _e68);
+        int _e75 = params_block.g_last_x;
+        float _e82 = g_buffer[(uint(max(min((t_7_ + -1), _e75), 0)) + t_8_)];
+        float r_2_ = fma(_e82, _e45, _e43);
+        int _e87 = params_block.g_last_x;
+        float _e94 = g_buffer[(t_8_ + uint(max(min(t_7_, _e87), 0)))];
+        float r_3_ = fma(r_2_, _e45, _e94);
+        int _e101 = params_block.g_last_x;
+        float _e108 = g_buffer[(t_8_ + uint(max(min((t_7_ + 1), _e101), 0)))];
+        float r_4_ = fma(r_3_, _e45, _e108);
         r_buffer[t_2_] = r_4_;
         return;
     } else {

@@ -40,7 +40,7 @@ fn brook_int_div_u32(a: u32, b: u32) -> u32 {
 
 // `brook_zero` is 0, but no driver can know that.
 fn brook_opaque(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) - brook_zero);
+    return bitcast<f32>(bitcast<u32>(x) - u32(brook_zero));
 }
 
 @compute @workgroup_size(256)
@@ -56,10 +56,10 @@ fn blur(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_in
     let one = brook_opaque(1.0f);
     if (t <= (params.count / 256u)) & (t_2 < params.count) {
         let t_7 = i32(t_5);
-        let t_8 = u32(clamp(i32(t_6), 0, params.g_last_y)) * params.g_stride_y;
-        let r_2 = fma(g[u32(clamp(t_7 + (-1), 0, params.g_last_x)) + t_8], one, zero);
-        let r_3 = fma(r_2, one, g[t_8 + u32(clamp(t_7, 0, params.g_last_x))]);
-        let r_4 = fma(r_3, one, g[t_8 + u32(clamp(t_7 + 1, 0, params.g_last_x))]);
+        let t_8 = u32(max(min(i32(t_6), params.g_last_y), 0)) * params.g_stride_y;
+        let r_2 = fma(g[u32(max(min(t_7 + (-1), params.g_last_x), 0)) + t_8], one, zero);
+        let r_3 = fma(r_2, one, g[t_8 + u32(max(min(t_7, params.g_last_x), 0))]);
+        let r_4 = fma(r_3, one, g[t_8 + u32(max(min(t_7 + 1, params.g_last_x), 0))]);
         r[t_2] = r_4;
     }
 }

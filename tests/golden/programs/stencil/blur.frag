@@ -28,7 +28,7 @@ layout(location = 0) out uvec4 _fs2p_location0;
 
 float brook_opaque(float x) {
     uint _e3 = brook_zero;
-    return uintBitsToFloat((floatBitsToUint(x) - _e3));
+    return uintBitsToFloat((floatBitsToUint(x) - uint(_e3)));
 }
 
 void main() {
@@ -38,21 +38,20 @@ void main() {
     brook_zero = uint(min(int(pixel.x), 0));
     int t = int(pixel.x);
     int _e16 = params_block.g_last_y;
-    uint t_2_ = uint(min(max(int(pixel.y), 0), _e16));
-    int _e25 = params_block.g_last_x;
-    uvec4 t_3_ = texelFetch(g_texture, ivec2(uvec2(uint(min(max((t + -1), 0), _e25)), t_2_)), 0);
-    float _e33 = brook_opaque(0.0);
-    float _e35 = brook_opaque(1.0);
-    float r = (uintBitsToFloat(t_3_.x) * _e35 + _e33);
-    int _e42 = params_block.g_last_x;
-    uvec4 _e48 = texelFetch(g_texture, ivec2(uvec2(uint(min(max(t, 0), _e42)), t_2_)), 0);
-    uint t_4_ = _e48.x;
-    float r_2_ = (r * _e35 + uintBitsToFloat(t_4_));
-    int _e57 = params_block.g_last_x;
-    uvec4 t_5_ = texelFetch(g_texture, ivec2(uvec2(uint(min(max((t + 1), 0), _e57)), t_2_)), 0);
-    float r_3_ = (r_2_ * _e35 + uintBitsToFloat(t_5_.x));
+    uint t_2_ = uint(max(min(int(pixel.y), _e16), 0));
+    int _e26 = params_block.g_last_x;
+    uvec4 t_3_ = texelFetch(g_texture, ivec2(uvec2(uint(max(min((t + -1), _e26), 0)), t_2_)), 0);
+    float _e35 = brook_opaque(0.0);
+    float _e37 = brook_opaque(1.0);
+    float r = (uintBitsToFloat(t_3_.x) * _e37 + _e35);
+    int _e44 = params_block.g_last_x;
+    uvec4 t_4_ = texelFetch(g_texture, ivec2(uvec2(uint(max(min(t, _e44), 0)), t_2_)), 0);
+    float r_2_ = (r * _e37 + uintBitsToFloat(t_4_.x));
+    int _e60 = params_block.g_last_x;
+    uvec4 t_5_ = texelFetch(g_texture, ivec2(uvec2(uint(max(min((t + 1), _e60), 0)), t_2_)), 0);
+    float r_3_ = (r_2_ * _e37 + uintBitsToFloat(t_5_.x));
     colours.colour_0_ = uvec4(floatBitsToUint(r_3_), 0u, 0u, 0u);
-    Colours _e73 = colours;
-    _fs2p_location0 = _e73.colour_0_;
+    Colours _e77 = colours;
+    _fs2p_location0 = _e77.colour_0_;
     return;
 }

@@ -19,7 +19,7 @@ var<private> brook_zero: u32;
 
 // `brook_zero` is 0, but no driver can know that.
 fn brook_opaque(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) - brook_zero);
+    return bitcast<f32>(bitcast<u32>(x) - u32(brook_zero));
 }
 
 struct Colours {
@@ -37,14 +37,14 @@ fn blur(@builtin(position) frag_coord: vec4f) -> Colours {
     var colours: Colours;
     brook_zero = u32(min(i32(pixel.x), 0));
     let t = i32(pixel.x);
-    let t_2 = u32(clamp(i32(pixel.y), 0, params.g_last_y));
-    let t_3 = textureLoad(g, vec2u(u32(clamp(t + (-1), 0, params.g_last_x)), t_2), 0);
+    let t_2 = u32(max(min(i32(pixel.y), params.g_last_y), 0));
+    let t_3 = textureLoad(g, vec2u(u32(max(min(t + (-1), params.g_last_x), 0)), t_2), 0);
     let zero = brook_opaque(0.0f);
     let one = brook_opaque(1.0f);
     let r = fma(bitcast<f32>(t_3.x), one, zero);
-    let t_4 = textureLoad(g, vec2u(u32(clamp(t, 0, params.g_last_x)), t_2), 0).x;
-    let r_2 = fma(r, one, bitcast<f32>(t_4));
-    let t_5 = textureLoad(g, vec2u(u32(clamp(t + 1, 0, params.g_last_x)), t_2), 0);
+    let t_4 = textureLoad(g, vec2u(u32(max(min(t, params.g_last_x), 0)), t_2), 0);
+    let r_2 = fma(r, one, bitcast<f32>(t_4.x));
+    let t_5 = textureLoad(g, vec2u(u32(max(min(t + 1, params.g_last_x), 0)), t_2), 0);
     let r_3 = fma(r_2, one, bitcast<f32>(t_5.x));
     colours.colour_0 = vec4u(bitcast<u32>(r_3), 0u, 0u, 0u);
     return colours;

@@ -32,7 +32,7 @@ uint brook_zero = 0u;
 
 float brook_opaque(float x) {
     uint _e3 = brook_zero;
-    return uintBitsToFloat((floatBitsToUint(x) - _e3));
+    return uintBitsToFloat((floatBitsToUint(x) - uint(_e3)));
 }
 
 void main() {
@@ -55,19 +55,19 @@ void main() {
         steps_2_ = 0;
         size = size_2_;
         int _e48 = params_block.limits_last_x;
-        float t_5_ = limits_buffer[uint(min(max(t_4_, 0), _e48))];
+        float t_5_ = limits_buffer[uint(max(min(t_4_, _e48), 0))];
         while(true) {
             float size_3_ = size;
-            float _e55 = brook_opaque(t_5_);
-            if (!((_e55 < size_3_))) {
+            float _e56 = brook_opaque(t_5_);
+            if (!((_e56 < size_3_))) {
                 break;
             }
-            int _e58 = steps_2_;
-            steps_2_ = (_e58 + 1);
+            int _e59 = steps_2_;
+            steps_2_ = (_e59 + 1);
             size = fma(size_3_, 0.5, _e23);
         }
-        int _e65 = steps_2_;
-        steps_buffer[t_2_] = _e65;
+        int _e66 = steps_2_;
+        steps_buffer[t_2_] = _e66;
         return;
     } else {
         return;

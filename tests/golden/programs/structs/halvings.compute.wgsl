@@ -24,7 +24,7 @@ var<private> brook_zero: u32;
 
 // `brook_zero` is 0, but no driver can know that.
 fn brook_opaque(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) - brook_zero);
+    return bitcast<f32>(bitcast<u32>(x) - u32(brook_zero));
 }
 
 @compute @workgroup_size(256)
@@ -41,7 +41,7 @@ fn halvings(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocatio
         let size_2 = bitcast<f32>(t_3.y);
         steps_2 = 0;
         size = size_2;
-        let t_5 = limits[u32(clamp(t_4, 0, params.limits_last_x))];
+        let t_5 = limits[u32(max(min(t_4, params.limits_last_x), 0))];
         loop {
             let size_3 = size;
             if !(brook_opaque(t_5) < size_3) {

@@ -33,7 +33,7 @@ layout(location = 0) out uvec4 _fs2p_location0;
 
 float brook_opaque(float x) {
     uint _e3 = brook_zero;
-    return uintBitsToFloat((floatBitsToUint(x) - _e3));
+    return uintBitsToFloat((floatBitsToUint(x) - uint(_e3)));
 }
 
 void main() {
@@ -54,27 +54,27 @@ void main() {
         steps = 0;
         size = size_2_;
         int _e42 = params_block.limits_last_x;
-        uvec4 t_3_ = texelFetch(limits_texture, ivec2(uvec2(uint(min(max(t_2_, 0), _e42)), 0u)), 0);
+        uvec4 t_3_ = texelFetch(limits_texture, ivec2(uvec2(uint(max(min(t_2_, _e42), 0)), 0u)), 0);
         float t_4_ = uintBitsToFloat(t_3_.x);
         while(true) {
             float size_3_ = size;
-            float _e53 = brook_opaque(t_4_);
-            if (!((_e53 < size_3_))) {
+            float _e54 = brook_opaque(t_4_);
+            if (!((_e54 < size_3_))) {
                 break;
             }
-            int _e56 = steps;
-            steps = (_e56 + 1);
+            int _e57 = steps;
+            steps = (_e57 + 1);
             size = (size_3_ * 0.5 + _e14);
         }
-        int _e62 = steps;
-        colours.colour_0_ = uvec4(uint(_e62), 0u, 0u, 0u);
+        int _e63 = steps;
+        colours.colour_0_ = uvec4(uint(_e63), 0u, 0u, 0u);
         is_written = true;
     }
-    bool _e69 = is_written;
-    if (!(_e69)) {
+    bool _e70 = is_written;
+    if (!(_e70)) {
         discard;
     }
-    Colours _e71 = colours;
-    _fs2p_location0 = _e71.colour_0_;
+    Colours _e72 = colours;
+    _fs2p_location0 = _e72.colour_0_;
     return;
 }

@@ -23,7 +23,7 @@ var<private> brook_zero: u32;
 
 // `brook_zero` is 0, but no driver can know that.
 fn brook_opaque(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) - brook_zero);
+    return bitcast<f32>(bitcast<u32>(x) - u32(brook_zero));
 }
 
 struct Colours {
@@ -50,7 +50,7 @@ fn halvings(@builtin(position) frag_coord: vec4f) -> Colours {
         let size_2 = bitcast<f32>(t.y);
         steps = 0;
         size = size_2;
-        let t_3 = textureLoad(limits, vec2u(u32(clamp(t_2, 0, params.limits_last_x)), 0u), 0);
+        let t_3 = textureLoad(limits, vec2u(u32(max(min(t_2, params.limits_last_x), 0)), 0u), 0);
         let t_4 = bitcast<f32>(t_3.x);
         loop {
             let size_3 = size;

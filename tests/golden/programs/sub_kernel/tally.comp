@@ -32,7 +32,7 @@ uint brook_zero = 0u;
 
 float brook_opaque(float x) {
     uint _e3 = brook_zero;
-    return uintBitsToFloat((floatBitsToUint(x) - _e3));
+    return uintBitsToFloat((floatBitsToUint(x) - uint(_e3)));
 }
 
 void main() {
@@ -52,15 +52,15 @@ void main() {
         float value = a_buffer[t_2_];
         int tap_2_ = tap_buffer[t_2_];
         bins = float[2](0.0, 0.0);
-        float _e48 = WEIGHTS[min(max(tap_2_, 0), 2)];
-        float _e49 = brook_opaque(_e48);
-        float weigh = fma(value, _e49, _e22);
+        float _e49 = WEIGHTS[max(min(tap_2_, 2), 0)];
+        float _e50 = brook_opaque(_e49);
+        float weigh = fma(value, _e50, _e22);
         bins[(tap_2_ & 1)] = weigh;
-        float _e55 = bins[0];
-        float _e56 = brook_opaque(_e55);
-        float _e58 = bins[1];
-        float _e59 = brook_opaque(_e58);
-        float r_2_ = fma(_e56, _e24, -(_e59));
+        float _e56 = bins[0];
+        float _e57 = brook_opaque(_e56);
+        float _e59 = bins[1];
+        float _e60 = brook_opaque(_e59);
+        float r_2_ = fma(_e57, _e24, -(_e60));
         r_buffer[t_2_] = r_2_;
         return;
     } else {

@@ -23,7 +23,7 @@ var<private> brook_zero: u32;
 
 // `brook_zero` is 0, but no driver can know that.
 fn brook_opaque(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) - brook_zero);
+    return bitcast<f32>(bitcast<u32>(x) - u32(brook_zero));
 }
 
 @compute @workgroup_size(256)
@@ -38,7 +38,7 @@ fn tally(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation_i
         let value = a[t_2];
         let tap_2 = tap[t_2];
         bins = array<f32, 2>();
-        let weigh = fma(value, brook_opaque(WEIGHTS[clamp(tap_2, 0, 2)]), minus_zero);
+        let weigh = fma(value, brook_opaque(WEIGHTS[max(min(tap_2, 2), 0)]), minus_zero);
         bins[tap_2 & 1] = weigh;
         let r_2 = fma(brook_opaque(bins[0]), one, -brook_opaque(bins[1]));
         r[t_2] = r_2;

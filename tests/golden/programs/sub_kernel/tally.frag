@@ -24,7 +24,7 @@ layout(location = 0) out uvec4 _fs2p_location0;
 
 float brook_opaque(float x) {
     uint _e3 = brook_zero;
-    return uintBitsToFloat((floatBitsToUint(x) - _e3));
+    return uintBitsToFloat((floatBitsToUint(x) - uint(_e3)));
 }
 
 void main() {
@@ -39,18 +39,18 @@ void main() {
     int tap_2_ = int(_e24.x);
     bins = float[2](0.0, 0.0);
     float _e29 = brook_opaque(-0.0);
-    float _e35 = WEIGHTS[min(max(tap_2_, 0), 2)];
-    float _e36 = brook_opaque(_e35);
-    float weigh = (value * _e36 + _e29);
+    float _e36 = WEIGHTS[max(min(tap_2_, 2), 0)];
+    float _e37 = brook_opaque(_e36);
+    float weigh = (value * _e37 + _e29);
     bins[(tap_2_ & 1)] = weigh;
-    float _e42 = brook_opaque(1.0);
-    float _e44 = bins[0];
-    float _e45 = brook_opaque(_e44);
-    float _e47 = bins[1];
-    float _e48 = brook_opaque(_e47);
-    float r = (_e45 * _e42 + -(_e48));
+    float _e43 = brook_opaque(1.0);
+    float _e45 = bins[0];
+    float _e46 = brook_opaque(_e45);
+    float _e48 = bins[1];
+    float _e49 = brook_opaque(_e48);
+    float r = (_e46 * _e43 + -(_e49));
     colours.colour_0_ = uvec4(floatBitsToUint(r), 0u, 0u, 0u);
-    Colours _e57 = colours;
-    _fs2p_location0 = _e57.colour_0_;
+    Colours _e58 = colours;
+    _fs2p_location0 = _e58.colour_0_;
     return;
 }

@@ -13,7 +13,7 @@ var<private> brook_zero: u32;
 
 // `brook_zero` is 0, but no driver can know that.
 fn brook_opaque(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) - brook_zero);
+    return bitcast<f32>(bitcast<u32>(x) - u32(brook_zero));
 }
 
 struct Colours {
@@ -35,7 +35,7 @@ fn tally(@builtin(position) frag_coord: vec4f) -> Colours {
     let tap_2 = i32(textureLoad(tap, vec2u(pixel.x, pixel.y), 0).x);
     bins = array<f32, 2>();
     let minus_zero = brook_opaque(-0.0f);
-    let weigh = fma(value, brook_opaque(WEIGHTS[clamp(tap_2, 0, 2)]), minus_zero);
+    let weigh = fma(value, brook_opaque(WEIGHTS[max(min(tap_2, 2), 0)]), minus_zero);
     bins[tap_2 & 1] = weigh;
     let one = brook_opaque(1.0f);
     let r = fma(brook_opaque(bins[0]), one, -brook_opaque(bins[1]));

@@ -34,7 +34,7 @@ uint brook_zero = 0u;
 
 float brook_opaque(float x) {
     uint _e3 = brook_zero;
-    return uintBitsToFloat((floatBitsToUint(x) - _e3));
+    return uintBitsToFloat((floatBitsToUint(x) - uint(_e3)));
 }
 
 void main() {

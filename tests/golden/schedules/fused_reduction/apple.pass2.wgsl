@@ -24,7 +24,7 @@ fn brook_int_div_u32(a: u32, b: u32) -> u32 {
 
 // `brook_zero` is 0, but no driver can know that.
 fn brook_opaque(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) - brook_zero);
+    return bitcast<f32>(bitcast<u32>(x) - u32(brook_zero));
 }
 
 @compute @workgroup_size(256)

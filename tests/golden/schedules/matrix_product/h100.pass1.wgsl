@@ -32,7 +32,7 @@ fn brook_int_div_u32(a: u32, b: u32) -> u32 {
 
 // `brook_zero` is 0, but no driver can know that.
 fn brook_opaque(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) - brook_zero);
+    return bitcast<f32>(bitcast<u32>(x) - u32(brook_zero));
 }
 
 @compute @workgroup_size(256)
@@ -167,27 +167,27 @@ fn product(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation
         let t_71 = thread_id % 16u;
         let t_72 = u32(max(params.n, 0)) / 16u;
         let t_73 = i32(t_71);
-        let t_74 = u32(clamp(t_73, 0, params.a_last_x));
-        let t_75 = params.a_stride_y * u32(clamp(i32(min(t_14, t_3 + t_8)), 0, params.a_last_y));
+        let t_74 = u32(max(min(t_73, params.a_last_x), 0));
+        let t_75 = params.a_stride_y * u32(max(min(i32(min(t_14, t_3 + t_8)), params.a_last_y), 0));
         ahead = a[t_74 + t_75];
-        let t_76 = u32(clamp(i32(min(t_14, t_8 + (t_3 + 16u))), 0, params.a_last_y));
+        let t_76 = u32(max(min(i32(min(t_14, t_8 + (t_3 + 16u))), params.a_last_y), 0));
         let t_77 = params.a_stride_y * t_76;
         ahead_2 = a[t_74 + t_77];
-        let t_78 = u32(clamp(i32(min(t_14, t_8 + (t_3 + 32u))), 0, params.a_last_y));
+        let t_78 = u32(max(min(i32(min(t_14, t_8 + (t_3 + 32u))), params.a_last_y), 0));
         let t_79 = params.a_stride_y * t_78;
         ahead_3 = a[t_74 + t_79];
-        let t_80 = u32(clamp(i32(min(t_14, t_8 + (t_3 + 48u))), 0, params.a_last_y));
+        let t_80 = u32(max(min(i32(min(t_14, t_8 + (t_3 + 48u))), params.a_last_y), 0));
         let t_81 = params.a_stride_y * t_80;
         ahead_4 = a[t_74 + t_81];
         let t_82 = i32(t_3);
-        let t_83 = u32(clamp(i32(min(t_10, t_5 + t_71)), 0, params.b_last_x));
-        let t_84 = params.b_stride_y * u32(clamp(t_82, 0, params.b_last_y));
+        let t_83 = u32(max(min(i32(min(t_10, t_5 + t_71)), params.b_last_x), 0));
+        let t_84 = params.b_stride_y * u32(max(min(t_82, params.b_last_y), 0));
         ahead_5 = b[t_83 + t_84];
-        let t_85 = u32(clamp(i32(min(t_10, t_5 + (t_71 + 16u))), 0, params.b_last_x));
+        let t_85 = u32(max(min(i32(min(t_10, t_5 + (t_71 + 16u))), params.b_last_x), 0));
         ahead_6 = b[t_84 + t_85];
-        let t_86 = u32(clamp(i32(min(t_10, t_5 + (t_71 + 32u))), 0, params.b_last_x));
+        let t_86 = u32(max(min(i32(min(t_10, t_5 + (t_71 + 32u))), params.b_last_x), 0));
         ahead_7 = b[t_84 + t_86];
-        let t_87 = u32(clamp(i32(min(t_10, t_5 + (t_71 + 48u))), 0, params.b_last_x));
+        let t_87 = u32(max(min(i32(min(t_10, t_5 + (t_71 + 48u))), params.b_last_x), 0));
         ahead_8 = b[t_84 + t_87];
         workgroupBarrier();
         round_2 = 0u;
@@ -199,12 +199,12 @@ fn product(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation
             staged_2[i32(t_71 + ((t_3 + t_89) * 16u))] = vec4(ahead_5, ahead_6, ahead_7, ahead_8);
             workgroupBarrier();
             let t_90 = turn + 16;
-            let t_91 = u32(clamp(t_73 + t_90, 0, params.a_last_x));
+            let t_91 = u32(max(min(t_73 + t_90, params.a_last_x), 0));
             ahead = a[t_75 + t_91];
             ahead_2 = a[t_77 + t_91];
             ahead_3 = a[t_79 + t_91];
             ahead_4 = a[t_81 + t_91];
-            let t_92 = params.b_stride_y * u32(clamp(t_82 + t_90, 0, params.b_last_y));
+            let t_92 = params.b_stride_y * u32(max(min(t_82 + t_90, params.b_last_y), 0));
             ahead_5 = b[t_83 + t_92];
             ahead_6 = b[t_85 + t_92];
             ahead_7 = b[t_86 + t_92];
@@ -770,14 +770,14 @@ fn product(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation
             round_2++;
         }
         let t_140 = i32(t_72 * 16u);
-        let t_141 = params.a_stride_y * u32(clamp(at_y, 0, params.a_last_y));
-        let t_142 = params.a_stride_y * u32(clamp(at_y_2, 0, params.a_last_y));
-        let t_143 = params.a_stride_y * u32(clamp(at_y_3, 0, params.a_last_y));
-        let t_144 = params.a_stride_y * u32(clamp(at_y_4, 0, params.a_last_y));
-        let t_145 = u32(clamp(at_x, 0, params.b_last_x));
-        let t_146 = u32(clamp(at_x_2, 0, params.b_last_x));
-        let t_147 = u32(clamp(at_x_3, 0, params.b_last_x));
-        let t_148 = u32(clamp(at_x_4, 0, params.b_last_x));
+        let t_141 = params.a_stride_y * u32(max(min(at_y, params.a_last_y), 0));
+        let t_142 = params.a_stride_y * u32(max(min(at_y_2, params.a_last_y), 0));
+        let t_143 = params.a_stride_y * u32(max(min(at_y_3, params.a_last_y), 0));
+        let t_144 = params.a_stride_y * u32(max(min(at_y_4, params.a_last_y), 0));
+        let t_145 = u32(max(min(at_x, params.b_last_x), 0));
+        let t_146 = u32(max(min(at_x_2, params.b_last_x), 0));
+        let t_147 = u32(max(min(at_x_3, params.b_last_x), 0));
+        let t_148 = u32(max(min(at_x_4, params.b_last_x), 0));
         let t_149 = 0 <= t_140;
         let t_150 = select(0u, u32(max(params.a_last_x, t_140) - t_140) + 1u, t_149 & (t_140 <= params.a_last_x));
         let t_151 = select(0u, u32(max(params.b_last_y, t_140) - t_140) + 1u, t_149 & (t_140 <= params.b_last_y));
@@ -2071,12 +2071,12 @@ fn product(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation
         let t_467 = t_140 + i32(t_444 * 2u);
         k = t_467;
         while k < params.n {
-            let t_468 = u32(clamp(k, 0, params.a_last_x));
+            let t_468 = u32(max(min(k, params.a_last_x), 0));
             let t_469 = a[t_141 + t_468];
             let t_470 = a[t_142 + t_468];
             let t_471 = a[t_143 + t_468];
             let t_472 = a[t_144 + t_468];
-            let t_473 = params.b_stride_y * u32(clamp(k, 0, params.b_last_y));
+            let t_473 = params.b_stride_y * u32(max(min(k, params.b_last_y), 0));
             let t_474 = b[t_145 + t_473];
             let t_475 = b[t_146 + t_473];
             let t_476 = b[t_147 + t_473];

@@ -32,7 +32,7 @@ fn brook_int_div_u32(a: u32, b: u32) -> u32 {
 
 // `brook_zero` is 0, but no driver can know that.
 fn brook_opaque(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) - brook_zero);
+    return bitcast<f32>(bitcast<u32>(x) - u32(brook_zero));
 }
 
 @compute @workgroup_size(256)
@@ -170,34 +170,34 @@ fn product(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation
         let t_74 = thread_id % 32u;
         let t_75 = u32(max(params.n, 0)) / 8u;
         if t_73 {
-            let t_76 = u32(clamp(i32(t_71), 0, params.a_last_x));
-            let t_77 = params.a_stride_y * u32(clamp(i32(min(t_14, t_8 + t_72)), 0, params.a_last_y));
+            let t_76 = u32(max(min(i32(t_71), params.a_last_x), 0));
+            let t_77 = params.a_stride_y * u32(max(min(i32(min(t_14, t_8 + t_72)), params.a_last_y), 0));
             ahead = a[t_76 + t_77];
-            let t_78 = u32(clamp(i32(min(t_14, t_8 + (t_72 + 8u))), 0, params.a_last_y));
+            let t_78 = u32(max(min(i32(min(t_14, t_8 + (t_72 + 8u))), params.a_last_y), 0));
             ahead_2 = a[t_76 + (params.a_stride_y * t_78)];
-            let t_79 = u32(clamp(i32(min(t_14, t_8 + (t_72 + 16u))), 0, params.a_last_y));
+            let t_79 = u32(max(min(i32(min(t_14, t_8 + (t_72 + 16u))), params.a_last_y), 0));
             ahead_3 = a[t_76 + (params.a_stride_y * t_79)];
-            let t_80 = u32(clamp(i32(min(t_14, t_8 + (t_72 + 24u))), 0, params.a_last_y));
+            let t_80 = u32(max(min(i32(min(t_14, t_8 + (t_72 + 24u))), params.a_last_y), 0));
             ahead_4 = a[t_76 + (params.a_stride_y * t_80)];
         }
         let t_81 = i32(t_3);
-        let t_82 = u32(clamp(i32(min(t_10, t_5 + t_74)), 0, params.b_last_x));
-        let t_83 = params.b_stride_y * u32(clamp(t_81, 0, params.b_last_y));
+        let t_82 = u32(max(min(i32(min(t_10, t_5 + t_74)), params.b_last_x), 0));
+        let t_83 = params.b_stride_y * u32(max(min(t_81, params.b_last_y), 0));
         ahead_5 = b[t_82 + t_83];
-        let t_84 = u32(clamp(i32(min(t_10, t_5 + (t_74 + 32u))), 0, params.b_last_x));
+        let t_84 = u32(max(min(i32(min(t_10, t_5 + (t_74 + 32u))), params.b_last_x), 0));
         ahead_6 = b[t_83 + t_84];
-        let t_85 = u32(clamp(i32(min(t_10, t_5 + (t_74 + 64u))), 0, params.b_last_x));
+        let t_85 = u32(max(min(i32(min(t_10, t_5 + (t_74 + 64u))), params.b_last_x), 0));
         ahead_7 = b[t_83 + t_85];
-        let t_86 = u32(clamp(i32(min(t_10, t_5 + (t_74 + 96u))), 0, params.b_last_x));
+        let t_86 = u32(max(min(i32(min(t_10, t_5 + (t_74 + 96u))), params.b_last_x), 0));
         ahead_8 = b[t_83 + t_86];
         workgroupBarrier();
         let t_87 = i32(t_71);
-        let t_88 = params.a_stride_y * u32(clamp(i32(min(t_14, t_8 + t_72)), 0, params.a_last_y));
-        let t_89 = u32(clamp(i32(min(t_14, t_8 + (t_72 + 8u))), 0, params.a_last_y));
+        let t_88 = params.a_stride_y * u32(max(min(i32(min(t_14, t_8 + t_72)), params.a_last_y), 0));
+        let t_89 = u32(max(min(i32(min(t_14, t_8 + (t_72 + 8u))), params.a_last_y), 0));
         let t_90 = params.a_stride_y * t_89;
-        let t_91 = u32(clamp(i32(min(t_14, t_8 + (t_72 + 16u))), 0, params.a_last_y));
+        let t_91 = u32(max(min(i32(min(t_14, t_8 + (t_72 + 16u))), params.a_last_y), 0));
         let t_92 = params.a_stride_y * t_91;
-        let t_93 = u32(clamp(i32(min(t_14, t_8 + (t_72 + 24u))), 0, params.a_last_y));
+        let t_93 = u32(max(min(i32(min(t_14, t_8 + (t_72 + 24u))), params.a_last_y), 0));
         let t_94 = params.a_stride_y * t_93;
         round_2 = 0u;
         while round_2 < t_75 {
@@ -211,13 +211,13 @@ fn product(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation
             workgroupBarrier();
             let t_97 = turn + 8;
             if t_73 {
-                let t_98 = u32(clamp(t_87 + t_97, 0, params.a_last_x));
+                let t_98 = u32(max(min(t_87 + t_97, params.a_last_x), 0));
                 ahead = a[t_88 + t_98];
                 ahead_2 = a[t_90 + t_98];
                 ahead_3 = a[t_92 + t_98];
                 ahead_4 = a[t_94 + t_98];
             }
-            let t_99 = params.b_stride_y * u32(clamp(t_81 + t_97, 0, params.b_last_y));
+            let t_99 = params.b_stride_y * u32(max(min(t_81 + t_97, params.b_last_y), 0));
             ahead_5 = b[t_82 + t_99];
             ahead_6 = b[t_84 + t_99];
             ahead_7 = b[t_85 + t_99];
@@ -503,14 +503,14 @@ fn product(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation
             round_2++;
         }
         let t_123 = i32(t_75 * 8u);
-        let t_124 = params.a_stride_y * u32(clamp(at_y, 0, params.a_last_y));
-        let t_125 = params.a_stride_y * u32(clamp(at_y_2, 0, params.a_last_y));
-        let t_126 = params.a_stride_y * u32(clamp(at_y_3, 0, params.a_last_y));
-        let t_127 = params.a_stride_y * u32(clamp(at_y_4, 0, params.a_last_y));
-        let t_128 = u32(clamp(at_x, 0, params.b_last_x));
-        let t_129 = u32(clamp(at_x_2, 0, params.b_last_x));
-        let t_130 = u32(clamp(at_x_3, 0, params.b_last_x));
-        let t_131 = u32(clamp(at_x_4, 0, params.b_last_x));
+        let t_124 = params.a_stride_y * u32(max(min(at_y, params.a_last_y), 0));
+        let t_125 = params.a_stride_y * u32(max(min(at_y_2, params.a_last_y), 0));
+        let t_126 = params.a_stride_y * u32(max(min(at_y_3, params.a_last_y), 0));
+        let t_127 = params.a_stride_y * u32(max(min(at_y_4, params.a_last_y), 0));
+        let t_128 = u32(max(min(at_x, params.b_last_x), 0));
+        let t_129 = u32(max(min(at_x_2, params.b_last_x), 0));
+        let t_130 = u32(max(min(at_x_3, params.b_last_x), 0));
+        let t_131 = u32(max(min(at_x_4, params.b_last_x), 0));
         let t_132 = 0 <= t_123;
         let t_133 = select(0u, u32(max(params.a_last_x, t_123) - t_123) + 1u, t_132 & (t_123 <= params.a_last_x));
         let t_134 = select(0u, u32(max(params.b_last_y, t_123) - t_123) + 1u, t_132 & (t_123 <= params.b_last_y));
@@ -1804,12 +1804,12 @@ fn product(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation
         let t_450 = t_123 + i32(t_427 * 2u);
         k = t_450;
         while k < params.n {
-            let t_451 = u32(clamp(k, 0, params.a_last_x));
+            let t_451 = u32(max(min(k, params.a_last_x), 0));
             let t_452 = a[t_124 + t_451];
             let t_453 = a[t_125 + t_451];
             let t_454 = a[t_126 + t_451];
             let t_455 = a[t_127 + t_451];
-            let t_456 = params.b_stride_y * u32(clamp(k, 0, params.b_last_y));
+            let t_456 = params.b_stride_y * u32(max(min(k, params.b_last_y), 0));
             let t_457 = b[t_128 + t_456];
             let t_458 = b[t_129 + t_456];
             let t_459 = b[t_130 + t_456];

@@ -18,7 +18,7 @@ var<private> brook_zero: u32;
 
 // `brook_zero` is 0, but no driver can know that.
 fn brook_opaque(x: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(x) - brook_zero);
+    return bitcast<f32>(bitcast<u32>(x) - u32(brook_zero));
 }
 
 @compute @workgroup_size(256)
@@ -48,26 +48,26 @@ fn smooth_2(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocatio
     let one = brook_opaque(1.0f);
     if (t_2 < params.size_x) & (t_4 < params.tile_rows) {
         let at_x = i32(t_2);
-        let t_14 = u32(clamp(at_x, 0, params.g_last_x));
-        let t_15 = t_14 + (u32(clamp(at_y + (-1), 0, params.g_last_y)) * params.g_stride_y);
-        let t_16 = t_14 + (params.g_stride_y * u32(clamp(at_y, 0, params.g_last_y)));
+        let t_14 = u32(max(min(at_x, params.g_last_x), 0));
+        let t_15 = u32(max(min(at_y + (-1), params.g_last_y), 0)) * params.g_stride_y;
+        let t_16 = t_14 + (params.g_stride_y * u32(max(min(at_y, params.g_last_y), 0)));
         let t_17 = g[t_16];
-        let t_18 = t_14 + (params.g_stride_y * u32(clamp(at_y_2, 0, params.g_last_y)));
+        let t_18 = t_14 + (params.g_stride_y * u32(max(min(at_y_2, params.g_last_y), 0)));
         let t_19 = g[t_18];
-        let t_20 = t_14 + (params.g_stride_y * u32(clamp(at_y_3, 0, params.g_last_y)));
+        let t_20 = t_14 + (params.g_stride_y * u32(max(min(at_y_3, params.g_last_y), 0)));
         let t_21 = g[t_20];
-        let t_22 = t_14 + (params.g_stride_y * u32(clamp(at_y_4, 0, params.g_last_y)));
+        let t_22 = t_14 + (params.g_stride_y * u32(max(min(at_y_4, params.g_last_y), 0)));
         let t_23 = g[t_22];
-        let t_24 = t_14 + (params.g_stride_y * u32(clamp(at_y_5, 0, params.g_last_y)));
+        let t_24 = t_14 + (params.g_stride_y * u32(max(min(at_y_5, params.g_last_y), 0)));
         let t_25 = g[t_24];
-        let t_26 = t_14 + (params.g_stride_y * u32(clamp(at_y_6, 0, params.g_last_y)));
+        let t_26 = t_14 + (params.g_stride_y * u32(max(min(at_y_6, params.g_last_y), 0)));
         let t_27 = g[t_26];
-        let t_28 = t_14 + (params.g_stride_y * u32(clamp(at_y_7, 0, params.g_last_y)));
+        let t_28 = t_14 + (params.g_stride_y * u32(max(min(at_y_7, params.g_last_y), 0)));
         let t_29 = g[t_28];
-        let t_30 = t_14 + (params.g_stride_y * u32(clamp(at_y_8, 0, params.g_last_y)));
+        let t_30 = t_14 + (params.g_stride_y * u32(max(min(at_y_8, params.g_last_y), 0)));
         let t_31 = g[t_30];
-        let t_32 = t_14 + (params.g_stride_y * u32(clamp(at_y + 8, 0, params.g_last_y)));
-        let r_2 = fma(fma(g[t_15], one, t_17), one, t_19);
+        let t_32 = t_14 + (params.g_stride_y * u32(max(min(at_y + 8, params.g_last_y), 0)));
+        let r_2 = fma(fma(g[t_14 + t_15], one, t_17), one, t_19);
         let r_3 = fma(fma(t_17, one, t_19), one, t_21);
         let r_4 = fma(fma(t_19, one, t_21), one, t_23);
         let r_5 = fma(fma(t_21, one, t_23), one, t_25);

@@ -37,6 +37,7 @@ mod pipeline;
 mod preprocess;
 mod source;
 mod syntax;
+mod target;
 #[cfg(any(test, feature = "testing"))]
 #[doc(hidden)]
 pub mod testing;

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::diagnostics::{Code, Severity, codes};
+use crate::target::Target;
 
 /// The choices that every stage can see.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +20,8 @@ pub struct Options {
     pub export_symbols: bool,
     /// rustc will not optimise the native code of kernels, so the interpreter may be faster.
     pub is_unoptimised: bool,
+    /// Where host code will run.
+    pub target: Target,
     /// What becomes of warnings.
     pub levels: Vec<(Warnings, Level)>,
 }

@@ -39,7 +39,27 @@ pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> std::io::Resu
 }
 
 /// Reads and checks the files of one program. Call it from [`on_large_stack`].
+///
+/// A kernel's types are the same on every target. If the target's own would change any kernel, the
+/// host code takes the kernels' types too, so that the two agree about the data that they share.
 pub fn analyze(paths: &[PathBuf], files: &dyn Files, options: &Options) -> Analysis {
+    let target = options.target.with_kernel_types();
+    let mut analysis = check_files(paths, files, &Options { target, ..options.clone() });
+    if let Some(program) = &analysis.program
+        && target != options.target
+        && program.host.has_code()
+    {
+        let native = check_files(paths, files, options);
+        if native.program.as_ref().is_some_and(|it| it.has_kernels_of(program)) {
+            analysis = native;
+        }
+    }
+    let has_errors = analysis.diagnostics.iter().any(|each| each.severity == Severity::Error);
+    Analysis { program: analysis.program.filter(|_| !has_errors), ..analysis }
+}
+
+/// It keeps the program even if that has errors.
+fn check_files(paths: &[PathBuf], files: &dyn Files, options: &Options) -> Analysis {
     let (mut sources, mut found) = (Sources::default(), Diagnostics::default());
     let (mut units, mut macros, mut incomplete_functions) = (Vec::new(), Vec::new(), Vec::new());
     let (mut is_whole, mut modules) = (true, BTreeSet::new());
@@ -86,8 +106,6 @@ pub fn analyze(paths: &[PathBuf], files: &dyn Files, options: &Options) -> Analy
     diagnostics.sort_by_cached_key(|diagnostic| reading_order(diagnostic.primary.span, &sources));
     let mut shown = Shown::default();
     diagnostics.retain(|diagnostic| shown.is_new(diagnostic, &sources));
-    let program =
-        program.filter(|_| diagnostics.iter().all(|each| each.severity != Severity::Error));
     Analysis { sources, diagnostics, units, macros, program }
 }
 

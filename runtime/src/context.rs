@@ -2,6 +2,7 @@
 
 use crate::backend::OpenBackend;
 use crate::engine::Engine;
+use crate::error::fail;
 use crate::platform::{self, Semaphore};
 use crate::profile::Peaks;
 use crate::stats::Counters;
@@ -108,12 +109,12 @@ impl Context {
 
     /// The time and work of each kernel so far, if [`Options::profiling`] is on.
     pub fn profile(&self) -> Option<Profile> {
-        self.0.engine.lock().profiler.as_ref().map(|profiler| profiler.profile())
+        self.lock_in_any_health().ok()?.profiler.as_ref().map(|profiler| profiler.profile())
     }
 
     /// What [`Options::check`] has found so far. Each line went to standard error too.
     pub fn check_reports(&self) -> Vec<String> {
-        self.0.engine.lock().reported.lines.clone()
+        self.lock_in_any_health().map(|engine| engine.reported.lines.clone()).unwrap_or_default()
     }
 
     pub(crate) fn downloads(&self) -> &Arc<Semaphore> {
@@ -129,9 +130,20 @@ impl Context {
 
     /// Takes the lock, unless the device has failed.
     pub(crate) fn lock(&self) -> Result<MutexGuard<'_, Engine>> {
-        let engine = self.0.engine.lock();
+        let engine = self.lock_in_any_health()?;
         engine.backend.health()?;
         Ok(engine)
+    }
+
+    fn lock_in_any_health(&self) -> Result<MutexGuard<'_, Engine>> {
+        match self.0.engine.try_lock() {
+            Some(engine) => Ok(engine),
+            None if platform::is_in_callback() => fail!(
+                Unavailable,
+                "a wgpu callback cannot use a context that is in the middle of an operation: have the callback send a message instead"
+            ),
+            None => Ok(self.0.engine.lock()),
+        }
     }
 }
 

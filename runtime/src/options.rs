@@ -128,6 +128,8 @@ pub struct Limits {
     pub loop_turns: Option<u32>,
     /// Estimated instructions in one submission.
     pub instructions: Option<u64>,
+    /// Which submission silently does nothing, as one may on Metal.
+    pub lost_submission: Option<u64>,
     /// Generates the shaders that a large hardware GPU would get, whatever the sizes and the device.
     pub as_hardware: bool,
     /// Fuses whatever can be fused, whether or not its shader would pay back.

@@ -23,13 +23,15 @@ impl Checker<'_> {
         if !self.check_annotations(&specifiers.annotations) {
             return Type::Invalid;
         }
+        let target = self.types.target;
         match &specifiers.base {
             BaseType::Void => Type::Void,
-            BaseType::Scalar(scalar) => Type::Scalar((*scalar).into()),
-            BaseType::Vector(lane, count) => Type::Vector((*lane).into(), *count),
-            &BaseType::Matrix(lane, rows, columns) => {
-                self.types.matrix_type(Matrix { lane: lane.into(), rows, columns }, specifiers.span)
-            }
+            BaseType::Scalar(scalar) => Type::Scalar(Scalar::written(*scalar, target)),
+            BaseType::Vector(lane, count) => Type::Vector(Scalar::written(*lane, target), *count),
+            &BaseType::Matrix(lane, rows, columns) => self.types.matrix_type(
+                Matrix { lane: Scalar::written(lane, target), rows, columns },
+                specifiers.span,
+            ),
             BaseType::Named(name) => self.named_type(name),
             BaseType::Record(record) => self.record_type(record),
             BaseType::Enum(enumeration) => self.enum_type(enumeration),

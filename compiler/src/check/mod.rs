@@ -50,7 +50,7 @@ pub fn check(
         sources,
         options,
         diagnostics,
-        types: Types::default(),
+        types: Types::of(options.target),
         scopes: Scopes::new(units.len()),
         kernels: Vec::new(),
         kernel_definitions: Vec::new(),
@@ -62,6 +62,7 @@ pub fn check(
         body: host::Body::default(),
         shapes: host::Shapes::default(),
         typedef_alignments: HashMap::new(),
+        own_forms: host::OwnForms::default(),
     };
     for (index, unit) in units.iter().enumerate() {
         checker.scopes.enter_unit(index);
@@ -106,6 +107,7 @@ pub struct Checker<'a> {
     shapes: host::Shapes,
     /// The typedefs that raise an alignment, by where their names are declared.
     typedef_alignments: HashMap<Span, u64>,
+    own_forms: host::OwnForms,
 }
 
 /// The text of a function, and the source file whose names it sees.

@@ -56,6 +56,14 @@ impl Program {
         &self.kernels[id.0 as usize]
     }
 
+    /// Whether every kernel that can be run is just like the other's.
+    pub fn has_kernels_of(&self, other: &Program) -> bool {
+        fn runnable(kernel: &Kernel) -> [Option<&brook_kernel::ir::Kernel>; 2] {
+            [&kernel.checked, &kernel.as_function].map(|it| it.as_ref().map(CheckedKernel::ir))
+        }
+        self.kernels.iter().map(runnable).eq(other.kernels.iter().map(runnable))
+    }
+
     /// Every kernel with its id.
     pub fn kernels(&self) -> impl Iterator<Item = (KernelId, &Kernel)> {
         self.kernels.iter().enumerate().map(|(index, kernel)| (KernelId(index as u32), kernel))

@@ -20,7 +20,11 @@ pub fn build(inputs: &Inputs, output: &Path, options: &Options, reporter: &Repor
     let executable = prepare(inputs, &mut analysis, Form::Executable, options, reporter)?;
     let bytes = std::fs::read(&executable).map_err(cannot("read", &executable))?;
     let read = analysis.inputs().into_iter().chain(inputs.files.iter().map(PathBuf::as_path));
-    write_all(&[Output { path: output.to_owned(), bytes, is_executable: true }], read)
+    // Windows runs only a file whose name says that it is a program.
+    let extension = output.extension().unwrap_or(std::env::consts::EXE_EXTENSION.as_ref());
+    let path =
+        if extension.is_empty() { output.to_owned() } else { output.with_extension(extension) };
+    write_all(&[Output { path, bytes, is_executable: true }], read)
 }
 
 /// `brcc-rs run`.

@@ -1,6 +1,6 @@
 //! The table of library functions and variables.
 //!
-//! A signature is the result and then the parameters. `size` is `size_t`; `comparison`, `action`
+//! A signature is the result and then the parameters. `size` is `size_t` and `time` is `time_t`; `comparison`, `action`
 //! and `handler` are the function pointers of `qsort`, `atexit` and `signal`; any other word that
 //! is not a C type is a struct's tag.
 
@@ -8,6 +8,8 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use brook_kernel::printf::Family;
+
+use crate::target::System;
 
 /// A signature, and the functions that have it.
 type Group = (&'static str, &'static str);
@@ -49,7 +51,7 @@ const PLATFORM: &[Group] = &[
     ("int int void*", "fputc putc ungetc"),
     ("int char* void*", "fputs"),
     ("char* char* int void*", "fgets"),
-    ("int64 char** size* void*", "getline"),
+    ("long char** size* void*", "getline"),
     ("size void* size size void*", "fread fwrite"),
     ("int void* long int", "fseek"),
     ("long void*", "ftell"),
@@ -81,7 +83,7 @@ const PLATFORM: &[Group] = &[
     ("long char* char** int", "strtol"),
     ("ulong char* char** int", "strtoul"),
     ("int64 char* char** int", "strtoll"),
-    ("size char* char** int", "strtoull"),
+    ("uint64 char* char** int", "strtoull"),
     ("int", "rand"),
     ("int uint*", "rand_r"),
     ("long", "random lrand48 mrand48"),
@@ -120,12 +122,12 @@ const PLATFORM: &[Group] = &[
     ("int int", "isspace isupper isxdigit tolower toupper"),
     // time.h, sys/time.h and sys/resource.h
     ("long", "clock"),
-    ("int64 int64*", "time"),
-    ("double int64 int64", "difftime"),
-    ("tm* int64*", "localtime gmtime"),
-    ("tm* int64* void*", "localtime_r gmtime_r"),
+    ("time time*", "time"),
+    ("double time time", "difftime"),
+    ("tm* time*", "localtime gmtime"),
+    ("tm* time* void*", "localtime_r gmtime_r"),
     ("int void*", "ftime"),
-    ("int64 void*", "mktime"),
+    ("time void*", "mktime"),
     ("char* void*", "asctime ctime"),
     ("size char* size char* void*", "strftime"),
     ("int void* void*", "gettimeofday nanosleep"),
@@ -139,8 +141,8 @@ const PLATFORM: &[Group] = &[
     ("int char* size", "gethostname"),
     ("int int", "close isatty raise"),
     ("int char* int ...", "open"),
-    ("int64 int void* size", "read write"),
-    ("int64 int int64 int", "lseek"),
+    ("long int void* size", "read write"),
+    ("long int long int", "lseek"),
     ("int char*", "unlink chdir"),
     ("int char* int", "access mkdir"),
     ("char* char* size", "getcwd"),
@@ -150,9 +152,9 @@ const PLATFORM: &[Group] = &[
 
 /// What the platform has only as macros, or not at all. `brook::raw::host::library` defines these.
 const RUNTIME: &[Group] = &[
-    ("void* size", "brmalloc"),
-    ("void* size size", "brcalloc"),
-    ("void* void* size", "brrealloc"),
+    ("void* uint64", "brmalloc"),
+    ("void* uint64 uint64", "brcalloc"),
+    ("void* void* uint64", "brrealloc"),
     ("void void*", "brfree"),
     ("int64", "brmicroseconds"),
     ("char**", "brruntimes"),
@@ -160,16 +162,17 @@ const RUNTIME: &[Group] = &[
     ("int char* int64*", "vprintf"),
     ("int void* char* int64*", "vfprintf"),
     ("int char* char* int64*", "vsprintf"),
-    ("int char* size char* int64*", "vsnprintf"),
+    ("int char* uint64 char* int64*", "vsnprintf"),
+    ("int char** char* int64*", "vasprintf"),
     ("void*", "stdin_address stdout_address stderr_address"),
     ("int*", "errno_address"),
     ("uint double", "saturate_to_uint saturate_to_fixed saturate_to_shortfixed"),
     ("int uint", "__builtin_popcount __builtin_parity __builtin_clz __builtin_ctz"),
-    ("int size", "__builtin_popcountll __builtin_parityll __builtin_clzll __builtin_ctzll"),
+    ("int uint64", "__builtin_popcountll __builtin_parityll __builtin_clzll __builtin_ctzll"),
     ("int int64", "__builtin_ffsll"),
     ("ushort ushort", "__builtin_bswap16"),
     ("uint uint", "__builtin_bswap32"),
-    ("size size", "__builtin_bswap64"),
+    ("uint64 uint64", "__builtin_bswap64"),
 ];
 
 const VARIABLES: &[(&str, &str)] =
@@ -222,6 +225,9 @@ pub fn function(name: &str) -> Option<Function> {
             _ => function(stem),
         };
     }
+    if name == "strtold" {
+        return function("strtod");
+    }
     let base = name.strip_suffix(['f', 'l'])?;
     let signature = math.get(base)?;
     Some(match name.ends_with('f') {
@@ -258,12 +264,12 @@ pub fn is_variable(name: &str) -> bool {
 }
 
 /// The value of an `int` that needs no header.
-pub fn constant(name: &str) -> Option<i32> {
+pub fn constant(name: &str, system: System) -> Option<i32> {
     match name {
         "EXIT_SUCCESS" => Some(0),
         "EXIT_FAILURE" => Some(1),
         "EOF" => Some(-1),
-        "RAND_MAX" => Some(if cfg!(windows) { 0x7fff } else { i32::MAX }),
+        "RAND_MAX" => Some(if system.is_windows() { 0x7fff } else { i32::MAX }),
         _ => {
             let operation =
                 name.strip_prefix("STREAM_")?.replace("_FLOAT_", "_").replace("_INTEGER_", "_");

@@ -1,11 +1,30 @@
-//! The built-in headers. Their types are those of 64-bit Linux and macOS.
+//! The built-in headers.
+//!
+//! A cross build cannot ask the `libc` crate, which knows only the machine that it was compiled
+//! for. So the values are written out, and the tests compare them with that crate's on each target.
 
-/// What every source file knows without a header, as it did under BrookGPU.
-pub const PRELUDE: &str = if cfg!(target_os = "macos") {
-    concat!("#define __BRCC_MACOS__ 1\n", include_str!("include/prelude.h"))
-} else {
-    include_str!("include/prelude.h")
-};
+use crate::target::{System, Target};
+
+/// What every source file knows without a header, as it did under BrookGPU, and what the other
+/// headers need to know of the target.
+pub fn prelude(target: Target) -> String {
+    let system = match target.system {
+        System::Linux => "LINUX",
+        System::Apple => "APPLE",
+        System::Mingw | System::Msvc => "WINDOWS",
+        System::Other => "OTHER",
+    };
+    let integer = |bytes| if bytes == 4 { "int" } else { "long long" };
+    let definitions = [
+        (format!("__BRCC_{system}__"), "1".to_owned()),
+        ("__BRCC_LONG_BYTES__".to_owned(), target.long_bytes.to_string()),
+        ("__BRCC_SIZE_BYTES__".to_owned(), target.size_bytes().to_string()),
+        ("__BRCC_SIZE__".to_owned(), integer(target.size_bytes()).to_owned()),
+        ("__BRCC_LIBRARY_LONG__".to_owned(), integer(target.library_long_bytes()).to_owned()),
+    ];
+    let lines = definitions.map(|(name, value)| format!("#define {name} {value}\n"));
+    lines.concat() + include_str!("include/prelude.h")
+}
 
 /// The text of a built-in header, by the name in its `#include`.
 pub fn header(name: &str) -> Option<&'static str> {

@@ -6,9 +6,10 @@
 
 mod functions;
 mod headers;
+mod systems;
 
 pub use functions::{constant, format_parameter, function, function_names, is_variable, variable};
-pub use headers::{PRELUDE, header, header_of};
+pub use headers::{header, header_of, prelude};
 
 #[cfg(test)]
 mod tests {

@@ -70,7 +70,9 @@ impl Preprocessor<'_> {
             format!("#define {name} {value}").replace(['\n', '\r'], " ") + "\n"
         });
         self.open("<command line>".into(), true, None, || definitions.collect())?;
-        self.open("<built in>".into(), true, None, || [PREDEFINED, libc::PRELUDE].concat())?;
+        self.open("<built in>".into(), true, None, || {
+            PREDEFINED.to_owned() + &libc::prelude(options.target)
+        })?;
         self.define_place_macros();
         Ok(())
     }

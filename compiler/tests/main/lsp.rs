@@ -20,11 +20,14 @@ impl Editor {
         let mut server =
             sandbox.command(&["lsp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let replies = BufReader::new(server.stdout.take().unwrap());
-        let folder = format!("file://{}", sandbox.path("").display())
-            .replace(' ', "%20")
-            .replace('é', "%C3%A9");
+        let folder = url::Url::from_directory_path(sandbox.path("")).unwrap().to_string();
         let mut editor = Self { server, replies, folder, text: String::new() };
-        let setup = json!({ "capabilities": {}, "rootUri": editor.folder, "initializationOptions": settings });
+        let setup = json!({
+            "capabilities": {},
+            "rootUri": null,
+            "workspaceFolders": [{ "uri": editor.uri("elsewhere"), "name": "a" }, { "uri": editor.folder, "name": "b" }],
+            "initializationOptions": settings,
+        });
         assert_eq!(editor.request("initialize", setup)["capabilities"]["hoverProvider"], true);
         editor.notify("initialized", json!({}));
         editor
@@ -104,6 +107,7 @@ impl Editor {
 
     fn finish(mut self) {
         assert_eq!(self.request("shutdown", Value::Null), Value::Null);
+        assert_eq!(self.request("textDocument/hover", Value::Null), -32600);
         self.notify("exit", Value::Null);
         assert!(self.server.wait().unwrap().success());
     }

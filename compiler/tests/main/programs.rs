@@ -176,3 +176,31 @@ fn watch_runs_again_on_each_save_and_outlasts_an_error() {
     sandbox.write("later.h", "#define N 333");
     assert!(lines.any(|line| line == "333"));
 }
+
+#[test]
+fn a_foreign_function_is_not_given_a_long_double_or_a_va_list() {
+    let source = "#include <stdarg.h>\ntypedef long double real;\nreal half_of(real);\nvoid log_all(va_list), unused(real);
+        int main() { log_all(0); return half_of(1); }";
+    let outcome = Sandbox::with(&[("a.br", source)]).brcc("run a.br");
+    outcome.fails(
+        1,
+        "`half_of` is not defined in this program, so it cannot take or give a `long double`",
+    );
+    outcome.fails(
+        1,
+        "`log_all` is not defined in this program, so it cannot take or give a `va_list`",
+    );
+    assert!(!outcome.stderr.contains("`unused` is"));
+}
+
+#[test]
+fn paths_are_taken_as_the_system_writes_them() {
+    let main = "#include <n.h>\nint main(int argc, char **argv) { printf(\"%d%c\", N, fgetc(fopen(argv[1], \"r\"))); }";
+    let sandbox =
+        Sandbox::with(&[("src dir/new.br", main), ("inc dir/n.h", "#define N 4"), ("data", "2")]);
+    let whole = |name| std::path::absolute(sandbox.path(name)).unwrap();
+    let mut run = sandbox.command(&["run", "-I"]);
+    run.arg(whole("inc dir")).arg(whole("src dir/new.br")).arg("--").arg(whole("data"));
+    assert_eq!(Outcome::of(run.env("BRCC_CACHE", whole("cache dir"))).success(), "42");
+    assert_eq!(Outcome::of(run.env("RUSTC", "absent")).success(), "42");
+}

@@ -45,7 +45,11 @@ impl Sandbox {
             .args(arguments)
             .current_dir(&self.0)
             .env("BRCC_CACHE", cache)
-            .env("BRT_RUNTIME", "cpu");
+            .env("BRT_RUNTIME", "cpu")
+            // A user's settings for cargo must not reach the runtime that the command builds.
+            .env("CARGO_PROFILE_RELEASE_PANIC", "abort")
+            .env("CARGO_PROFILE_RELEASE_LTO", "true")
+            .env("CARGO_BUILD_RUSTFLAGS", "-Cpanic=abort");
         command
     }
 
@@ -58,7 +62,7 @@ impl Sandbox {
 impl Outcome {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap().replace("\r\n", "\n");
         Self {
             status: output.status.code(),
             stdout: text(output.stdout),

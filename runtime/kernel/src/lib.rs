@@ -21,3 +21,11 @@ pub mod printf;
 pub mod schedule;
 #[cfg(feature = "shader")]
 pub mod shader;
+
+/// This crate's source, for the `brcc-rs` command.
+#[cfg(feature = "source")]
+#[doc(hidden)]
+pub mod source {
+    pub const MANIFEST: &str = include_str!("../Cargo.toml");
+    pub static FILES: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");
+}

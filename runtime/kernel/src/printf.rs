@@ -85,13 +85,14 @@ impl Conversion<'_> {
         })
     }
 
-    /// The bytes of the integer that its length names.
+    /// The bytes of the integer that its length names on this machine.
     pub fn integer_size(&self) -> usize {
         match self.length {
             b"hh" => 1,
             b"h" => 2,
             b"" => 4,
             b"l" => size_of::<std::ffi::c_long>(),
+            b"z" | b"t" => size_of::<usize>(),
             _ => 8,
         }
     }

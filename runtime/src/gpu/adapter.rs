@@ -212,9 +212,6 @@ fn requirements(
     let mut wanted = Features::SHADER_F64 | Features::SHADER_INT64 | Features::PIPELINE_CACHE;
     let for_compute = Features::IMMEDIATES | Features::SUBGROUP | Features::SHADER_FLOAT32_ATOMIC;
     wanted.set(for_compute, runtime == Runtime::Compute);
-    wanted.set(
-        Features::TIMESTAMP_QUERY | Features::TIMESTAMP_QUERY_INSIDE_ENCODERS,
-        options.profiling != Profiling::Off,
-    );
+    wanted.set(super::clock::TIMESTAMPS, options.profiling != Profiling::Off);
     (adapter.features() & wanted, offered)
 }

@@ -2,6 +2,7 @@
 
 use super::clock::Clock;
 use super::device::Connection;
+use super::pass_counter::{PassCount, PassCounter};
 use crate::Result;
 use crate::backend::Pending;
 use crate::platform::{self, Fence, Progress, Thread};
@@ -46,6 +47,8 @@ pub(super) struct Batch {
     /// The thread that is submitting the previous batch.
     submitter: Option<Thread<Result<wgpu::SubmissionIndex>>>,
     clock: Option<Clock>,
+    pass_counter: Option<PassCounter>,
+    lost_submission: Option<u64>,
 }
 
 impl Batch {
@@ -78,12 +81,34 @@ impl Batch {
             in_flight: VecDeque::new(),
             submitter: None,
             clock: None,
+            pass_counter: None,
+            lost_submission: None,
+        }
+    }
+
+    /// Counts its compute passes from now on. A test may name a submission whose commands are to be lost.
+    pub fn count_passes(&mut self, lost_submission: Option<u64>) {
+        self.pass_counter = Some(PassCounter::new(&self.connection.device));
+        self.lost_submission = lost_submission;
+    }
+
+    /// It records one more pass, so that no earlier download can have brought the same count.
+    pub fn new_pass_count(&mut self) -> Option<PassCount> {
+        self.pass_counter.as_ref()?;
+        self.compute_pass();
+        self.end_compute_pass();
+        self.pass_counter.as_ref().map(PassCounter::count)
+    }
+
+    fn end_compute_pass(&mut self) {
+        if let (Some(pass), Some(counter)) = (self.compute_pass.take(), &mut self.pass_counter) {
+            counter.end(pass);
         }
     }
 
     /// The encoder, outside any pass.
     pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
-        self.compute_pass = None;
+        self.end_compute_pass();
         self.encoder.get_or_insert_with(|| {
             self.connection.device.create_command_encoder(&Default::default())
         })
@@ -169,8 +194,11 @@ impl Batch {
             })?;
             self.submitted(index)?;
         }
-        self.compute_pass = None;
-        let Some(encoder) = self.encoder.take() else { return Ok(None) };
+        self.end_compute_pass();
+        let Some(mut encoder) = self.encoder.take() else { return Ok(None) };
+        if self.lost_submission == Some(self.counters.submissions.get()) {
+            encoder = self.connection.device.create_command_encoder(&Default::default());
+        }
         if !self.staged_uniforms.is_empty() {
             self.connection.queue.write_buffer(&self.uniforms, 0, &self.staged_uniforms);
             self.staged_uniforms.clear();
@@ -209,6 +237,7 @@ impl Batch {
     /// Submits everything, and gives the fence behind it.
     pub fn finish(&mut self) -> Result<Fence> {
         self.drain()?;
+        self.connection.probe()?;
         self.in_flight.clear();
         Ok(self.connection.fence(None))
     }

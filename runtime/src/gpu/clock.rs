@@ -6,8 +6,11 @@ use crate::platform::Progress;
 use crate::stats::Counters;
 use std::sync::Arc;
 use std::time::Duration;
-use wgpu::{BufferUsages, CommandEncoder, MapMode};
+use wgpu::{BufferUsages, CommandEncoder, Features, MapMode};
 
+/// What a device needs to have a clock.
+pub(super) const TIMESTAMPS: Features =
+    Features::TIMESTAMP_QUERY.union(Features::TIMESTAMP_QUERY_INSIDE_ENCODERS);
 /// The size of two timestamps.
 const BYTES: u64 = 16;
 
@@ -34,7 +37,7 @@ impl Clock {
         let usage = BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC;
         let buffer =
             wgpu::BufferDescriptor { label: None, size: BYTES, usage, mapped_at_creation: false };
-        device.features().contains(wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS).then(|| Clock {
+        device.features().contains(TIMESTAMPS).then(|| Clock {
             timestamps: device.create_query_set(&queries),
             resolved: device.create_buffer(&buffer),
         })

@@ -40,7 +40,8 @@ pub(super) struct Connection {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub info: wgpu::AdapterInfo,
-    device_fault: Arc<OnceLock<Error>>,
+    /// An application's device has none, since it keeps its own error handlers.
+    device_fault: Option<Arc<OnceLock<Error>>>,
     /// The first fault of this context's own. Like the device's, it is final.
     fault: OnceLock<Error>,
     /// The kernels with guarded loops that have run last.
@@ -52,28 +53,27 @@ pub(super) struct Connection {
 pub(super) struct OpenDevice {
     device: wgpu::Device,
     queue: wgpu::Queue,
-    fault: Arc<OnceLock<Error>>,
+    fault: Option<Arc<OnceLock<Error>>>,
 }
 
 impl OpenDevice {
-    /// An application's device, which keeps its own error handlers.
     pub fn borrowed(device: wgpu::Device, queue: wgpu::Queue) -> OpenDevice {
-        OpenDevice { device, queue, fault: Arc::default() }
+        OpenDevice { device, queue, fault: None }
     }
 
     pub fn owned(device: wgpu::Device, queue: wgpu::Queue) -> OpenDevice {
-        let open_device = OpenDevice::borrowed(device, queue);
         let record = |fault: &OnceLock<Error>, message: String| {
             _ = fault.set(Error::new(ErrorKind::Device, message))
         };
-        let (lost, failed) = (open_device.fault.clone(), open_device.fault.clone());
-        open_device.device.set_device_lost_callback(move |reason, text| {
+        let fault = Arc::new(OnceLock::new());
+        let (lost, failed) = (fault.clone(), fault.clone());
+        device.set_device_lost_callback(move |reason, text| {
             record(&lost, format!("the device was lost ({reason:?}) {text}"))
         });
-        open_device.device.on_uncaptured_error(Arc::new(move |error| {
+        device.on_uncaptured_error(Arc::new(move |error| {
             record(&failed, format!("the device failed: {error}"))
         }));
-        open_device
+        OpenDevice { device, queue, fault: Some(fault) }
     }
 }
 
@@ -169,7 +169,18 @@ impl FencedDevice for Connection {
 
 impl Connection {
     pub fn health(&self) -> Result<()> {
-        self.device_fault.get().or(self.fault.get()).map_or(Ok(()), |fault| Err(fault.clone()))
+        let of_device = self.device_fault.as_ref().and_then(|fault| fault.get());
+        of_device.or(self.fault.get()).map_or(Ok(()), |fault| Err(fault.clone()))
+    }
+
+    /// As `health`, but it asks an application's device, whose loss only the application is told of.
+    pub fn probe(&self) -> Result<()> {
+        if self.device_fault.is_none() {
+            self.submit(self.device.create_command_encoder(&Default::default()), || {
+                "a copy".to_owned()
+            })?;
+        }
+        self.health()
     }
 
     /// Fails this operation and every later one.
@@ -225,7 +236,7 @@ impl Connection {
         encoder: wgpu::CommandEncoder,
         what: impl FnOnce() -> String,
     ) -> Result<wgpu::SubmissionIndex> {
-        match self.scoped(|| self.queue.submit([encoder.finish()])) {
+        match self.try_submit(encoder) {
             (Some(index), None) => Ok(index),
             (_, Some(error)) => {
                 Err(self.mark_failed(format!("the device could not run {}: {error}", what())))
@@ -234,6 +245,14 @@ impl Connection {
                 Err(self.mark_failed(format!("the device was lost before it could run {}", what())))
             }
         }
+    }
+
+    /// The same, where an error need not be the device's fault.
+    pub fn try_submit(
+        &self,
+        encoder: wgpu::CommandEncoder,
+    ) -> (Option<wgpu::SubmissionIndex>, Option<wgpu::Error>) {
+        self.scoped(|| platform::with_callbacks(|| self.queue.submit([encoder.finish()])))
     }
 
     /// The end of a submission, or of all of them.

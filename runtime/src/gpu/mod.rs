@@ -13,6 +13,7 @@ mod disk_cache;
 mod fragment;
 mod library;
 mod pass;
+mod pass_counter;
 mod pipelines;
 mod reduce;
 mod shader_error;

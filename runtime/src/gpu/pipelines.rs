@@ -10,6 +10,7 @@ use crate::platform::{self, files};
 use crate::program::{Origin, Program};
 use brook_kernel::shader::{Spec, Uniform};
 use smallvec::SmallVec;
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
@@ -283,17 +284,25 @@ impl Gpu {
         })
     }
 
-    fn dump(&self, pipeline_source: &PipelineSource) {
-        let Some(folder) = &self.options.dump else { return };
-        let path = folder.join(format!(
-            "{:03}-{}.wgsl",
-            self.counters.pipelines.get(),
-            pipeline_source.name
-        ));
-        if let Err(error) =
-            files::create_dir_all(folder).and_then(|()| files::write(&path, pipeline_source.wgsl))
-        {
-            platform::warn(&format!("{} could not be written: {error}", path.display()));
+    fn dump(&self, &PipelineSource { name, wgsl, .. }: &PipelineSource) {
+        let write = |folder: &Path, number: u64| {
+            let path = folder.join(format!("{number:03}-{name}.wgsl"));
+            if let Err(error) =
+                files::create_dir_all(folder).and_then(|()| files::write(&path, wgsl))
+            {
+                platform::warn(&format!("{} could not be written: {error}", path.display()));
+            }
+        };
+        if let Some(folder) = &self.options.dump {
+            write(folder, self.counters.pipelines.get());
+        }
+        // The project's tests collect the shaders of all their contexts, each once.
+        #[cfg(feature = "testing")]
+        if let Some(folder) = platform::variable("BRT_TEST_SHADERS") {
+            write(
+                folder.as_ref(),
+                std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, wgsl),
+            );
         }
     }
 

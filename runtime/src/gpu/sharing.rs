@@ -47,13 +47,23 @@ pub(crate) fn wgpu_device(backend: &mut dyn Backend) -> Option<(wgpu::Device, wg
 }
 
 /// Records commands and submits them, so that what the application submits next cannot overtake them.
+/// They go alone, since the application's own resources may make them fail.
 pub(crate) fn record_now(
     backend: &mut dyn Backend,
     record: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<()>,
 ) -> Result<()> {
     let Some(gpu) = gpu_of(backend) else { return Ok(()) };
-    record(gpu.batch.encoder())?;
-    gpu.batch.flush()
+    gpu.batch.flush()?;
+    let mut encoder = gpu.connection.device.create_command_encoder(&Default::default());
+    record(&mut encoder)?;
+    gpu.counters.submissions.add(1);
+    if let (_, Some(error)) = gpu.connection.try_submit(encoder) {
+        fail!(
+            Argument,
+            "the source cannot be copied; it may be mapped, destroyed or of another device: {error}"
+        );
+    }
+    gpu.connection.probe()
 }
 
 /// The texture of a storage of the fragment back end.

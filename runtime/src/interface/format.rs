@@ -87,7 +87,7 @@ unsafe fn convert(conversion: &Conversion, list: *const i64, text: &mut Vec<u8>)
         }
         // A `long double` is a `double`.
         Class::Floating => (&b""[..], Argument::Double(f64::from_bits(bits as u64))),
-        Class::String | Class::Pointer => (conversion.length, Argument::Long(bits)),
+        Class::String | Class::Pointer => (conversion.length, Argument::Address(bits as usize)),
         _ if conversion.integer_size() == 8 => (conversion.length, Argument::Long(bits)),
         _ => (conversion.length, Argument::Int(bits as c_int)),
     };

@@ -89,7 +89,9 @@ impl Fence {
     fn poll(&self, how: PollType) -> Result<bool> {
         let has_timeout = matches!(how, PollType::Wait { timeout: Some(_), .. });
         // wgpu panics on some errors of a lost device.
-        match catch_unwind(AssertUnwindSafe(|| self.device.wgpu().poll(how))) {
+        match catch_unwind(AssertUnwindSafe(|| {
+            super::with_callbacks(|| self.device.wgpu().poll(how))
+        })) {
             Ok(Ok(_)) => self.device.health().map(|()| true),
             Ok(Err(PollError::Timeout)) if has_timeout => Ok(false),
             Ok(Err(error)) => self.fail(format!("the device stopped answering: {error}")),

@@ -1,6 +1,7 @@
 //! What a browser lacks: blocking, threads, clocks, files, the environment, the standard streams
 //! and the C library. The rest of the runtime reaches them only through this module.
 
+mod callbacks;
 #[cfg(feature = "gpu")]
 mod deep_stack;
 #[cfg(feature = "gpu")]
@@ -16,6 +17,7 @@ mod spawn;
 pub(crate) mod threads;
 mod wait;
 
+pub(crate) use callbacks::{is_in_callback, with_callbacks};
 #[cfg(feature = "gpu")]
 pub(crate) use deep_stack::with_deep_stack;
 #[cfg(feature = "gpu")]

@@ -4,6 +4,8 @@ use std::ffi::{c_char, c_int};
 
 #[cfg_attr(all(windows, target_env = "msvc"), link(name = "legacy_stdio_definitions"))]
 unsafe extern "C" {
+    // The library that MinGW links is older than C99.
+    #[cfg_attr(all(windows, target_env = "gnu"), link_name = "__mingw_snprintf")]
     fn snprintf(buffer: *mut c_char, size: usize, format: *const c_char, ...) -> c_int;
 }
 
@@ -11,8 +13,8 @@ unsafe extern "C" {
 #[derive(Clone, Copy)]
 pub(crate) enum Argument {
     Int(c_int),
-    /// A 64-bit integer or a pointer.
     Long(i64),
+    Address(usize),
     Double(f64),
 }
 
@@ -30,6 +32,7 @@ pub(crate) unsafe fn append(text: &mut Vec<u8>, conversion: &[u8], argument: Arg
             match argument {
                 Argument::Int(value) => snprintf(start, size, format, value),
                 Argument::Long(value) => snprintf(start, size, format, value),
+                Argument::Address(value) => snprintf(start, size, format, value),
                 Argument::Double(value) => snprintf(start, size, format, value),
             }
         };

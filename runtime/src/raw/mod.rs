@@ -28,3 +28,11 @@ pub fn reduce(kernel: &Kernel, args: &[Argument], result: &mut [u8]) -> Result<(
 fn kernel_handle(kernel: &'static Kernel) -> Result<*const table::Kernel> {
     kernel.program().map(crate::interface::kernel_handle)
 }
+
+/// This crate's source, for the `brcc-rs` command.
+#[cfg(feature = "source")]
+pub mod source {
+    pub const MANIFEST: &str = include_str!("../../Cargo.toml");
+    pub const STANDALONE: &str = include_str!("../../standalone.rs");
+    pub static FILES: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");
+}

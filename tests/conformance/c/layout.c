@@ -56,7 +56,7 @@ int main(int argc, char **argv) {
     unsigned char file[15] = {0, 'B', 'M', 0x36, 0x10, 0, 0, 1, 0, 2, 0, 54, 0, 0, 0};
     Bitmap *header = (Bitmap *)(file + 1), written = {0x4D42, 70, .start = 54};
     struct Record records[2] = {{0}}, *record = &records[1];
-    Bits bits = {'t', 100, 1 << 29, -2};
+    static Bits bits = {'t', 100, 1 << 29, -2};
     float buffer[8] __attribute__((aligned(64))) = {1}, sized[one + 2] __attribute__((aligned(256)));
     _Alignas(128) int count = 3;
     static Lane lane = 2;

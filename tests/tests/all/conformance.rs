@@ -2,6 +2,7 @@
 //! optimisation off too.
 //!
 //! `CONFORMANCE=text` keeps only the programs whose `folder/name` contains that text.
+//! `CONFORMANCE_RUNNER` and `CONFORMANCE_BINARY` run another system's build under an emulator.
 
 use std::io::Write;
 use std::process::{Command, Output};
@@ -60,7 +61,14 @@ pub fn run(setting: Setting, arguments: &[&str]) -> Output {
 }
 
 fn command(setting: Setting, arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_conformance"));
+    let mut command = match ["CONFORMANCE_RUNNER", "CONFORMANCE_BINARY"].map(std::env::var_os) {
+        [Some(runner), Some(binary)] => {
+            let mut command = Command::new(runner);
+            command.arg(binary);
+            command
+        }
+        _ => Command::new(env!("CARGO_BIN_EXE_conformance")),
+    };
     command.args(arguments).envs(setting.iter().copied());
     command
 }

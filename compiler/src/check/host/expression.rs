@@ -26,9 +26,11 @@ impl Checker<'_> {
                 typed
             }
             Written::Instance(name, _) => self.name(name),
-            Written::Int(literal) => {
-                Expr::integer(literal.value, Type::Scalar(literal_type(literal)), span)
-            }
+            Written::Int(literal) => Expr::integer(
+                literal.value,
+                Type::Scalar(literal_type(literal, self.types.target.long_bytes)),
+                span,
+            ),
             Written::Float(literal) => match literal.suffix {
                 FloatSuffix::Float => Expr::new(
                     ExprKind::Float(literal.single.into()),
@@ -81,7 +83,7 @@ impl Checker<'_> {
                 self.size_of_type(&ty, operand.span)
             }
             Written::AlignOf(operand) => match self.operand_alignment(operand, span) {
-                Some(align) => Expr::integer(align, Type::SIZE, span),
+                Some(align) => Expr::integer(align, self.types.size_type(), span),
                 None => Expr::invalid(span),
             },
             Written::Statements(block) => self.statement_expression(block, span),
@@ -160,6 +162,7 @@ impl Checker<'_> {
                 (ExprKind::Enumerator(id), Type::Scalar(self.host[id].scalar))
             }
             Symbol::Function(id) => {
+                self.check_foreign_use(id, name.span);
                 (ExprKind::Function(id), Type::Function(self.host[id].ty.clone()).pointer_to())
             }
             Symbol::KernelLocal { ty, value: Some(value), .. } => {
@@ -330,9 +333,9 @@ impl Checker<'_> {
         match self.types.size_of(ty.fixed_part()) {
             Some(size) if ty.is_variable_length() => {
                 let count = self.fixed_part_count(ty, span);
-                self.binary(BinaryOp::Mul, count, Expr::integer(size, Type::SIZE, span))
+                self.binary(BinaryOp::Mul, count, Expr::integer(size, self.types.size_type(), span))
             }
-            Some(size) => Expr::integer(size, Type::SIZE, span),
+            Some(size) => Expr::integer(size, self.types.size_type(), span),
             None if ty.is_invalid() => Expr::invalid(span),
             None => {
                 let title = format!("the size of `{}` is not known", self.types.name(ty));
@@ -374,7 +377,7 @@ impl Checker<'_> {
                 ty = part;
             }
         }
-        Expr::integer(offset, Type::SIZE, span)
+        Expr::integer(offset, self.types.size_type(), span)
     }
 
     /// Whether `value` is the address of one of the program's own functions that take `...`.
@@ -391,9 +394,8 @@ pub fn string(bytes: Vec<u8>, span: Span) -> Expr {
 }
 
 /// The first type that the literal's spelling allows and that holds its value.
-fn literal_type(literal: &IntLiteral) -> Scalar {
-    let is_wide = literal.longs == 2
-        || literal.longs == 1 && Scalar::from(syntax::Scalar::Long) == Scalar::Long;
+fn literal_type(literal: &IntLiteral, long_bytes: u64) -> Scalar {
+    let is_wide = literal.longs == 2 || literal.longs == 1 && long_bytes == 8;
     let fits = |scalar: &Scalar| {
         let sign_is_allowed = match scalar.is_signed() {
             true => !literal.is_unsigned,

@@ -8,6 +8,7 @@ use crate::check::types::{Scalar, Type};
 use crate::diagnostics::{Diagnostic, codes::host as codes};
 use crate::libc;
 use crate::source::Span;
+use crate::target::Target;
 
 /// What a conversion takes.
 #[derive(Clone, Copy)]
@@ -22,8 +23,9 @@ enum Wanted {
 }
 
 impl Wanted {
-    fn by(conversion: &Conversion, family: Family) -> Option<Self> {
-        let (size, is_plain) = (conversion.integer_size() as u64, conversion.length.is_empty());
+    fn by(conversion: &Conversion, family: Family, target: Target) -> Option<Self> {
+        let ([size, _], is_plain) =
+            (integer_sizes(conversion, target), conversion.length.is_empty());
         let integers = [Scalar::Char, Scalar::Short, Scalar::Int, Scalar::Long];
         let integer = integers.into_iter().find(|integer| integer.size() == size)?;
         Some(match (conversion.class()?, family) {
@@ -76,7 +78,7 @@ impl Checker<'_> {
         let ExprKind::String(text) = &mut array.kind else { return };
         let mut used = 0;
         for conversion in conversions(text, family) {
-            let Some(wanted) = Wanted::by(&conversion, family) else {
+            let Some(wanted) = Wanted::by(&conversion, family, self.types.target) else {
                 let title = format!("`{}` is not a conversion", conversion.text.escape_ascii());
                 let warning = Diagnostic::new(codes::FORMAT_MISMATCH, format.span, title);
                 return self.report(warning.hint("a percent sign is written `%%`"));
@@ -94,7 +96,7 @@ impl Checker<'_> {
                 "the format has no `%` for this argument",
             );
         }
-        respell_long_doubles(text, family);
+        respell(text, family, self.types.target);
     }
 
     fn check_format_argument(
@@ -118,17 +120,34 @@ impl Checker<'_> {
     }
 }
 
-/// A `long double` is a `double` here, so `%Lf` must become `%lf`.
-fn respell_long_doubles(format: &mut Vec<u8>, family: Family) {
-    let is_long_double = |it: &Conversion| it.length == b"L" && it.class() == Some(Class::Floating);
-    if !conversions(format, family).any(|it| is_long_double(&it)) {
+/// The bytes of the integer that a conversion names, to the program and to the library.
+fn integer_sizes(conversion: &Conversion, target: Target) -> [u64; 2] {
+    match conversion.length {
+        b"l" => [target.long_bytes, target.library_long_bytes()],
+        b"z" | b"t" => [target.size_bytes(), target.pointer_bytes],
+        _ => [conversion.integer_size() as u64; 2],
+    }
+}
+
+/// The length by which the library knows a conversion's type, if the program's is another.
+fn library_length(conversion: &Conversion, target: Target) -> Option<&'static [u8]> {
+    let [own, library] = integer_sizes(conversion, target);
+    match conversion.class()? {
+        Class::Floating if conversion.length == b"L" => Some(b"l"),
+        Class::Signed | Class::Unsigned | Class::Count if own != library => Some(b"ll"),
+        _ => None,
+    }
+}
+
+fn respell(format: &mut Vec<u8>, family: Family, target: Target) {
+    if conversions(format, family).all(|it| library_length(&it, target).is_none()) {
         return;
     }
     let respelled = pieces(format, family).flat_map(|piece| match piece {
         Piece::Text(b"%") => b"%%".to_vec(),
         Piece::Text(text) => text.to_vec(),
-        Piece::Conversion(it) if is_long_double(&it) => {
-            [&it.text[..it.text.len() - 2], &[b'l', it.letter]].concat()
+        Piece::Conversion(it) if let Some(length) = library_length(&it, target) => {
+            [&it.text[..it.text.len() - 2], length, &[it.letter]].concat()
         }
         Piece::Conversion(it) => it.text.to_vec(),
     });

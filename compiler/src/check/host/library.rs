@@ -9,7 +9,6 @@ use crate::check::scope::Symbol;
 use crate::check::types::{FunctionType, Scalar, Type};
 use crate::libc;
 use crate::source::Span;
-use crate::syntax;
 
 impl Checker<'_> {
     /// The meaning of a name that the program has not declared, if it has one.
@@ -25,7 +24,7 @@ impl Checker<'_> {
                 let address = self.apply(getter, Vec::new(), span);
                 if name == "errno" { self.dereference(address) } else { address }
             }
-            _ => match libc::constant(name) {
+            _ => match libc::constant(name, self.types.target.system) {
                 Some(value) => Expr::integer(value, Type::INT, span),
                 None => self
                     .library_variable(name, span)
@@ -46,7 +45,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn library_function(&mut self, name: &str, span: Span) -> Option<Expr> {
-        let entry = libc::function(name)?;
+        let entry = libc::function(name)?.on(self.types.target.system);
         let id = match self.linker.library.get(&entry.symbol) {
             Some(&Symbol::Function(id)) => id,
             _ => self.host.add_function(Function {
@@ -79,6 +78,7 @@ impl Checker<'_> {
         if let Some(pointee) = word.strip_suffix('*') {
             return self.library_type(pointee).pointer_to();
         }
+        let target = self.types.target;
         Type::Scalar(match word {
             "void" => return Type::Void,
             "comparison" => {
@@ -90,10 +90,12 @@ impl Checker<'_> {
             "int" => Scalar::Int,
             "ushort" => Scalar::UShort,
             "uint" => Scalar::UInt,
-            "long" => syntax::Scalar::Long.into(),
-            "ulong" => syntax::Scalar::ULong.into(),
-            "int64" => Scalar::Long,
-            "size" => Scalar::ULong,
+            "long" => Scalar::signed(target.library_long_bytes()),
+            "ulong" => Scalar::unsigned(target.library_long_bytes()),
+            "time" if !target.system.is_windows() => Scalar::signed(target.library_long_bytes()),
+            "time" | "int64" => Scalar::Long,
+            "uint64" => Scalar::ULong,
+            "size" => Scalar::unsigned(target.pointer_bytes),
             "float" => Scalar::Float,
             "double" => Scalar::Double,
             tag => return self.scopes.tag(tag).cloned().unwrap_or(Type::Void),

@@ -3,6 +3,7 @@
 mod call;
 mod convert;
 mod expression;
+mod foreign;
 mod format;
 mod gnu;
 mod initializer;
@@ -20,6 +21,7 @@ pub mod tree;
 mod variable;
 mod vector;
 
+pub use foreign::OwnForms;
 use std::collections::HashMap;
 
 use super::Checker;

@@ -194,6 +194,8 @@ impl Checker<'_> {
         let pointee = end.ty.pointee().cloned().unwrap_or(Type::Invalid);
         let start = Box::new(self.cast(start, &end.ty));
         let distance = end.wrapped(|end| ExprKind::Distance(end, start), Type::LONG);
+        let distance =
+            self.cast(distance, &Type::Scalar(Scalar::signed(self.types.target.size_bytes())));
         if !pointee.is_variable_length() {
             return distance;
         }

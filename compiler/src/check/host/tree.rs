@@ -46,6 +46,13 @@ tables! {
     labels: LabelId => Label, add_label;
 }
 
+impl Host {
+    /// Whether the program defines any host function.
+    pub fn has_code(&self) -> bool {
+        self.functions.iter().any(|function| function.definition.is_some())
+    }
+}
+
 /// The host code of all the source files.
 #[derive(Debug, Default)]
 pub struct Host {

@@ -69,6 +69,9 @@ impl Checker<'_> {
                 let title = format!("`{}` is not a variable, so it takes no value", name.name);
                 self.error(codes::INVALID_INITIALIZER, init.span(), title);
             }
+            if is_typedef || matches!(ty, Type::Function(_)) {
+                self.own_forms.declare(name, specifiers, &written.declarator.derived);
+            }
             match ty {
                 ty if is_typedef => {
                     self.typedef_alignments.extend(align.map(|align| (name.span, align)));

@@ -246,7 +246,7 @@ impl Lowering<'_, '_> {
         };
         let ty = match (ty, &value) {
             // A `size_t` count is signed, so that `i < N` holds for a negative `i`.
-            (&Type::SIZE, value)
+            (&Type::ULONG, value)
                 if i32::try_from(value.integer()).is_ok()
                     && !self.checker.host[id].has_wide_literal =>
             {

@@ -2,6 +2,8 @@
 
 use super::{Bits, Field, Length, RecordId, Type, Types};
 use crate::source::Span;
+use crate::target::BitFields;
+use std::ops::Range;
 
 /// The size and alignment of a type, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,17 +59,41 @@ impl Packing {
         align.min(self.limit.unwrap_or(align))
     }
 
-    /// The bit at which `member` starts, if `next` is the first that is free.
-    fn start(self, member: &Member, natural: u64, next: u128) -> u128 {
-        let aligned = |bit: u128, bytes: u64| bit.next_multiple_of(8 * u128::from(bytes));
-        let Some(width) = member.bit_width else {
-            return aligned(next, self.align(member, natural));
-        };
+    /// The bits of `member` under the System V rules, if `next` is the first that is free.
+    fn place(self, member: &Member, layout: Layout, next: u128) -> Range<u128> {
+        let Some(width) = member.bit_width else { return self.place_whole(member, layout, next) };
         let next = member.placement.align.map_or(next, |align| aligned(next, self.limited(align)));
         let may_straddle = self.packs(member) || self.limit.is_some();
-        let unit = 8 * u128::from(natural);
-        let fits = may_straddle || next % unit + u128::from(width) <= unit;
-        if fits && width > 0 { next } else { aligned(next, natural) }
+        let fits =
+            may_straddle || next % bits(layout.align) + u128::from(width) <= bits(layout.size);
+        let start = if fits && width > 0 { next } else { aligned(next, layout.align) };
+        start..start + u128::from(width)
+    }
+
+    fn place_whole(self, member: &Member, layout: Layout, next: u128) -> Range<u128> {
+        let start = aligned(next, self.align(member, layout.align));
+        start..start + bits(layout.size)
+    }
+
+    /// The same under Microsoft's rules, up to the end of the member's unit. `open` is the size and
+    /// the first free bit of a unit that the member before has begun.
+    fn place_in_units(
+        self,
+        member: &Member,
+        layout: Layout,
+        next: u128,
+        open: &mut Option<(u64, u128)>,
+    ) -> Option<Range<u128>> {
+        let (earlier, fresh) = (open.take(), self.place_whole(member, layout, next));
+        let width = match member.bit_width {
+            None => return Some(fresh),
+            Some(0) => return earlier.map(|_| fresh.start..fresh.start),
+            Some(width) => u128::from(width),
+        };
+        let shared = earlier.filter(|&(size, free)| size == layout.size && free + width <= next);
+        let place = shared.map_or(fresh, |(_, free)| free..next);
+        *open = Some((layout.size, place.start + width));
+        Some(place)
     }
 }
 
@@ -75,16 +101,18 @@ impl Types {
     /// `None` for a type that has no size, or none before run time. Sizes saturate.
     pub fn layout(&self, ty: &Type) -> Option<Layout> {
         match ty {
-            Type::Scalar(scalar) => Some(Layout { size: scalar.size(), align: scalar.size() }),
-            Type::Vector(lane, count) => {
-                Some(Layout { size: lane.size() * u64::from(*count), align: lane.size() })
-            }
+            Type::Scalar(_) | Type::Vector(..) => ty.lanes().map(|(lane, count)| Layout {
+                size: lane.size() * u64::from(count),
+                align: lane.size().min(self.target.wide_align),
+            }),
             Type::Record(id) => self.record(*id).layout,
             Type::Array(element, Length::Fixed(length)) => {
                 let Layout { size, align } = self.layout(element)?;
                 Some(Layout { size: size.saturating_mul(*length), align })
             }
-            Type::Pointer(_) => Some(Layout { size: 8, align: 8 }),
+            Type::Pointer(_) => {
+                Some(Layout { size: self.target.pointer_bytes, align: self.target.pointer_bytes })
+            }
             Type::Invalid | Type::Void | Type::Array(..) | Type::Function(_) | Type::Stream(_) => {
                 None
             }
@@ -125,26 +153,39 @@ impl Types {
         }
     }
 
-    /// Gives a record its members, placed by the System V rules as gcc applies them.
+    /// Gives a record its members, placed by the target's rules as gcc applies them.
     pub fn complete(&mut self, id: RecordId, members: Vec<Member>, packing: Packing) {
         let is_union = self.record(id).is_union;
         let mut fields = Vec::with_capacity(members.len());
         let (mut end_bit, mut align) = (0u128, packing.placement.align.unwrap_or(1));
+        let (rules, mut open_unit) = (self.target.bit_fields, None);
         for member in members {
             let layout = self.layout(&member.ty).unwrap_or(Layout { size: 0, align: 1 });
-            let start = packing.start(&member, layout.align, if is_union { 0 } else { end_bit });
-            let own_align = packing.align(&member, layout.align);
+            let next = if is_union { 0 } else { end_bit };
+            let place = match rules {
+                BitFields::Microsoft => {
+                    packing.place_in_units(&member, layout, next, &mut open_unit)
+                }
+                _ => Some(packing.place(&member, layout, next)),
+            };
+            let Some(Range { start, end }) = place else { continue };
+            let own_align = match (rules, member.bit_width) {
+                (BitFields::Arm, Some(0)) => layout.align,
+                _ => packing.align(&member, layout.align),
+            };
             let Member { name, doc, ty, bit_width, .. } = member;
-            end_bit =
-                end_bit.max(start + bit_width.map_or(8 * u128::from(layout.size), u128::from));
-            if bit_width.is_some() && name.is_empty() {
+            end_bit = end_bit.max(end);
+            let only_pads = bit_width.is_some() && name.is_empty();
+            if !only_pads || rules != BitFields::SystemV {
+                align = align.max(own_align);
+            }
+            if only_pads {
                 continue;
             }
-            align = align.max(own_align);
             let bits = bit_width.map(|width| Bits { shift: (start % 8) as u8, width });
             fields.push(Field { name, doc, ty, offset: bytes(start), align: own_align, bits });
         }
-        let size = bytes(end_bit.next_multiple_of(8 * u128::from(align)));
+        let size = bytes(aligned(end_bit, align));
         let depth = 1 + fields.iter().map(|field| self.nesting(&field.ty)).max().unwrap_or(0);
         let natural_align =
             fields.iter().map(|field| self.natural_align(&field.ty)).fold(1, u64::max);
@@ -158,4 +199,12 @@ impl Types {
 
 fn bytes(bits: u128) -> u64 {
     u64::try_from(bits / 8).unwrap_or(u64::MAX)
+}
+
+fn bits(bytes: u64) -> u128 {
+    8 * u128::from(bytes)
+}
+
+fn aligned(bit: u128, bytes: u64) -> u128 {
+    bit.next_multiple_of(bits(bytes))
 }

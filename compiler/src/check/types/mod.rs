@@ -9,6 +9,7 @@ mod scalar;
 use std::rc::Rc;
 
 use crate::source::Span;
+use crate::target::Target;
 pub use layout::{Layout, Member, Packing, Placement};
 pub use matrix::Matrix;
 pub use scalar::Scalar;
@@ -120,9 +121,10 @@ pub struct Bits {
     pub width: u8,
 }
 
-/// Every record of a program.
+/// Every record of a program, and the target that they are laid out for.
 #[derive(Debug, Default)]
 pub struct Types {
+    pub target: Target,
     records: Vec<Record>,
 }
 
@@ -131,7 +133,7 @@ impl Type {
     pub const CHAR: Type = Type::Scalar(Scalar::Char);
     pub const INT: Type = Type::Scalar(Scalar::Int);
     pub const LONG: Type = Type::Scalar(Scalar::Long);
-    pub const SIZE: Type = Type::Scalar(Scalar::ULong);
+    pub const ULONG: Type = Type::Scalar(Scalar::ULong);
     pub const DOUBLE: Type = Type::Scalar(Scalar::Double);
 
     /// A scalar for one lane, else a vector.
@@ -226,6 +228,15 @@ impl Type {
 }
 
 impl Types {
+    pub fn of(target: Target) -> Types {
+        Types { target, records: Vec::new() }
+    }
+
+    /// `size_t`.
+    pub fn size_type(&self) -> Type {
+        Type::Scalar(Scalar::unsigned(self.target.size_bytes()))
+    }
+
     pub fn add(&mut self, record: Record) -> RecordId {
         self.records.push(record);
         RecordId(self.records.len() as u32 - 1)

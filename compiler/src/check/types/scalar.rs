@@ -1,6 +1,7 @@
 //! The arithmetic types, and C's rules for mixing them.
 
 use crate::syntax;
+use crate::target::Target;
 
 /// An arithmetic type. Types that C keeps apart but stores alike are one here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,10 +31,10 @@ pub enum Scalar {
     ShortFixed,
 }
 
-impl From<syntax::Scalar> for Scalar {
-    fn from(written: syntax::Scalar) -> Self {
+impl Scalar {
+    /// What a type's name means on a target.
+    pub fn written(written: syntax::Scalar, target: Target) -> Self {
         use syntax::Scalar as Written;
-        let long_is_int = size_of::<std::ffi::c_long>() == 4;
         match written {
             Written::Bool => Self::Bool,
             Written::Char => Self::Char,
@@ -42,10 +43,10 @@ impl From<syntax::Scalar> for Scalar {
             Written::UShort => Self::UShort,
             Written::Int => Self::Int,
             Written::UInt => Self::UInt,
-            Written::Long if long_is_int => Self::Int,
-            Written::ULong if long_is_int => Self::UInt,
-            Written::Long | Written::LongLong => Self::Long,
-            Written::ULong | Written::ULongLong => Self::ULong,
+            Written::Long => Self::signed(target.long_bytes),
+            Written::ULong => Self::unsigned(target.long_bytes),
+            Written::LongLong => Self::Long,
+            Written::ULongLong => Self::ULong,
             Written::Half => Self::Half,
             Written::Float => Self::Float,
             Written::Double | Written::LongDouble => Self::Double,
@@ -53,9 +54,17 @@ impl From<syntax::Scalar> for Scalar {
             Written::ShortFixed => Self::ShortFixed,
         }
     }
-}
 
-impl Scalar {
+    /// The integer of 4 or 8 bytes.
+    pub fn signed(bytes: u64) -> Self {
+        if bytes == 4 { Self::Int } else { Self::Long }
+    }
+
+    /// Likewise.
+    pub fn unsigned(bytes: u64) -> Self {
+        if bytes == 4 { Self::UInt } else { Self::ULong }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Bool => "bool",
@@ -76,7 +85,7 @@ impl Scalar {
         }
     }
 
-    /// The size in bytes, which is also the alignment.
+    /// The size in bytes.
     pub fn size(self) -> u64 {
         match self {
             Self::Bool | Self::Char | Self::UChar | Self::Fixed => 1,

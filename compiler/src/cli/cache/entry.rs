@@ -27,8 +27,13 @@ pub fn is_intact(entry: &Path) -> bool {
 
 /// Failing to do this only makes the entry the first to go.
 pub fn mark_used(entry: &Path) {
-    let manifest = File::options().append(true).create(true).open(entry.join(MANIFEST));
-    _ = manifest.and_then(|manifest| manifest.set_modified(SystemTime::now()));
+    _ = open(&entry.join(MANIFEST)).and_then(|manifest| manifest.set_modified(SystemTime::now()));
+}
+
+/// Opens a file as it is, or makes it. Windows neither locks nor syncs one that is open only for
+/// appending: see the documentation of `File::lock`.
+pub fn open(path: &Path) -> io::Result<File> {
+    File::options().write(true).create(true).truncate(false).open(path)
 }
 
 /// An empty folder in which to fill `entry`.
@@ -47,7 +52,7 @@ pub fn make_folder(folder: &Path) -> io::Result<()> {
 /// Makes `filled` the entry, unless another process has just done the same.
 pub fn publish(filled: TempDir, entry: &Path) -> io::Result<()> {
     for file in fs::read_dir(&filled)? {
-        File::options().append(true).open(file?.path())?.sync_all()?;
+        open(&file?.path())?.sync_all()?;
     }
     fs::write(filled.path().join(MANIFEST), listing(filled.path())?)?;
     if entry.exists() && !is_intact(entry) {
@@ -106,7 +111,8 @@ fn listing(entry: &Path) -> io::Result<String> {
     files.sort_by_key(fs::DirEntry::file_name);
     let mut listing = String::from("files\n");
     for file in files.iter().filter(|file| file.file_name() != MANIFEST) {
-        let found = file.metadata()?;
+        // On Windows, what a folder says of a file with several links may be stale.
+        let found = file.path().symlink_metadata()?;
         _ = writeln!(
             listing,
             "{:?} {} {:?} {:?}",
@@ -164,7 +170,7 @@ mod tests {
         let entries = ["a", "b", "c"].map(|name| parent.path().join(name));
         for (entry, minutes) in entries.iter().zip([30, 20, 10]) {
             add(entry, &[0; 10_000]);
-            let manifest = File::options().append(true).open(entry.join(MANIFEST)).unwrap();
+            let manifest = open(&entry.join(MANIFEST)).unwrap();
             manifest.set_modified(SystemTime::now() - Duration::from_secs(60 * minutes)).unwrap();
         }
         assert!(is_intact(&entries[0]));

@@ -10,6 +10,7 @@
 //! a lock. Runtimes and programs are [entries](entry), which appear whole or not at all.
 
 mod entry;
+mod manifest;
 mod program;
 mod runtime;
 mod source;
@@ -54,7 +55,7 @@ impl Cache {
 pub fn key(inputs: impl Hash) -> String {
     let compiler =
         env::current_exe().and_then(fs::metadata).and_then(|exe| Ok((exe.len(), exe.modified()?)));
-    digest((compiler.ok(), env!("CARGO_PKG_VERSION"), source::HASH, inputs))
+    digest((compiler.ok(), env!("CARGO_PKG_VERSION"), inputs))
 }
 
 fn digest(value: impl Hash) -> String {

@@ -63,11 +63,17 @@ impl Linking {
             add("-Lnative=", absolute(folder)?.as_os_str());
             if cfg!(unix) {
                 // So that a shared library is found when the program runs, too.
-                add("-Clink-arg=-Xlinker", "".as_ref());
-                add("-Clink-arg=-rpath=", absolute(folder)?.as_os_str());
+                // Apple's linker takes the folder only as a word of its own (`man ld`).
+                for word in ["-rpath".as_ref(), absolute(folder)?.as_os_str()] {
+                    add("-Clink-arg=-Xlinker", "".as_ref());
+                    add("-Clink-arg=", word);
+                }
             }
-            let archives = libraries.iter().map(|name| folder.join(format!("lib{name}.a")));
-            linking.contents.extend(archives.map(|archive| digest(fs::read(archive).ok())));
+            let archives =
+                libraries.iter().flat_map(|name| [format!("lib{name}.a"), format!("{name}.lib")]);
+            linking
+                .contents
+                .extend(archives.map(|archive| digest(fs::read(folder.join(archive)).ok())));
         }
         // As linker arguments they come after the objects, which may need them.
         for name in libraries
@@ -187,15 +193,19 @@ pub fn reports_damaged_library(log: &str) -> bool {
     ["[E0460]", "[E0463]", "[E0514]", "[E0786]"].iter().any(|code| log.contains(code))
 }
 
+/// The function that a line of the linker's says is defined nowhere.
+fn undefined_name(line: &str) -> Option<&str> {
+    let after = |words| Some(line.split_once(words)?.1);
+    let by_apple = || line.trim_start().strip_prefix("\"_")?.strip_suffix("\", referenced from:");
+    let name = after("undefined symbol: ")
+        .or_else(|| after("undefined reference to `"))
+        .or_else(|| after("unresolved external symbol "))
+        .or_else(by_apple)?;
+    name.split(['\'', ' ']).next()
+}
+
 fn link_error(log: &str) -> LinkError {
-    // As lld and GNU ld word it.
-    let undefined = |line: &str| {
-        let (_, name) = line
-            .split_once("undefined symbol: ")
-            .or_else(|| line.split_once("undefined reference to `"))?;
-        Some(name.trim_end_matches('\'').to_owned())
-    };
-    let names: BTreeSet<_> = log.lines().filter_map(undefined).collect();
+    let names: BTreeSet<_> = log.lines().filter_map(undefined_name).map(str::to_owned).collect();
     if !names.is_empty() {
         return LinkError::Undefined(names);
     }
@@ -211,4 +221,16 @@ fn link_error(log: &str) -> LinkError {
     let lines =
         lines.map(|line| line.trim_start_matches([' ', '|', '=']).trim_start_matches("note: "));
     LinkError::Other(lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n"))
+}
+
+#[cfg(test)]
+#[test]
+fn each_linker_names_what_is_undefined() {
+    let lines = [
+        "rust-lld: error: undefined symbol: lost",
+        "ld: a.o:(.text+0x5): undefined reference to `lost'",
+        "a.o : error LNK2019: unresolved external symbol lost referenced in function main",
+        "            \"_lost\", referenced from:",
+    ];
+    assert_eq!(lines.map(undefined_name), [Some("lost"); 4]);
 }

@@ -16,6 +16,20 @@ use crate::cli::{Failure, Result, cannot};
 const WORKSPACE_BYTES: u64 = 1 << 30;
 const RUNTIME_BYTES: u64 = 512 << 20;
 
+/// On the command line, these overrule the user's own settings, under which rustc might be unable
+/// to link the libraries. wgpu and its like are optimised lightly: their full optimisation would take
+/// longer than all the rest of the first build, and kernels do not run in them.
+const PROFILE: [&str; 8] = [
+    "opt-level=1",
+    "package.brook-runtime.opt-level=3",
+    "package.brook-kernel.opt-level=2",
+    "panic='unwind'",
+    "lto=false",
+    "debug=false",
+    "debug-assertions=false",
+    "overflow-checks=false",
+];
+
 /// The library that programs name, in a runtime's entry.
 pub const LIBRARY: &str = "libbrook.rlib";
 
@@ -31,7 +45,7 @@ impl Cache {
     pub(super) fn runtime(&self, is_suspect: bool, reporter: &Reporter) -> Result<PathBuf> {
         let toolchain = self.tool("rustc").arg("-vV").output().map_err(missing_tool("rustc"))?;
         let toolchain = String::from_utf8_lossy(&toolchain.stdout);
-        let runtime = self.root.join("runtimes").join(digest((&toolchain, source::HASH)));
+        let runtime = self.root.join("runtimes").join(digest((&toolchain, source::files())));
         if !is_suspect && entry::is_intact(&runtime) {
             return Ok(runtime);
         }
@@ -60,8 +74,7 @@ impl Cache {
     /// The system lets go of the lock when its holder ends, however that happens.
     fn lock(&self, reporter: &Reporter) -> Result<File> {
         let path = self.root.join("lock");
-        let file =
-            File::options().append(true).create(true).open(&path).map_err(cannot("lock", &path))?;
+        let file = entry::open(&path).map_err(cannot("lock", &path))?;
         if file.try_lock().is_err() {
             reporter.note("waiting for another brcc-rs to build the runtime");
             file.lock().map_err(cannot("lock", &path))?;
@@ -106,7 +119,10 @@ impl Cache {
             .tool("cargo")
             .args(["build", "--release", "--quiet", "--message-format=json-render-diagnostics"])
             .args(["--target", host, "--target-dir", "target"])
+            .args(PROFILE.iter().map(|setting| format!("--config=profile.release.{setting}")))
             .args(is_offline.then_some("--offline"))
+            .env("CARGO_ENCODED_RUSTFLAGS", "")
+            .env("RUSTC", self.tool("rustc").get_program())
             .current_dir(workspace)
             .stdin(Stdio::null())
             .stdout(Stdio::piped())

@@ -1,21 +1,61 @@
-//! The runtime's source, which the build script packed into this binary.
+//! The runtime's source, of which this binary carries a copy.
 
+use std::borrow::Cow;
 use std::path::Path;
+use std::sync::LazyLock;
 use std::{fs, io};
 
-include!(concat!(env!("OUT_DIR"), "/runtime_source.rs"));
+use include_dir::{Dir, DirEntry};
+
+use super::manifest;
+
+/// A path in the workspace that builds the runtime, and what to put there.
+type File = (String, Cow<'static, [u8]>);
+
+/// They are in the order of their paths.
+pub fn files() -> &'static [File] {
+    static FILES: LazyLock<Vec<File>> = LazyLock::new(|| {
+        let lock = include_bytes!(concat!(env!("OUT_DIR"), "/workspace.lock"));
+        let written = [
+            ("Cargo.lock", lock.into()),
+            ("Cargo.toml", manifest::root().into()),
+            ("kernel/Cargo.toml", manifest::standalone(brook_kernel::source::MANIFEST).into()),
+            ("lib.rs", Vec::new()),
+            ("runtime/Cargo.toml", manifest::standalone(brook::raw::source::MANIFEST).into()),
+        ];
+        let mut files: Vec<File> =
+            written.map(|(name, text)| (name.to_owned(), text.into())).into();
+        collect(&brook::raw::source::FILES, "runtime/src", &mut files);
+        collect(&brook_kernel::source::FILES, "kernel/src", &mut files);
+        files.sort();
+        files
+    });
+    &FILES
+}
+
+fn collect(folder: &Dir<'static>, root: &str, files: &mut Vec<File>) {
+    for entry in folder.entries() {
+        match entry {
+            DirEntry::Dir(inner) => collect(inner, root, files),
+            DirEntry::File(file) => {
+                files.push((format!("{root}/{}", file.path().display()), file.contents().into()))
+            }
+        }
+    }
+}
 
 /// Makes `workspace` hold this source. What is right already stays untouched, so cargo keeps
 /// its build of it.
 pub fn unpack(workspace: &Path) -> io::Result<()> {
-    let is_current = |(name, bytes): &(&str, &[u8])| {
-        fs::read(workspace.join(name)).is_ok_and(|old| old == *bytes)
-    };
-    let top = |name: &'static str| name.split('/').next().unwrap_or(name);
+    let is_current =
+        |(name, bytes): &File| fs::read(workspace.join(name)).is_ok_and(|old| old == **bytes);
+    fn top((name, _): &File) -> &str {
+        name.split('/').next().unwrap_or(name)
+    }
     for part in
-        FILES.chunk_by(|a, b| top(a.0) == top(b.0)).filter(|part| !part.iter().all(is_current))
+        files().chunk_by(|a, b| top(a) == top(b)).filter(|part| !part.iter().all(is_current))
     {
-        super::entry::remove(&workspace.join(top(part[0].0)));
+        super::entry::remove(&workspace.join(top(&part[0])));
         for (name, bytes) in part {
             let path = workspace.join(name);
             fs::create_dir_all(path.parent().unwrap_or(workspace))?;
@@ -29,16 +69,16 @@ pub fn unpack(workspace: &Path) -> io::Result<()> {
 pub fn unpack_standalone(folder: &Path) -> io::Result<&'static str> {
     const ROOT: &str = "standalone.rs";
     let places = [
-        ("runtime/standalone.rs", ROOT),
         ("kernel/src/ir/layout.rs", "layout.rs"),
         ("runtime/src/interface/table.rs", "raw/table.rs"),
         ("runtime/src/raw/host/", "raw/host/"),
     ];
     fs::create_dir_all(folder.join("raw/host"))?;
-    for ((name, bytes), (from, to)) in FILES.iter().flat_map(|file| places.map(|it| (file, it))) {
+    for ((name, bytes), (from, to)) in files().iter().flat_map(|file| places.map(|it| (file, it))) {
         if let Some(rest) = name.strip_prefix(from) {
             fs::write(folder.join(format!("{to}{rest}")), bytes)?;
         }
     }
+    fs::write(folder.join(ROOT), brook::raw::source::STANDALONE)?;
     Ok(ROOT)
 }

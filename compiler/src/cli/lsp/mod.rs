@@ -35,12 +35,16 @@ pub fn serve(options: Options) -> Result {
             Message::Notification(Notification { method, params }) => {
                 match method.as_str().into() {
                     LspNotificationMethod::Exit => break,
+                    _ if is_shut_down => {}
                     method => _ = workspace.notice(method, params),
                 }
             }
+            Message::Request(Request { id, .. }) if is_shut_down => {
+                let refusal = "the server has been shut down".to_owned();
+                send(Response::new_err(id, ErrorCode::InvalidRequest as i32, refusal).into())?;
+            }
             Message::Request(request) => {
-                is_shut_down |=
-                    matches!(request.method.as_str().into(), LspRequestMethod::Shutdown);
+                is_shut_down = matches!(request.method.as_str().into(), LspRequestMethod::Shutdown);
                 send(answer(request, &mut workspace).into())?;
             }
             Message::Response(_) => {}

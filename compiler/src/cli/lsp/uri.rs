@@ -27,6 +27,22 @@ mod tests {
     }
 
     #[test]
+    fn an_authority_and_a_drive_are_read() {
+        let cases: &[_] = match cfg!(windows) {
+            true => &[
+                ("file:///c%3A/a%20b/k.br", r"c:\a b\k.br"),
+                ("file://localhost/C:/k.br", r"C:\k.br"),
+                ("file://server/share/k.br", r"\\server\share\k.br"),
+            ],
+            false => &[("file://localhost/a%20b/k.br", "/a b/k.br"), ("file:/k.br", "/k.br")],
+        };
+        for &(uri, path) in cases {
+            assert_eq!(path_of(&uri.into()), Path::new(path));
+            assert_eq!(path_of(&uri_of(path.as_ref()).unwrap()), Path::new(path));
+        }
+    }
+
+    #[test]
     fn an_unsaved_buffer_is_named_by_its_uri() {
         assert_eq!(path_of(&"untitled:One".into()), Path::new("untitled:One"));
     }

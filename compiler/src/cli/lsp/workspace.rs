@@ -54,14 +54,26 @@ impl Buffer {
     }
 }
 
+/// The folders that relative paths start from. The protocol puts `workspaceFolders` before `rootUri`.
+fn roots(setup: &Value) -> Vec<PathBuf> {
+    let folders = setup["workspaceFolders"].as_array().filter(|folders| !folders.is_empty());
+    let uris =
+        folders.map_or(vec![&setup["rootUri"]], |all| all.iter().map(|it| &it["uri"]).collect());
+    uris.iter()
+        .map(|uri| uri.as_str().map(|uri| path_of(&uri.into())).unwrap_or_default())
+        .collect()
+}
+
 impl Workspace {
     /// Takes further options from the parameters of the `initialize` request.
     pub fn new(mut options: Options, setup: &Value) -> Self {
         let settings = &setup["initializationOptions"];
-        let root = setup["rootUri"].as_str().map(|uri| path_of(&uri.into())).unwrap_or_default();
-        let folders =
-            settings["includeDirs"].as_array().into_iter().flatten().filter_map(Value::as_str);
-        options.include_dirs.extend(folders.map(|folder| root.join(folder)));
+        let roots = roots(setup);
+        for folder in
+            settings["includeDirs"].as_array().into_iter().flatten().filter_map(Value::as_str)
+        {
+            options.include_dirs.extend(roots.iter().map(|root| root.join(folder)));
+        }
         for (name, value) in settings["defines"].as_object().into_iter().flatten() {
             options.defines.push((
                 name.clone(),

@@ -81,7 +81,8 @@ impl Emitter<'_> {
                 const _: () = {
                     #[used]
                     #[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,__mod_init_func"))]
-                    #[cfg_attr(not(target_vendor = "apple"), unsafe(link_section = ".init_array"))]
+                    #[cfg_attr(windows, unsafe(link_section = ".CRT$XCU"))]
+                    #[cfg_attr(not(any(target_vendor = "apple", windows)), unsafe(link_section = ".init_array"))]
                     static CONSTRUCTOR: unsafe extern "C" fn() = #name;
                 };
             }

@@ -32,9 +32,7 @@ use names::{ItemNames, Names};
 /// no host code.
 pub fn emit(program: &Program, sources: &Sources, options: &Options) -> TokenStream {
     let host = &program.host;
-    if host.functions.iter().all(|function| function.definition.is_none())
-        && !options.export_symbols
-    {
+    if !host.has_code() && !options.export_symbols {
         return TokenStream::new();
     }
     let mut names = Names::for_values();

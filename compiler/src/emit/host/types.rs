@@ -178,7 +178,12 @@ impl Emitter<'_> {
     /// The layout that Rust gives a member.
     fn member_layout(&self, field: &Field) -> Option<Layout> {
         let layout = self.types.layout(&field.ty).filter(|_| field.bits.is_none())?;
-        Some(if self.types.is_packed(field) { Layout { align: 1, ..layout } } else { layout })
+        let align = match field.ty.innermost_element() {
+            _ if self.types.is_packed(field) => 1,
+            Type::Record(_) => layout.align,
+            _ => layout.align.min(self.types.target.rust_wide_align),
+        };
+        Some(Layout { align, ..layout })
     }
 
     /// The alignment that a record has in Rust from its members alone.

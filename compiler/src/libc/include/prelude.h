@@ -1,4 +1,4 @@
-typedef unsigned long long size_t;
+typedef unsigned __BRCC_SIZE__ size_t;
 typedef void FILE;
 #define __extension__
 #define __const const

@@ -4,6 +4,10 @@
 #define NULL ((void *)0)
 #endif
 #define offsetof(type, member) __builtin_offsetof(type, member)
-typedef long long ptrdiff_t;
+typedef __BRCC_SIZE__ ptrdiff_t;
+#ifdef __BRCC_WINDOWS__
+typedef unsigned short wchar_t;
+#else
 typedef int wchar_t;
+#endif
 #endif

@@ -10,8 +10,10 @@ typedef long long int64_t, int_least64_t;
 typedef unsigned long long uint64_t, uint_least64_t;
 typedef int8_t int_fast8_t;
 typedef uint8_t uint_fast8_t;
-typedef long long int_fast16_t, int_fast32_t, int_fast64_t, intptr_t, intmax_t;
-typedef unsigned long long uint_fast16_t, uint_fast32_t, uint_fast64_t, uintptr_t, uintmax_t;
+typedef long long int_fast16_t, int_fast32_t, int_fast64_t, intmax_t;
+typedef unsigned long long uint_fast16_t, uint_fast32_t, uint_fast64_t, uintmax_t;
+typedef __BRCC_SIZE__ intptr_t;
+typedef unsigned __BRCC_SIZE__ uintptr_t;
 #define INT8_MIN (-127 - 1)
 #define INT8_MAX 127
 #define UINT8_MAX 255
@@ -32,13 +34,18 @@ typedef unsigned long long uint_fast16_t, uint_fast32_t, uint_fast64_t, uintptr_
 #define UINT64_MAX 18446744073709551615ull
 #define INT64_C(n) n##ll
 #define UINT64_C(n) n##ull
-#define INTPTR_MIN INT64_MIN
-#define INTPTR_MAX INT64_MAX
 #define INTMAX_MIN INT64_MIN
 #define INTMAX_MAX INT64_MAX
-#define PTRDIFF_MIN INT64_MIN
-#define PTRDIFF_MAX INT64_MAX
-#define UINTPTR_MAX UINT64_MAX
 #define UINTMAX_MAX UINT64_MAX
-#define SIZE_MAX UINT64_MAX
+#if __BRCC_SIZE_BYTES__ == 8
+#define INTPTR_MAX INT64_MAX
+#define UINTPTR_MAX UINT64_MAX
+#else
+#define INTPTR_MAX INT32_MAX
+#define UINTPTR_MAX UINT32_MAX
+#endif
+#define INTPTR_MIN (-INTPTR_MAX - 1)
+#define PTRDIFF_MIN INTPTR_MIN
+#define PTRDIFF_MAX INTPTR_MAX
+#define SIZE_MAX UINTPTR_MAX
 #endif

@@ -110,6 +110,12 @@ impl Speed {
     }
 }
 
+impl Features {
+    /// Metal takes 4 KiB of immediates, and wgpu sends it four times what a shader asks for: see
+    /// `set_immediates` in `wgpu-hal/src/metal/command.rs`.
+    pub const MOST_IMMEDIATE_BYTES: u32 = 1 << 10;
+}
+
 impl Capacity {
     /// Shaders address bytes with 32 bits.
     pub const MOST_BUFFER_BYTES: u64 = 1 << 31;
@@ -169,11 +175,46 @@ impl Profile {
         let features = Features {
             doubles: false,
             longs: true,
-            immediate_bytes: 4_096,
+            immediate_bytes: Features::MOST_IMMEDIATE_BYTES,
             subgroup_sizes: Some([32, 32]),
         };
         let arithmetic = Arithmetic { adds_atomically: true, ..Arithmetic::HARDWARE };
-        Profile { features, arithmetic, ..Profile::native(31, 32 << 10) }
+        Profile { features, arithmetic, ..Profile::native(28, 32 << 10) }
+    }
+
+    /// A GPU of binding tier 2 under DirectX 12, with the shader compiler that comes with Windows.
+    pub fn directx() -> Profile {
+        let native = Profile::native(16, 32 << 10);
+        Profile { features: Features { immediate_bytes: 128, ..native.features }, ..native }
+    }
+
+    /// One of the profiles above.
+    pub fn named(name: &str) -> Option<Profile> {
+        Some(match name {
+            "webgpu" => Profile::webgpu_minimum(),
+            "h100" => Profile::h100(),
+            "apple" => Profile::apple(),
+            "directx" => Profile::directx(),
+            _ => return None,
+        })
+    }
+
+    /// The same device, without whatever another lacks.
+    pub fn within(mut self, other: &Profile) -> Profile {
+        let Profile { limits, features, memory, arithmetic, .. } = &mut self;
+        let bounds = [
+            (&mut limits.workgroup_invocations, other.limits.workgroup_invocations),
+            (&mut limits.storage_buffers, other.limits.storage_buffers),
+            (&mut limits.attachment_bytes, other.limits.attachment_bytes),
+            (&mut features.immediate_bytes, other.features.immediate_bytes),
+            (&mut memory.workgroup_bytes, other.memory.workgroup_bytes),
+        ];
+        bounds.into_iter().for_each(|(own, other)| *own = other.min(*own));
+        features.doubles &= other.features.doubles;
+        features.longs &= other.features.longs;
+        features.subgroup_sizes = other.features.subgroup_sizes.and(features.subgroup_sizes);
+        arithmetic.adds_atomically &= other.arithmetic.adds_atomically;
+        self
     }
 
     /// WebGPU's minimum, raised to what desktop GPUs have in common.

@@ -1,11 +1,15 @@
 //! Makes every loop finite, and notices when one was cut short.
 //!
 //! Shaders run without wgpu's own loop guard, which is slow. A loop that is not proved finite
-//! instead draws on one allowance of turns for the whole invocation.
+//! instead draws on an allowance of turns for the whole invocation. Loops with barriers have an
+//! allowance of their own: WGSL's uniformity analysis refuses one whose end depends on what an
+//! invocation has spent by itself.
 
 use super::spec::{Mapping, Spec};
 use crate::ir::device::{Access, Builtin, Read, View, Write};
-use crate::ir::{Block, Build, Builder, Expr, Function, Stmt, Turns, Ty, Value, Var, VarInfo};
+use crate::ir::{
+    Block, Build, Builder, Expr, Function, Stmt, Turns, Ty, Value, Var, VarInfo, walk,
+};
 
 /// Whether a driver may cut short a loop of the entry point that matters.
 fn needs_probe(spec: &Spec, kernels_loop: bool) -> bool {
@@ -21,10 +25,19 @@ pub(super) fn loops(function: &Function, spec: &Spec, kernels_loop: bool) -> Fun
     // A fragment that is killed could not report, so its last statement waits for the verdict.
     let kill =
         function.body.pop_if(|stmt| stmt.blocks().any(|it| *it == [Stmt::Device(Write::Kill)]));
-    let turns = Var(function.vars.len() as u32);
-    function.vars.push(VarInfo { name: "turns".to_owned(), ty: Ty::U32 });
+    let has_barrier = |body: &[Stmt]| {
+        let mut found = false;
+        walk(body, &mut |stmt| found |= *stmt == Stmt::Sync);
+        found
+    };
+    let waits =
+        function.any(|stmt| matches!(stmt, Stmt::Loop(Turns::Unknown, body) if has_barrier(body)));
+    let names = &["turns", "group_turns"][..1 + usize::from(waits)];
+    let counters: Vec<_> = (function.vars.len() as u32..).map(Var).take(names.len()).collect();
+    function.vars.extend(names.iter().map(|&name| VarInfo { name: name.to_owned(), ty: Ty::U32 }));
     let mut builder = Builder::resume(function.rewrite(|builder, stmt| {
         let Stmt::Loop(Turns::Unknown, body) = stmt else { return builder.push(stmt) };
+        let turns = counters[usize::from(has_barrier(&body))];
         if body.is_empty() {
             // It would do nothing but use up the allowance.
             return builder.set(turns, allowance);
@@ -32,7 +45,11 @@ pub(super) fn loops(function: &Function, spec: &Spec, kernels_loop: bool) -> Fun
         let head = builder.block(|builder| take_turn(builder, turns, allowance));
         builder.push(Stmt::Loop(Turns::Finite, head.into_iter().chain(body).collect()));
     }));
-    let taken = builder.get(turns);
+    let mut taken = builder.get(counters[0]);
+    if let Some(&group_turns) = counters.get(1) {
+        let by_group = builder.get(group_turns);
+        taken = builder.max(taken, by_group);
+    }
     let mut is_sound = builder.lt(taken, allowance);
     if probes {
         let is_intact = probe(&mut builder, spec);

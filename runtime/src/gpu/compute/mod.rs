@@ -49,7 +49,11 @@ pub(super) struct Compute {
 }
 
 impl Compute {
-    pub fn new(gpu: Gpu) -> Compute {
+    pub fn new(mut gpu: Gpu) -> Compute {
+        let lost_submission = gpu.options.limits.lost_submission;
+        if gpu.connection.info.backend == wgpu::Backend::Metal || lost_submission.is_some() {
+            gpu.batch.count_passes(lost_submission);
+        }
         Compute {
             pool: Pool::new(&gpu.counters),
             kernels: Kernels::default(),

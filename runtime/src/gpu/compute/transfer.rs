@@ -7,6 +7,7 @@ use super::{Compute, Pieces};
 use crate::Result;
 use crate::backend::{Reader, Storage};
 use crate::gpu::device::Connection;
+use crate::gpu::pass_counter::PassCount;
 use crate::platform::{Fence, Progress, threads};
 use crate::stats::Counters;
 use parking_lot::Mutex;
@@ -19,7 +20,8 @@ const CHUNK: usize = 16 << 20;
 const CHUNKS_IN_FLIGHT: usize = 3;
 /// Up to this size a copy is not worth a chunk of its own, or a second thread.
 const SMALL: usize = 256 << 10;
-/// Bytes at the start of a download's staging buffer, for the fault word. They are whole cache lines.
+/// Bytes at the start of a download's staging buffer, for the fault word and the count of passes.
+/// They are whole cache lines.
 const HEADER: usize = 256;
 
 #[derive(Default)]
@@ -77,7 +79,7 @@ impl Compute {
             }
             // Its staging memory is held until the next submission, so there has to be one.
             self.gpu.batch.encoder();
-            return self.gpu.connection.health();
+            return self.gpu.connection.probe();
         }
         let (connection, ring) = (&self.gpu.connection, &mut self.staging.uploads);
         // All the staging memory is obtained first, so that a failure leaves the stream as it was.
@@ -125,13 +127,14 @@ impl Compute {
         Ok(Reader::new(move |bytes| download.resume(bytes)))
     }
 
-    fn download_of(&self, from: Option<Arc<Storage>>) -> Download {
+    fn download_of(&mut self, from: Option<Arc<Storage>>) -> Download {
         Download {
             connection: self.gpu.connection.clone(),
             counters: self.gpu.counters.clone(),
             spares: self.staging.downloads.clone(),
             fault: self.fault.buffer.clone(),
             guarded_kernels: self.gpu.connection.guarded_kernels.lock().clone(),
+            pass_count: self.gpu.batch.new_pass_count(),
             from,
             requested_bytes: None,
             in_flight: VecDeque::new(),
@@ -147,6 +150,8 @@ struct Download {
     spares: Arc<Mutex<Vec<wgpu::Buffer>>>,
     fault: wgpu::Buffer,
     guarded_kernels: Vec<String>,
+    /// The first chunk is checked against it.
+    pass_count: Option<PassCount>,
     from: Option<Arc<Storage>>,
     /// Where the last request ended, if there has been one.
     requested_bytes: Option<usize>,
@@ -187,8 +192,10 @@ impl Download {
     fn next_chunk(&self) -> Option<Chunk<'_>> {
         match (&self.from, self.requested_bytes) {
             (Some(storage), start) => chunk_at(storage, start.unwrap_or(0)),
-            // An empty chunk brings the fault word.
-            (None, None) if !self.guarded_kernels.is_empty() => Some((0..0, &self.fault, 0)),
+            // An empty chunk brings the header.
+            (None, None) if !self.guarded_kernels.is_empty() || self.pass_count.is_some() => {
+                Some((0..0, &self.fault, 0))
+            }
             (None, _) => None,
         }
     }
@@ -203,6 +210,9 @@ impl Download {
         let staging = self.take_staging((HEADER + if is_small { SMALL } else { CHUNK }) as u64)?;
         if !self.guarded_kernels.is_empty() {
             encoder.copy_buffer_to_buffer(&self.fault, 0, &staging, 0, 4);
+        }
+        if let Some(count) = &self.pass_count {
+            encoder.copy_buffer_to_buffer(&count.buffer, 0, &staging, 4, 4);
         }
         encoder.copy_buffer_to_buffer(
             buffer,
@@ -221,8 +231,13 @@ impl Download {
         self.in_flight.push_back(((range, staging), fence));
     }
 
-    fn receive(&self, (range, staging): StagedChunk, bytes: &mut [u8]) -> Result<()> {
+    fn receive(&mut self, (range, staging): StagedChunk, bytes: &mut [u8]) -> Result<()> {
+        let pass_count = self.pass_count.take();
         self.connection.read(&staging, |view| {
+            if pass_count.is_some_and(|count| view[4..8] != count.expected.to_le_bytes()) {
+                let message = "the device gave up on some work, perhaps because it took too long";
+                return Err(self.connection.mark_failed(message.to_owned()));
+            }
             let were_cut = !self.guarded_kernels.is_empty() && view[..4] != [0; 4];
             self.connection.check_loops(were_cut, &self.guarded_kernels)?;
             empty(&view[HEADER..][..range.len()], &mut bytes[range]);

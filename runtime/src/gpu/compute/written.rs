@@ -29,7 +29,7 @@ impl Compute {
     ) -> Result<()> {
         let key = format!("{} {}", shader.name, shader.prelude);
         let pipeline = self.gpu.written_pipeline(key, |gpu| {
-            let has_subgroups = gpu.connection.device.features().contains(wgpu::Features::SUBGROUP);
+            let has_subgroups = gpu.profile.features.subgroup_sizes.is_some();
             let group = if has_subgroups && shader.adds_plainly {
                 include_str!("wgsl/subgroup_sums.wgsl")
             } else {

@@ -20,7 +20,7 @@ pub(super) fn of(
     let (usual, as_hardware) = (Profile::webgpu_minimum(), options.limits.as_hardware);
     let local_words =
         if is_software(info) { MOST_LOCAL_WORDS_IN_SOFTWARE } else { usual.memory.local_words };
-    Profile {
+    let profile = Profile {
         limits: limits(bounds, options),
         features: features(info, offered, bounds),
         memory: memory(bounds, options, local_words),
@@ -31,7 +31,15 @@ pub(super) fn of(
         cuts_loops: is_software(info),
         loop_turns: options.limits.loop_turns.unwrap_or(usual.loop_turns),
         optimise: options.optimise,
-    }
+    };
+    imitated().iter().fold(profile, Profile::within)
+}
+
+/// The project's tests may have every device keep within another's limits.
+fn imitated() -> Option<Profile> {
+    let name =
+        cfg!(feature = "testing").then(|| crate::platform::variable("BRT_TEST_DEVICE"))??;
+    Some(Profile::named(&name.to_string_lossy()).expect("BRT_TEST_DEVICE names a profile"))
 }
 
 fn is_software(info: &AdapterInfo) -> bool {
@@ -52,13 +60,13 @@ fn lowered<T: Ord + Copy>(limit: T, to: Option<T>) -> T {
 
 fn limits(bounds: &wgpu::Limits, options: &Options) -> Limits {
     let invocations = bounds.max_compute_invocations_per_workgroup;
+    // On Metal a buffer of uniforms takes one of the same slots (`wgpu-hal/src/metal/adapter.rs`).
+    let slots = bounds.max_buffers_and_acceleration_structures_per_shader_stage;
+    let storage_buffers = bounds.max_storage_buffers_per_shader_stage.min(slots.saturating_sub(1));
     Limits {
         workgroup_invocations: invocations.min(bounds.max_compute_workgroup_size_x),
         workgroups: lowered(bounds.max_compute_workgroups_per_dimension, options.limits.groups),
-        storage_buffers: lowered(
-            bounds.max_storage_buffers_per_shader_stage,
-            options.limits.bindings,
-        ),
+        storage_buffers: lowered(storage_buffers, options.limits.bindings),
         attachments: bounds.max_color_attachments,
         attachment_bytes: bounds.max_color_attachment_bytes_per_sample,
     }
@@ -72,7 +80,11 @@ fn features(info: &AdapterInfo, offered: wgpu::Features, bounds: &wgpu::Limits) 
         // Doubles are moved as words, and joined through 64-bit integers.
         doubles: offered.contains(wgpu::Features::SHADER_F64 | wgpu::Features::SHADER_INT64),
         longs: offered.contains(wgpu::Features::SHADER_INT64),
-        immediate_bytes: if has_immediates { bounds.max_immediate_size } else { 0 },
+        immediate_bytes: if has_immediates {
+            bounds.max_immediate_size.min(Features::MOST_IMMEDIATE_BYTES)
+        } else {
+            0
+        },
         subgroup_sizes: offered.contains(wgpu::Features::SUBGROUP).then_some(subgroup_sizes),
     }
 }

@@ -114,7 +114,7 @@ impl Fragment {
             );
             self.gpu.batch.encoder();
         }
-        self.gpu.connection.health()
+        self.gpu.connection.probe()
     }
 
     pub(super) fn reader(&mut self, from: Arc<Storage>) -> Result<Reader> {

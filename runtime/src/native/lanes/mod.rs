@@ -1,13 +1,16 @@
 //! Values of [`WIDTH`] elements at once, with the IR's operations as methods.
 //!
 //! On x86-64 they are pairs of AVX2 registers, and their methods can only be called from code that
-//! is compiled for AVX2. Elsewhere they are arrays, which the compiler maps to the target's vectors.
+//! is compiled for AVX2. Elsewhere they are arrays. ARM works on those with NEON, and for any other
+//! processor the compiler maps them to what vectors it has.
 #![allow(missing_docs, reason = "the IR is their specification")]
 #![allow(clippy::should_implement_trait, reason = "an operator cannot ask for a target feature")]
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 pub(crate) mod memory;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod neon;
 mod operations;
 
 use bytemuck::{Pod, Zeroable};
@@ -36,7 +39,7 @@ use portable::{Doubles, Floats, Integers};
 
 #[cfg(not(target_arch = "x86_64"))]
 mod portable {
-    use super::{Lanes, Mask, WIDTH};
+    use super::*;
 
     pub type Floats = [f32; WIDTH];
     pub type Integers = [u32; WIDTH];
@@ -49,7 +52,12 @@ mod portable {
     impl Mask {
         #[inline]
         pub(super) fn bits(self) -> u32 {
-            (0..WIDTH).fold(0, |bits, lane| bits | u32::from(self.lane(lane)) << lane)
+            cfg_select! {
+                all(target_arch = "aarch64", target_feature = "neon") => {
+                    (0..4).fold(0, |bits, at| bits | neon::bits(neon::register(&self, at)) << (4 * at))
+                }
+                _ => (0..WIDTH).fold(0, |bits, lane| bits | u32::from(self.lane(lane)) << lane),
+            }
         }
     }
 }

@@ -1,9 +1,12 @@
-//! The operations on lanes. One with a body has AVX2 code of its own, which is run on each register;
-//! the rest, and all of them on other processors, apply the scalar operation to each lane.
+//! The operations on lanes. One with a body has AVX2 code of its own, and a namesake in `neon`, which
+//! is run on each register. The rest, and all of them on other processors, apply the scalar operation
+//! to each lane.
 
 use super::super::scalar::{boolean, double, float, int, long, uint, ulong};
 #[cfg(target_arch = "x86_64")]
 use super::avx2::*;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+use super::neon::{self, from_registers, register};
 use super::{F32, F64, I32, I64, Lanes, Mask, U32, U64};
 
 macro_rules! operations {
@@ -45,7 +48,12 @@ macro_rules! operation {
         #[cfg(not(target_arch = "x86_64"))]
         #[inline]
         pub fn $name(self $(, $arg: $ty)*) -> $result {
-            $result::from_fn(|lane| $scalar::$name(self.lane(lane) $(, $arg.lane(lane))*))
+            cfg_select! {
+                all(target_arch = "aarch64", target_feature = "neon") => {
+                    from_registers(|at| neon::$scalar::$name(register(&self, at) $(, register(&$arg, at))*))
+                }
+                _ => $result::from_fn(|lane| $scalar::$name(self.lane(lane) $(, $arg.lane(lane))*)),
+            }
         }
     };
 }
@@ -244,6 +252,9 @@ macro_rules! select {
     (@body $ty:ident, $a:ident, $mask:ident, $b:ident, $blend:ident) => {
         cfg_select! {
             target_arch = "x86_64" => $ty([$blend($mask.0[0], $a.0[0], $b.0[0]), $blend($mask.0[1], $a.0[1], $b.0[1])]),
+            all(target_arch = "aarch64", target_feature = "neon") => {
+                from_registers(|at| neon::blend(register(&$mask, at), register(&$a, at), register(&$b, at)))
+            }
             _ => select!(@body $ty, $a, $mask, $b),
         }
     };

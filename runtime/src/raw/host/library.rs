@@ -7,6 +7,8 @@ use std::ffi::c_void;
 use std::sync::LazyLock;
 use std::time::Instant;
 
+#[cfg(any(windows, target_vendor = "apple"))]
+pub use super::stand_ins::*;
 use super::{clib, functions, writer};
 
 /// `malloc`.
@@ -156,6 +158,16 @@ pub unsafe extern "C" fn vsnprintf(
             *buffer.add(kept) = 0;
         }
         text.len() as i32
+    }
+}
+
+/// `asprintf` over a `va_list`.
+pub unsafe extern "C" fn vasprintf(made: *mut *mut i8, format: *mut i8, list: *mut i64) -> i32 {
+    // SAFETY: the caller passes a place for a pointer, and a format with its arguments.
+    unsafe {
+        let size = vsnprintf(std::ptr::null_mut(), 0, format, list) as u64 + 1;
+        *made = brmalloc(size).cast();
+        if (*made).is_null() { -1 } else { vsnprintf(*made, size, format, list) }
     }
 }
 

@@ -7,9 +7,10 @@ mod clib;
 mod kernel;
 pub mod library;
 mod memory;
+#[cfg(any(windows, target_vendor = "apple"))]
+mod stand_ins;
 mod stream;
 
-use std::ffi::CString;
 use std::panic::{self, Location};
 
 use crate::raw::{functions, table};
@@ -41,16 +42,11 @@ pub unsafe fn run(main: Main) -> ! {
     };
     explain_bad_divisions(Location::caller().file());
     let start = move || {
-        let arguments = c_strings(std::env::args_os());
-        let environment = c_strings(std::env::vars_os().map(|(mut name, value)| {
-            name.extend(["=".into(), value]);
-            name
-        }));
-        let count = arguments.len() as i32 - 1;
+        let (count, arguments, environment) = arguments_of_main();
         // SAFETY: both lists end in null and are never freed; the caller vouches for the rest.
-        let status = unsafe { main(count, arguments.as_mut_ptr(), environment.as_mut_ptr()) };
+        let status = unsafe { main(count, arguments, environment) };
         // Exit handlers may use thread-local state of the graphics driver, so exit from here.
-        std::process::exit(status)
+        clib::exit(status)
     };
     let thread = std::thread::Builder::new().name("main".into()).stack_size(STACK_BYTES);
     match thread.spawn(start).map(|thread| thread.join()) {
@@ -74,11 +70,37 @@ fn explain_bad_divisions(file: &'static str) {
     }));
 }
 
-/// A null-terminated list of C strings that lasts as long as the process.
-fn c_strings(strings: impl Iterator<Item = std::ffi::OsString>) -> &'static mut [*mut i8] {
-    let owned = strings.map(|string| CString::new(string.into_encoded_bytes()).unwrap_or_default());
-    let pointers = owned.map(|string| string.into_raw().cast());
-    pointers.chain([std::ptr::null_mut()]).collect::<Vec<_>>().leak()
+/// The lists end in null, and last as long as the process.
+#[cfg(not(windows))]
+fn arguments_of_main() -> (i32, *mut *mut i8, *mut *mut i8) {
+    fn list(strings: impl Iterator<Item = std::ffi::OsString>) -> *mut *mut i8 {
+        let owned =
+            strings.map(|it| std::ffi::CString::new(it.into_encoded_bytes()).unwrap_or_default());
+        let pointers = owned.map(|string| string.into_raw().cast());
+        pointers.chain([std::ptr::null_mut()]).collect::<Vec<_>>().leak().as_mut_ptr()
+    }
+    let variables = std::env::vars_os()
+        .map(|(name, value)| [name, value].join("=".as_ref() as &std::ffi::OsStr));
+    (std::env::args_os().len() as i32, list(std::env::args_os()), list(variables))
+}
+
+/// The C library's own are in the code page that its `fopen` expects.
+#[cfg(windows)]
+fn arguments_of_main() -> (i32, *mut *mut i8, *mut *mut i8) {
+    unsafe extern "C" {
+        fn __p___argc() -> *mut i32;
+        fn __p___argv() -> *mut *mut *mut i8;
+        #[cfg(target_env = "msvc")]
+        fn __p__environ() -> *mut *mut *mut i8;
+        #[cfg(not(target_env = "msvc"))]
+        static __imp__environ: *mut *mut *mut i8;
+    }
+    // SAFETY: the library sets all three before `main`.
+    unsafe {
+        let environment =
+            cfg_select! { target_env = "msvc" => __p__environ(), _ => __imp__environ };
+        (*__p___argc(), *__p___argv(), *environment)
+    }
 }
 
 /// C's `assert`.
@@ -100,7 +122,7 @@ fn flush() {
 fn fail(site: Site, reason: impl std::fmt::Display) -> ! {
     flush();
     eprintln!("{site}: error: {reason}");
-    std::process::exit(1)
+    clib::exit(1)
 }
 
 /// C has no way to take an error, so each one ends the program.

@@ -112,3 +112,26 @@ fn a_failed_assertion_names_its_line() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_submission_that_silently_did_nothing_is_an_error_and_not_stale_data() -> Result<()> {
+    let steps = |cx: &brook::Context| -> Result<Vec<i32>> {
+        let x = cx.stream_from(3, &[1, 2, 3])?;
+        for _ in 0..3 {
+            kernels::mix(2, &x, &x, &x)?;
+            cx.flush()?;
+            x.to_vec()?;
+        }
+        x.to_vec()
+    };
+    let Some(sound) = start(Runtime::Compute, |it| it.limits.lost_submission = Some(u64::MAX))
+    else {
+        return Ok(());
+    };
+    assert_eq!(steps(&sound)?, steps(&start(Runtime::Cpu, |_| {}).unwrap())?);
+    for lost in 0..sound.stats().submissions {
+        let cx = start(Runtime::Compute, |it| it.limits.lost_submission = Some(lost)).unwrap();
+        assert_eq!(steps(&cx).map_err(|error| error.kind()), Err(ErrorKind::Device), "{lost}");
+    }
+    Ok(())
+}

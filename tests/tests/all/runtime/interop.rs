@@ -1,7 +1,7 @@
 //! Sharing a device and its memory with an application.
 
-use super::{kernels, start};
-use brook::{Context, ErrorKind, Options, Result, Runtime};
+use super::{GPUS, kernels, start};
+use brook::{Context, ErrorKind, Options, Result, Runtime, Stream, wgpu};
 
 /// A context of its own, and a second one that borrows the first's device.
 fn pair(runtime: Runtime) -> Option<(Context, Context)> {
@@ -39,5 +39,67 @@ fn a_texture_goes_out_and_comes_back_in() -> Result<()> {
         guest.stream::<i32>(4)?.copy_from_texture(&texture).unwrap_err().kind(),
         ErrorKind::Argument
     );
+    Ok(())
+}
+
+#[test]
+fn a_lost_device_is_an_error_though_only_its_owner_is_told() -> Result<()> {
+    let operations: [fn(&Stream<i32>) -> Result<()>; 3] =
+        [|x| x.context().finish(), |x| x.upload(&[1; 3]), |x| x.to_vec().map(drop)];
+    for (runtime, operation) in
+        GPUS.into_iter().flat_map(|it| operations.map(|operation| (it, operation)))
+    {
+        let Some((owner, guest)) = pair(runtime) else { return Ok(()) };
+        let x = guest.stream_from(3, &[1, 2, 3])?;
+        guest.finish()?;
+        owner.wgpu().unwrap().0.destroy();
+        assert_eq!(
+            operation(&x).map_err(|error| error.kind()),
+            Err(ErrorKind::Device),
+            "{runtime}"
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn a_call_from_a_callback_is_an_error_and_not_a_deadlock() -> Result<()> {
+    let Some((_owner, guest)) = pair(Runtime::Compute) else { return Ok(()) };
+    let (x, (sender, outcomes)) = (guest.stream_from(3, &[1, 2, 3])?, std::sync::mpsc::channel());
+    let ((_, queue), same) = (guest.wgpu().unwrap(), guest.clone());
+    queue.submit([]);
+    queue.on_submitted_work_done(move || sender.send(same.finish()).unwrap());
+    guest.finish()?;
+    assert_eq!(outcomes.try_recv().unwrap().unwrap_err().kind(), ErrorKind::Unavailable);
+    assert_eq!(x.to_vec()?, [1, 2, 3]);
+    Ok(())
+}
+
+#[test]
+fn a_mapped_buffer_is_refused_and_nothing_is_lost() -> Result<()> {
+    let Some((_owner, guest)) = pair(Runtime::Compute) else { return Ok(()) };
+    let (usage, x) = (wgpu::BufferUsages::COPY_SRC, guest.stream_from(3, &[1, 2, 3])?);
+    let descriptor =
+        wgpu::BufferDescriptor { label: None, size: 12, usage, mapped_at_creation: true };
+    let mapped = guest.wgpu().unwrap().0.create_buffer(&descriptor);
+    kernels::mix(10, &x, &x, &x)?;
+    assert_eq!(x.copy_from_buffer(&mapped).unwrap_err().kind(), ErrorKind::Argument);
+    assert_eq!(x.to_vec()?, [14, 27, 36]);
+    Ok(())
+}
+
+#[test]
+fn a_profile_needs_none_of_the_timestamp_features() -> Result<()> {
+    let Some(_) = start(Runtime::Compute, |_| {}) else { return Ok(()) };
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
+    let required_features = adapter.features() & wgpu::Features::TIMESTAMP_QUERY_INSIDE_ENCODERS;
+    let descriptor = wgpu::DeviceDescriptor { required_features, ..Default::default() };
+    let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
+    let mut options = Options::default();
+    options.profiling = brook::Profiling::Collect;
+    let cx = Context::from_wgpu(&device, &queue, options)?;
+    assert_eq!(kernels::total(&cx.stream_from(3, &[1, 2, 3])?)?, 6);
+    assert!(cx.profile().unwrap().to_string().contains("total"));
     Ok(())
 }

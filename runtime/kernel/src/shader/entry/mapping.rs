@@ -229,14 +229,19 @@ impl Generator<'_> {
         let (mut local, mut in_group, mut is_real) =
             (self.origin(), self.origin(), self.builder.constant(true));
         for (axis, side) in [x, y, z, 1].into_iter().enumerate() {
-            let (size, side) =
-                (self.uniform(Uniform::Size(axis as u8)), self.builder.constant(side));
+            let (size, is_flat, side) =
+                (self.uniform(Uniform::Size(axis as u8)), side == 1, self.builder.constant(side));
             let last = self.builder.sub(size, 1u32);
             let last_group = self.builder.div(last, side);
             let groups = self.builder.add(last_group, 1u32);
             let along;
             (group, along) = self.div_rem(group, groups);
-            (thread, in_group[axis]) = self.div_rem(thread, side);
+            // A barrier may depend on a position that the group shares, if WGSL can see that it does.
+            (thread, in_group[axis]) = if is_flat {
+                (thread, self.builder.constant(0u32))
+            } else {
+                self.div_rem(thread, side)
+            };
             let wanted = self.mul_add(along, side, in_group[axis]);
             let is_within = self.builder.le(wanted, last);
             (local[axis], is_real) =

@@ -23,22 +23,8 @@ fn own_function(update: Update, scalar: Ty, word: Ty) -> Option<String> {
 }
 
 impl Writer<'_> {
-    /// The declaration of a shared array.
-    pub(super) fn shared_array(&self, array: Array) -> String {
-        let (name, info) = (&self.arrays[array.index()], &self.function[array]);
-        let ty = match self.atomic_arrays.contains(&array) {
-            true => format!(
-                "array<atomic<{}>, {}>",
-                self.word_ty(Words::Shared(array)).name(),
-                info.len
-            ),
-            false => self.shared_type(array),
-        };
-        format!("var<workgroup> {name}: {ty};\n")
-    }
-
     /// Workgroup memory has no atomic floats.
-    fn word_ty(&self, words: Words) -> Ty {
+    pub(super) fn word_ty(&self, words: Words) -> Ty {
         match words {
             Words::Buffer(view) => view.ty,
             Words::Shared(array) if self.function[array].ty == Ty::I32 => Ty::I32,

@@ -52,7 +52,7 @@ fn double_exponent(x: f64) -> i32 {
 // e to the power of a long number, times 2 to the power `scale`.
 fn long_exp(x: vec2<f64>, scale: i32) -> f64 {
     let limited = clamp(x.x, -800.0lf, 800.0lf);
-    let twos = floor(fma(limited, 1.4426950408889634lf, 0.5lf));
+    let twos = $floor(fma(limited, 1.4426950408889634lf, 0.5lf));
     let tail = fma(twos, -1.9082149292705877e-10lf, select(0.0lf, x.y, abs(x.x) < 800.0lf));
     let r = $opaque($opaque(fma(twos, -0.6931471803691238lf, limited)) + $opaque(tail));
     var p = 2.091521011510986e-09lf;
@@ -75,7 +75,7 @@ fn double_exp(x: f64) -> f64 {
 
 fn double_exp2(x: f64) -> f64 {
     let limited = clamp(x, -1200.0lf, 1200.0lf);
-    let whole = floor(limited + 0.5lf);
+    let whole = $floor(limited + 0.5lf);
     let rest = $opaque(limited - whole) * 0.6931471805599453lf;
     return $nan_if($long_exp(vec2(rest, 0.0lf), i32(whole)), $is_nan(x));
 }
@@ -133,7 +133,7 @@ fn double_positive_power(base: f64, power: f64) -> f64 {
         let product = $long_times($long_log(base), vec2(power, 0.0lf));
         size = $long_exp($long_sum(product.x, product.y), 0);
     }
-    if (trunc(power) == power) & (power > 0.0lf) & (power < 32.0lf) & (trunc(base) == base) & (size < 0x1p54lf) {
+    if ($trunc(power) == power) & (power > 0.0lf) & (power < 32.0lf) & ($trunc(base) == base) & (size < 0x1p54lf) {
         size = $whole_power(base, u32(power));
     }
     return $nan_if(size, $is_nan(base) | $is_nan(power));
@@ -178,7 +178,7 @@ fn quarters(size: f64) -> vec2<f64> {
     if size > 5e5lf {
         return $far_quarters(size);
     }
-    let count = floor(fma(size, 0.6366197723675814lf, 0.5lf));
+    let count = $floor(fma(size, 0.6366197723675814lf, 0.5lf));
     var rest = $opaque(fma(count, -1.5707963267341256lf, size));
     rest = $opaque(fma(count, -6.077100506303966e-11lf, rest));
     rest = $opaque(fma(count, -2.0222662487111665e-21lf, rest));
@@ -294,4 +294,22 @@ fn double_cosh(x: f64) -> f64 {
 fn double_tanh(x: f64) -> f64 {
     let size = min(abs(x), 30.0lf);
     return $as_odd($opaque($sinh(size)) / $opaque($cosh(size)), x);
+}
+
+// Without AVX-512, Mesa's software drivers take every double from 2^24 on to be whole.
+fn double_trunc(x: f64) -> f64 {
+    let nearest = $opaque($opaque(abs(x) + 0x1p52lf) - 0x1p52lf);
+    let whole = select(nearest, nearest - 1.0lf, nearest > abs(x));
+    let sign = bitcast<u64>(x) & $SIGN;
+    return select(x, bitcast<f64>(bitcast<u64>(whole) | sign), abs(x) < 0x1p52lf);
+}
+
+fn double_floor(x: f64) -> f64 {
+    let whole = $trunc(x);
+    return select(whole, whole - 1.0lf, whole > x);
+}
+
+fn double_ceil(x: f64) -> f64 {
+    let whole = $trunc(x);
+    return select(whole, whole + 1.0lf, whole < x);
 }

@@ -227,7 +227,8 @@ impl Writer<'_> {
             Op::IsInf => helper(self, "is_inf"),
             Op::Rsqrt if ty == Ty::F64 => helper(self, "rsqrt"),
             Op::Rsqrt => call("inverseSqrt"),
-            Op::Abs | Op::Floor | Op::Ceil | Op::Trunc | Op::Fma | Op::Exp2 => call(&own_name(op)),
+            Op::Floor | Op::Ceil | Op::Trunc => helper(self, &own_name(op)),
+            Op::Abs | Op::Fma | Op::Exp2 => call(&own_name(op)),
             Op::MulAdd => call("fma"),
             _ => helper(self, &own_name(op)),
         }

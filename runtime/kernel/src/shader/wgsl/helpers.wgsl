@@ -77,11 +77,11 @@ fn opaque_uint(x: $T) -> u32 {
 }
 
 fn index(x: $T) -> i32 {
-    return $to_int(floor($add(x, 0.25)));
+    return $to_int($floor($add(x, 0.25)));
 }
 
 fn round(x: $T) -> $T {
-    let whole = trunc(x);
+    let whole = $trunc(x);
     return select(whole, $add(sign(x), whole), abs($add(x, -whole)) >= 0.5);
 }
 
@@ -211,7 +211,7 @@ fn fmod(a: $T, b: $T) -> $T {
     var rest = x;
     if (x >= y) & (y > 0.0) {
         if $HAS_EXACT_PRODUCT {
-            rest = fma(-trunc($divide(x, y)), y, x);
+            rest = fma(-$trunc($divide(x, y)), y, x);
             rest = select(rest, $add(rest, y), rest < 0.0);
             rest = select(rest, $add(rest, -y), rest >= y);
         } else {
@@ -291,15 +291,15 @@ fn exp(x: $T) -> $T {
 
 fn pow(base: $T, power: $T) -> $T {
     let size = $positive_power(abs(base), power);
-    let is_whole = trunc(power) == power;
-    let is_odd = is_whole & (trunc(power * 0.5) * 2.0 != power);
+    let is_whole = $trunc(power) == power;
+    let is_odd = is_whole & ($trunc(power * 0.5) * 2.0 != power);
     let is_invalid = (base < 0.0) & !$is_inf(base) & !is_whole;
     return $nan_if(select(size, $with_sign_of(size, base), is_odd), is_invalid);
 }
 
 // Programs count on small whole powers and on square roots being exact.
 fn positive_power(base: $T, power: $T) -> $T {
-    if (abs(power) < 32.0) & (trunc(power) == power) {
+    if (abs(power) < 32.0) & ($trunc(power) == power) {
         let product = $whole_power(base, u32(abs(power)));
         return select(product, $divide(1.0, product), power < 0.0);
     }
@@ -407,7 +407,7 @@ fn tan(x: $T) -> $T {
     let square = $multiply(rest, rest);
     let tail = fma(square, fma(square, fma(square, 0.008511962, 0.004717625), 0.023354439), 0.053734884);
     let series = $multiply(rest, fma(square, fma(square, fma(square, tail, 0.13334657), 0.33333322), 1.0));
-    return select(series, $divide(-1.0, series), trunc(quarters * 0.5) * 2.0 != quarters);
+    return select(series, $divide(-1.0, series), $trunc(quarters * 0.5) * 2.0 != quarters);
 }
 
 // For a slope from 0 to 1.

@@ -11,7 +11,7 @@ fn of_words(words: vec2u) -> $T {
 
 // Both parts are exact, since a float this large has no more digits than they hold.
 fn to_ulong(x: $T) -> vec2u {
-    let high = floor($multiply(x, 0x1p-32));
+    let high = $floor($multiply(x, 0x1p-32));
     let words = vec2u($to_uint(fma(high, -0x1p32, $opaque(x))), $to_uint(high));
     return select(select(words, vec2u(0xffffffffu), x >= 0x1p64), vec2u(), (x < 1.0) | $is_nan(x));
 }

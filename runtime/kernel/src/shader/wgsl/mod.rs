@@ -5,6 +5,7 @@ mod expr;
 mod helpers;
 mod longs;
 mod names;
+mod shared;
 mod shortcuts;
 mod tables;
 
@@ -201,7 +202,7 @@ impl Writer<'_> {
     }
 
     fn globals(&mut self) {
-        let mut text = String::new();
+        let (mut text, mut shared) = (String::new(), Vec::new());
         if !self.uniforms.is_empty() {
             let fields: String = self
                 .uniforms
@@ -235,23 +236,12 @@ impl Writer<'_> {
         {
             let array = &self.function[id];
             match &array.space {
-                Space::Shared => text += &self.shared_array(id),
+                Space::Shared => shared.push(id),
                 Space::Table(items) => text += &self.global_table(name, array, items),
                 Space::Local => {}
             }
         }
-        self.out = text + "\n";
-    }
-
-    fn shared_type(&self, array: Array) -> String {
-        let (item, len) = (self.type_name(self.function[array].ty), self.function[array].len);
-        match self
-            .function
-            .any(|it| matches!(it, Stmt::Device(Write::Quad(own, ..)) if *own == array))
-        {
-            true => format!("array<vec4<{item}>, {}>", len / 4),
-            false => format!("array<{item}, {len}>"),
-        }
+        self.out = text + &self.shared_arrays(&shared) + "\n";
     }
 
     fn entry_point(&mut self, entry: &str, reports_faults: bool) {

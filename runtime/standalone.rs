@@ -23,27 +23,31 @@ mod raw {
     pub mod table;
 
     pub use crate::layout::{Format, Layout, Leaf};
+    use std::ffi::CStr;
     use std::sync::OnceLock;
 
     pub fn functions() -> &'static table::Table {
         crate::FUNCTIONS.get().expect("the program has been started")
     }
 
-    /// A kernel's IR, and once it has been called, its handle.
-    pub struct Kernel(&'static [u8], OnceLock<Option<usize>>);
+    /// A kernel's name, the IR of a module with it alone, and once it has been called, its handle.
+    pub struct Kernel(&'static CStr, &'static [u8], OnceLock<Option<usize>>);
 
     impl Kernel {
-        pub const fn carried(ir: &'static [u8]) -> Kernel {
-            Kernel(ir, OnceLock::new())
+        pub const fn carried(name: &'static CStr, ir: &'static [u8]) -> Kernel {
+            Kernel(name, ir, OnceLock::new())
         }
     }
 
-    fn kernel_handle(Kernel(ir, handle): &'static Kernel) -> Result<*const table::Kernel, &'static str> {
+    fn kernel_handle(Kernel(name, ir, handle): &'static Kernel) -> Result<*const table::Kernel, &'static str> {
         let handle = handle.get_or_init(|| {
-            let mut made = std::ptr::null();
-            // SAFETY: the list is a slice.
-            let outcome = unsafe { (functions().kernel_new)((*ir).into(), &mut made) };
-            outcome.is_null().then(|| made.expose_provenance())
+            let (mut module, mut kernel) = (std::ptr::null(), std::ptr::null());
+            // SAFETY: the list is a slice, and the module is never freed.
+            let is_found = unsafe {
+                (functions().module_new)((*ir).into(), &mut module).is_null()
+                    && (functions().module_kernel)(module, name.as_ptr(), 0, &mut kernel).is_null()
+            };
+            is_found.then(|| kernel.expose_provenance())
         });
         handle.map(std::ptr::with_exposed_provenance).ok_or("the runtime cannot read this kernel")
     }

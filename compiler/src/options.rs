@@ -16,6 +16,8 @@ pub struct Options {
     pub legacy_multiply: bool,
     /// Host function bodies, and declarations that cannot be read, are skipped.
     pub kernels_only: bool,
+    /// A C++ compiler will read the host code and its directives, and report what is wrong with them.
+    pub has_cpp_host: bool,
     /// Object files or libraries will be linked, and may call the program's functions.
     pub export_symbols: bool,
     /// rustc will not optimise the native code of kernels, so the interpreter may be faster.

@@ -156,6 +156,17 @@ impl Analysis {
         ))
     }
 
+    /// The one file that was read, for writing as C++. The options are those of `cpp::options_for`.
+    pub fn cpp<'a>(&'a self, path: &'a Path, options: &'a Options) -> Option<emit::cpp::Cpp<'a>> {
+        Some(emit::cpp::Cpp::new(
+            self.program.as_ref()?,
+            &self.sources,
+            self.units.last()?,
+            path,
+            options,
+        ))
+    }
+
     /// Reports the kernels that are used and that no file defines.
     pub fn link(&mut self) -> Option<()> {
         let errors = &self.program.as_ref()?.link_errors;

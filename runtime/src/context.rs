@@ -26,7 +26,8 @@ struct Shared {
     device: String,
 }
 
-static GLOBAL: OnceLock<Result<Context>> = OnceLock::new();
+/// The contexts that last as long as the process: the global one, and one for each back end by name.
+static SHARED: [OnceLock<Result<Context>>; 5] = [const { OnceLock::new() }; 5];
 
 impl Context {
     /// Starts the back end that `BRT_RUNTIME` names, or else the best that there is: a hardware GPU
@@ -70,12 +71,22 @@ impl Context {
 
     /// The context of translated C host code. It starts as [`Context::new`] does, on first use.
     pub fn global() -> Result<Context> {
+        Context::shared(None).cloned()
+    }
+
+    /// The same, or its like on another back end.
+    pub(crate) fn shared(runtime: Option<Runtime>) -> Result<&'static Context> {
         let start = || {
-            let context = Context::new()?;
+            let options = Options::from_env()?;
+            let context =
+                Context::with_options(Options { runtime: runtime.or(options.runtime), ..options })?;
             platform::at_exit(report_at_exit);
             Ok(context)
         };
-        GLOBAL.get_or_init(start).clone()
+        SHARED[runtime.map_or(0, |it| it as usize + 1)]
+            .get_or_init(start)
+            .as_ref()
+            .map_err(Clone::clone)
     }
 
     /// The back end that it runs on.
@@ -147,11 +158,10 @@ impl Context {
     }
 }
 
-/// The global context is never dropped, so what a drop would do is done here.
+/// The shared contexts are never dropped, so what a drop would do is done here.
 extern "C" fn report_at_exit() {
-    if let Some(Ok(context)) = GLOBAL.get()
-        && let Some(mut engine) = context.0.engine.try_lock()
-    {
+    let contexts = SHARED.iter().filter_map(|context| context.get()?.as_ref().ok());
+    for mut engine in contexts.filter_map(|context| context.0.engine.try_lock()) {
         engine.profiler = None;
         engine.backend.close();
     }

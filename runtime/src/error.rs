@@ -12,6 +12,7 @@ pub struct Error {
 }
 
 /// The broad cause of an [`Error`].
+// The C interface numbers these in order, so a new one goes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {

@@ -3,6 +3,7 @@
 use crate::backend::Combine;
 use crate::engine::{self, Handle};
 use crate::error::fail;
+use crate::platform::host_buffer;
 use crate::program::Program;
 use crate::{Context, Domain, Result, Shape};
 use brook_kernel::ir::Layout;
@@ -112,6 +113,18 @@ impl RawStream {
     pub fn download(&self, bytes: &mut [u8]) -> Result<()> {
         let mut engine = self.context.engine()?;
         engine.download(&self.handle.snapshot()?, bytes)
+    }
+
+    /// Copies in a stream with equally many elements, of this context or of any other.
+    pub(crate) fn copy_from(&self, source: &RawStream) -> Result<()> {
+        if source.layout() != self.layout() {
+            fail!(Argument, "a stream cannot be copied into one of another element type");
+        }
+        if source.context == self.context {
+            return self.context.engine()?.copy_stream(&source.handle, &self.handle);
+        }
+        let mut bytes = host_buffer(source.shape().len() * source.layout().size as usize)?;
+        source.download(&mut bytes).and_then(|()| self.upload(&bytes))
     }
 
     /// Exchanges its storage and shape with another's.

@@ -136,10 +136,7 @@ impl<T: Element> Stream<T> {
 
     /// Copies in a stream with equally many elements, of this context or of any other.
     pub fn copy_from(&self, source: &Stream<T>) -> Result<()> {
-        if source.context() != self.context() {
-            return self.upload(&source.to_vec()?);
-        }
-        self.context().engine()?.copy_stream(source.raw.handle(), self.raw.handle())
+        self.raw.copy_from(&source.raw)
     }
 
     /// Queues whatever calls it still waits for, and stores it, so that they are not fused into

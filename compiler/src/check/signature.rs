@@ -34,6 +34,8 @@ pub struct KernelParameter {
     pub element: Type,
     /// Whether an output starts with the value that its stream has.
     pub is_inout: bool,
+    /// Whether an input is written with `iter`, which shows only in a C++ prototype.
+    pub is_iter: bool,
     pub span: Span,
 }
 
@@ -237,7 +239,14 @@ impl Checker<'_> {
             None if is_stream || specifiers.is_iter => ParameterKind::Input,
             None => ParameterKind::Constant,
         };
-        KernelParameter { name, kind, element, is_inout: specifiers.is_inout, span }
+        KernelParameter {
+            name,
+            kind,
+            element,
+            is_inout: specifiers.is_inout,
+            is_iter: specifiers.is_iter,
+            span,
+        }
     }
 
     /// Splits a parameter's type into its element, whether it has `<>`, and its `[]` extents.

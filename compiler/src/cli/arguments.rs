@@ -50,7 +50,7 @@ pub enum Command {
         #[command(flatten)]
         common: SourceOptions,
     },
-    /// Print or write the shaders or the Rust
+    /// Print or write the shaders, the Rust or a module
     Emit(Emit),
     /// Build a standalone executable
     Build {
@@ -83,8 +83,17 @@ pub enum Command {
         /// Fail a program that runs for longer than this
         #[arg(long, value_name = "SECONDS", default_value_t = 600)]
         timeout: u32,
+        /// The language of the host code
+        #[arg(long, value_name = "LANGUAGE", default_value = "c")]
+        host: Host,
         #[command(flatten)]
         common: SourceOptions,
+    },
+    /// Write an SDK that stands in for BrookGPU's and Brook+'s, for projects with C++ hosts
+    Sdk {
+        /// The folder to write it into, which may be the root of an old project
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
     },
     /// List the devices, and the back ends that each can run
     Devices,
@@ -134,6 +143,18 @@ pub enum Target {
     Wgsl,
     Glsl,
     Rust,
+    /// The kernels, for the C interface to load
+    Module,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Host {
+    /// It is translated to Rust
+    #[default]
+    C,
+    /// It goes to the compiler that CXX names
+    #[value(name = "c++")]
+    Cpp,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -148,6 +169,9 @@ pub struct Inputs {
     /// The program's .br, .c and .cpp files, and object files to link
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
+    /// The language of the host code
+    #[arg(long, value_name = "LANGUAGE", default_value = "c")]
+    pub host: Host,
     /// Link a C library
     #[arg(short = 'l', value_name = "LIBRARY")]
     pub libraries: Vec<String>,
@@ -207,7 +231,7 @@ fn code(key: &str) -> Result<&'static Code, &'static str> {
     codes::find(key).ok_or("there is no such code; `brcc-rs explain` lists them")
 }
 
-fn definition(text: &str) -> Result<(String, String), &'static str> {
+pub fn definition(text: &str) -> Result<(String, String), &'static str> {
     let (head, value) = text.split_once('=').unwrap_or((text, "1"));
     let name = head.split('(').next().unwrap_or_default();
     match crate::lex::single_token(name) {

@@ -6,6 +6,7 @@ use super::arguments::{self, Compile, Emit, Target};
 use super::output::{Output, write_all};
 use super::report::Reporter;
 use super::{Failure, Result, print};
+use crate::emit::rust::launchable;
 use crate::emit::shader::{GlslVersion, KernelShaders, Language, Stage};
 use crate::options::Options;
 use crate::pipeline::{Analysis, analyze};
@@ -44,6 +45,9 @@ pub fn compile(request: &Compile, options: &Options, reporter: &Reporter) -> Res
 /// `brcc-rs emit`.
 pub fn emit(request: &Emit, options: &Options, reporter: &Reporter) -> Result {
     let form = shader_form(request)?;
+    if request.target == Target::Module {
+        return emit_module(request, options, reporter);
+    }
     let mut analysis = analyze(std::slice::from_ref(&request.file), &Disk, options);
     let Some(form) = form else {
         let rust = analysis.rust(options);
@@ -78,7 +82,23 @@ pub fn emit(request: &Emit, options: &Options, reporter: &Reporter) -> Result {
     }
 }
 
-/// The shaders that the command line asks for; `None` is Rust.
+fn emit_module(request: &Emit, options: &Options, reporter: &Reporter) -> Result {
+    let folder = request
+        .output
+        .as_ref()
+        .ok_or(Failure::Usage("a module is not text, so it needs `-o DIR`".to_owned()))?;
+    let options = Options { kernels_only: true, ..options.clone() };
+    let mut analysis = analyze(std::slice::from_ref(&request.file), &Disk, &options);
+    analysis.link();
+    reporter.diagnostics(&analysis)?;
+    let kernels: Vec<_> =
+        launchable(analysis.program.as_ref().ok_or(Failure::Reported)?).map(|(_, it)| it).collect();
+    let path = folder.join(request.file.file_name().unwrap_or_default()).with_extension("module");
+    let bytes = brook_kernel::ir::Kernel::encode_all(&kernels);
+    write_all(&[Output { path, bytes, is_executable: false }], analysis.inputs())
+}
+
+/// The shaders that the command line asks for, if it asks for shaders.
 fn shader_form(request: &Emit) -> Result<Option<(Stage, Language)>> {
     let usage = |message: &str| Err(Failure::Usage(message.to_owned()));
     let stage = request.stage.map(|stage| match stage {
@@ -86,11 +106,13 @@ fn shader_form(request: &Emit) -> Result<Option<(Stage, Language)>> {
         arguments::Stage::Fragment => Stage::Fragment,
     });
     match (request.target, request.glsl_version) {
-        (Target::Rust | Target::Wgsl, Some(_)) => usage("`--glsl-version` needs `--target glsl`"),
-        (Target::Rust, _) if stage.is_some() || request.kernel.is_some() => usage(
-            "`--stage` and `--kernel` choose among shaders; the Rust is always the whole file",
+        (Target::Rust | Target::Module | Target::Wgsl, Some(_)) => {
+            usage("`--glsl-version` needs `--target glsl`")
+        }
+        (Target::Rust | Target::Module, _) if stage.is_some() || request.kernel.is_some() => usage(
+            "`--stage` and `--kernel` choose among shaders; the Rust and a module are always the whole file",
         ),
-        (Target::Rust, _) => Ok(None),
+        (Target::Rust | Target::Module, _) => Ok(None),
         (Target::Wgsl, _) => Ok(Some((stage.unwrap_or(Stage::Compute), Language::Wgsl))),
         (Target::Glsl, Some(version))
             if stage == Some(Stage::Compute) && !version.has_compute() =>

@@ -4,26 +4,33 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
-use super::arguments::Inputs;
+use super::arguments::{Host, Inputs};
 use super::cache::{Cache, Form, LinkError, Linking, key};
 use super::output::{Output, write_all};
 use super::report::Reporter;
-use super::{Failure, Result, cannot, start};
+use super::{Failure, Result, cannot, cpp, start};
 use crate::options::Options;
 use crate::pipeline::{Analysis, analyze};
 use crate::source::{Disk, Files};
 use crate::syntax::Item;
 
+/// A program in the cache.
+pub struct Built {
+    pub path: PathBuf,
+    /// The files that went into it.
+    pub read: Vec<PathBuf>,
+}
+
 /// `brcc-rs build`.
 pub fn build(inputs: &Inputs, output: &Path, options: &Options, reporter: &Reporter) -> Result {
-    let mut analysis = analyze_inputs(inputs, &Disk, options);
-    let executable = prepare(inputs, &mut analysis, Form::Executable, options, reporter)?;
-    let bytes = std::fs::read(&executable).map_err(cannot("read", &executable))?;
-    let read = analysis.inputs().into_iter().chain(inputs.files.iter().map(PathBuf::as_path));
+    let built = prepare(inputs, &Disk, Form::Executable, options, reporter)?;
+    let bytes = std::fs::read(&built.path).map_err(cannot("read", &built.path))?;
     // Windows runs only a file whose name says that it is a program.
-    let extension = output.extension().unwrap_or(std::env::consts::EXE_EXTENSION.as_ref());
-    let path =
-        if extension.is_empty() { output.to_owned() } else { output.with_extension(extension) };
+    let path = match output.extension() {
+        None if cfg!(windows) => output.with_extension("exe"),
+        _ => output.to_owned(),
+    };
+    let read = built.read.iter().chain(&inputs.files).map(PathBuf::as_path);
     write_all(&[Output { path, bytes, is_executable: true }], read)
 }
 
@@ -34,25 +41,22 @@ pub fn run(
     options: &Options,
     reporter: &Reporter,
 ) -> Result<ExitCode> {
-    let mut command =
-        command(inputs, &mut analyze_inputs(inputs, &Disk, options), options, reporter)?;
+    let mut command = command(inputs, &Disk, options, reporter)?;
     exec(command.args(arguments)).map_err(cannot("run", &inputs.files[0]))
 }
 
 /// The command that runs a program, which is built if need be.
 pub fn command(
     inputs: &Inputs,
-    analysis: &mut Analysis,
+    files: &dyn Files,
     options: &Options,
     reporter: &Reporter,
 ) -> Result<Command> {
     // Object files and static libraries are rarely fit for a shared library.
-    let form = if links_more(inputs) { Form::Executable } else { Form::Library };
-    let program = prepare(inputs, analysis, form, options, reporter)?;
-    let mut command = match form {
-        Form::Executable => Command::new(program),
-        Form::Library => start::command(&program)?,
-    };
+    let is_linked = links_more(inputs) || inputs.host == Host::Cpp;
+    let form = if is_linked { Form::Executable } else { Form::Library };
+    let program = prepare(inputs, files, form, options, reporter)?.path;
+    let mut command = if is_linked { Command::new(program) } else { start::command(&program)? };
     #[cfg(unix)]
     std::os::unix::process::CommandExt::arg0(&mut command, inputs.files[0].with_extension(""));
     Ok(command)
@@ -75,27 +79,26 @@ fn links_more(inputs: &Inputs) -> bool {
         || !inputs.library_dirs.is_empty()
 }
 
-/// Checks the source files among the inputs.
-pub fn analyze_inputs(inputs: &Inputs, files: &dyn Files, options: &Options) -> Analysis {
-    let sources: Vec<_> = inputs.files.iter().filter(|file| !is_object(file)).cloned().collect();
-    analyze(&sources, files, &Options { export_symbols: links_more(inputs), ..options.clone() })
-}
-
-/// Gives a checked program's file in the cache, building that if need be.
+/// Checks a program, and builds it unless it is in the cache.
 fn prepare(
     inputs: &Inputs,
-    analysis: &mut Analysis,
+    files: &dyn Files,
     form: Form,
     options: &Options,
     reporter: &Reporter,
-) -> Result<PathBuf> {
+) -> Result<Built> {
     let (objects, sources): (Vec<_>, Vec<_>) =
         inputs.files.iter().cloned().partition(|file| is_object(file));
     if sources.is_empty() {
         return Err(Failure::Usage("there are only object files, and no source file".into()));
     }
     let linking = Linking::new(&objects, &inputs.libraries, &inputs.library_dirs)?;
+    if inputs.host == Host::Cpp {
+        return cpp::build(&sources, linking, files, options, reporter);
+    }
     let options = Options { export_symbols: links_more(inputs), ..options.clone() };
+    let analysis = &mut analyze(&sources, files, &options);
+    let read = analysis.inputs().into_iter().map(Path::to_owned).collect();
     reporter.diagnostics(analysis)?;
     if analysis.program.as_ref().is_some_and(|program| program.host.main.is_none()) {
         return Err(Failure::Error(format!(
@@ -108,18 +111,20 @@ fn prepare(
     let texts: Vec<_> =
         analysis.sources.files().map(|(_, file)| (&file.path, file.text.as_str())).collect();
     let key = key((texts, options.legacy_multiply, &linking, form));
-    if let Some(program) = cache.program(&key, form) {
-        return Ok(program);
+    if let Some(path) = cache.program(&key, form) {
+        return Ok(Built { path, read });
     }
     analysis.diagnostics.clear();
     let rust = match form {
-        Form::Executable => analysis.rust(&options),
         Form::Library => analysis.standalone_rust(&options),
+        _ => analysis.rust(&options),
     };
     reporter.diagnostics(analysis)?;
     let built =
         cache.build_program(&key, (&rust.ok_or(Failure::Reported)?, form), &linking, reporter)?;
-    built.map_err(|error| Failure::Error(explain(error, analysis)))
+    built
+        .map(|path| Built { path, read })
+        .map_err(|error| explain(error, |name| declared_at(name, analysis)))
 }
 
 fn is_object(file: &Path) -> bool {
@@ -127,10 +132,10 @@ fn is_object(file: &Path) -> bool {
     ["o", "obj", "a", "lib", "so", "dylib"].iter().any(|known| extension == *known)
 }
 
-fn explain(error: LinkError, analysis: &Analysis) -> String {
-    match error {
+pub fn explain(error: LinkError, declared_at: impl Fn(&str) -> Option<String>) -> Failure {
+    Failure::Error(match error {
         LinkError::Undefined(names) => {
-            let lines = names.iter().map(|name| match declared_at(name, analysis) {
+            let lines = names.iter().map(|name| match declared_at(name) {
                 Some(place) => format!("`{name}` is declared at {place}, but is defined nowhere\n"),
                 None => format!("`{name}` is used, but is defined nowhere\n"),
             });
@@ -138,7 +143,7 @@ fn explain(error: LinkError, analysis: &Analysis) -> String {
             format!("{lines}hint: add the file that defines it, or its library with `-l`")
         }
         LinkError::Other(details) => format!("the program could not be linked:\n{details}"),
-    }
+    })
 }
 
 fn declared_at(name: &str, analysis: &Analysis) -> Option<String> {

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod cache;
+mod cpp;
 mod emit;
 mod executable;
 mod lsp;
@@ -52,6 +53,10 @@ pub unsafe fn main() -> ExitCode {
     if let Some(status) = unsafe { start::run_requested() } {
         return status;
     }
+    if cpp::is_called_brcc() {
+        let reporter = Reporter::new(&Arguments::parse_from(["brcc", "FILE"]).common);
+        return finish(&reporter, 1, || cpp::brcc(&reporter).map(|()| ExitCode::SUCCESS));
+    }
     let arguments = Arguments::parse();
     let common = match &arguments.command {
         Some(Command::Emit(emit)) => &emit.common,
@@ -65,14 +70,23 @@ pub unsafe fn main() -> ExitCode {
         _ => &arguments.common,
     };
     let reporter = Reporter::new(common);
-    let outcome = on_large_stack(|| dispatch(&arguments, common, &reporter));
+    finish(&reporter, 2, || dispatch(&arguments, common, &reporter))
+}
+
+/// Runs a command and reports its failure. `misuse` is the status for a wrong command line.
+fn finish(
+    reporter: &Reporter,
+    misuse: u8,
+    command: impl FnOnce() -> Result<ExitCode> + Send,
+) -> ExitCode {
+    let outcome = on_large_stack(command);
     let no_stack =
         |error| Err(Failure::Error(format!("cannot reserve the compiler's stack: {error}")));
     match outcome.unwrap_or_else(no_stack) {
         Ok(status) => status,
         Err(failure) => {
             reporter.failure(&failure);
-            ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
+            ExitCode::from(if matches!(failure, Failure::Usage(_)) { misuse } else { 1 })
         }
     }
 }
@@ -98,9 +112,10 @@ fn dispatch(
         Some(Command::Run { inputs, arguments, .. }) => {
             return executable::run(inputs, arguments, &options, reporter);
         }
-        Some(Command::Test { paths, timeout, .. }) => {
-            test::run(paths, *timeout, &options, reporter)?
+        Some(Command::Test { paths, timeout, host, .. }) => {
+            test::run(paths, *timeout, *host, &options, reporter)?
         }
+        Some(Command::Sdk { folder }) => cpp::write_sdk(folder, reporter)?,
         Some(Command::Lsp { .. }) => lsp::serve(options)?,
         Some(Command::Devices) => {
             print(

@@ -5,14 +5,20 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use super::arguments::Inputs;
-use super::executable::{analyze_inputs, command};
+use super::arguments::{Host, Inputs};
+use super::executable::command;
 use super::report::Reporter;
-use super::{Failure, Result, cannot, print};
+use super::{Failure, Result, cannot, cpp, print};
 use crate::options::Options;
 use crate::source::Disk;
 
-pub fn run(paths: &[PathBuf], timeout: u32, options: &Options, reporter: &Reporter) -> Result {
+pub fn run(
+    paths: &[PathBuf],
+    timeout: u32,
+    host: Host,
+    options: &Options,
+    reporter: &Reporter,
+) -> Result {
     let mut programs = Vec::new();
     for path in paths {
         match path.metadata().map_err(cannot("read", path))?.is_dir() {
@@ -29,7 +35,8 @@ pub fn run(paths: &[PathBuf], timeout: u32, options: &Options, reporter: &Report
     }
     let mut failed = 0;
     for program in &programs {
-        let outcome = run_one(program, Duration::from_secs(timeout.into()), options, reporter);
+        let outcome =
+            run_one(program, Duration::from_secs(timeout.into()), host, options, reporter);
         failed += usize::from(outcome.is_err());
         print(&match outcome {
             Ok(()) => format!("ok      {}\n", program.display()),
@@ -65,12 +72,24 @@ fn find_programs(folder: &Path, programs: &mut Vec<PathBuf>) -> Result {
     Ok(())
 }
 
-fn run_one(program: &Path, timeout: Duration, options: &Options, reporter: &Reporter) -> Result {
+fn run_one(
+    program: &Path,
+    timeout: Duration,
+    host: Host,
+    options: &Options,
+    reporter: &Reporter,
+) -> Result {
     let gold = program.with_extension("gold");
     let expected = std::fs::read(&gold).map_err(cannot("read", &gold))?;
-    let inputs = Inputs { files: vec![program.to_owned()], ..Inputs::default() };
-    let mut command =
-        command(&inputs, &mut analyze_inputs(&inputs, &Disk, options), options, reporter)?;
+    // Kernels may have their C++ host in a file of the same name.
+    let beside = Some(program.with_extension("cpp"))
+        .filter(|it| host == Host::Cpp && cpp::is_hand_written(it));
+    let inputs = Inputs {
+        files: [program.to_owned()].into_iter().chain(beside).collect(),
+        host,
+        ..Inputs::default()
+    };
+    let mut command = command(&inputs, &Disk, options, reporter)?;
     let folder = program.parent().filter(|folder| !folder.as_os_str().is_empty());
     let ran = capture(command.current_dir(folder.unwrap_or(Path::new("."))), timeout);
     let Some((status, printed)) = ran.map_err(cannot("run", program))? else {

@@ -8,7 +8,7 @@ use std::process::Child;
 use std::time::{Duration, SystemTime};
 
 use super::arguments::Inputs;
-use super::executable::{analyze_inputs, command};
+use super::executable::command;
 use super::report::Reporter;
 use super::{Failure, Result, cannot};
 use crate::options::Options;
@@ -54,8 +54,7 @@ pub fn run(
     loop {
         let own = inputs.files.iter().map(|path| (path.clone(), stamp(path)));
         let watched = Watched(RefCell::new(own.collect()));
-        let mut analysis = analyze_inputs(inputs, &watched, options);
-        let started = command(inputs, &mut analysis, options, reporter)
+        let started = command(inputs, &watched, options, reporter)
             .and_then(|mut it| it.args(arguments).spawn().map_err(cannot("run", &inputs.files[0])));
         let child = match started {
             Ok(child) => Some(child),

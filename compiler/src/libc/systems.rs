@@ -15,7 +15,7 @@ const OF_TIME: &str = "ctime difftime ftime gmtime localtime mktime time";
 const OF_MINGW: &str = "asprintf fprintf fscanf printf scanf snprintf sprintf sscanf strtod strtof";
 /// `brook::raw::host::library` defines these for Windows.
 const STAND_INS: &str =
-    "bzero clock_gettime fabsf frexpf gettimeofday ldexpf nanosleep sleep usleep";
+    "bzero clock_gettime fabsf frexpf getrusage gettimeofday ldexpf nanosleep sleep usleep";
 
 impl Function {
     /// The function as a system has it.

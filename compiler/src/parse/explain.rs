@@ -225,11 +225,12 @@ impl<'a> Failure<'a> {
             );
             return Some(error.hint(KERNEL_FORMS));
         }
-        let hint = match feature {
-            "a reference" => "use a pointer in host code, and `out` in a kernel",
-            "`new`" | "`delete`" => "use `malloc` and `free`",
-            _ => "`brcc-rs check --kernels-only` checks a file's kernels and skips its host code",
+        let in_c = match feature {
+            "a reference" => ", or use a pointer in host code and `out` in a kernel",
+            "`new`" | "`delete`" => ", or use `malloc` and `free`",
+            _ => "",
         };
+        let hint = format!("give `build`, `run` or `test` the option `--host c++`{in_c}");
         let title = format!("{feature} is C++, but host code must be C");
         Some(Diagnostic::new(codes::CPP_FEATURE, span, title).hint(hint))
     }

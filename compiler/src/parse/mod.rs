@@ -78,8 +78,15 @@ pub fn parse(input: &Preprocessed, options: &Options, diagnostics: &mut Diagnost
             parser.parsed.lacks_items = true;
             break;
         }
-        if options.kernels_only && !parser.is_kernel(&piece) {
+        let span = piece.tokens[0].span.to(piece.tokens[piece.tokens.len() - 1].span);
+        if parser.is_kernel(&piece) {
+            parser.parsed.unit.kernel_spans.push(span);
+        } else if options.kernels_only {
+            let known = parser.parsed.unit.items.len();
             parser.parse_without_body(&piece);
+            let Unit { items, kernel_spans, .. } = &mut parser.parsed.unit;
+            kernel_spans
+                .extend(matches!(items.get(known), Some(Item::Instance(_))).then_some(span));
             continue;
         }
         let mut found = Vec::new();

@@ -12,10 +12,14 @@ pub type TemplateHead<'a> = (&'a Token, Vec<TemplateParameter>);
 impl Context<'_> {
     /// Whether the tokens of an item are those of a kernel or a reduce function.
     pub fn begins_kernel(&self, tokens: &[Token]) -> bool {
-        let mut head = tokens
-            .iter()
-            .take_while(|token| !matches!(token.kind, Kind::OpenParen | Kind::OpenBrace));
-        head.any(|token| matches!(self.text(token), "kernel" | "reduce" | "Attribute"))
+        let head = tokens.iter().take_while(|token| {
+            !matches!(token.kind, Kind::OpenParen | Kind::OpenBrace | Kind::Equals)
+        });
+        // In C++ host code, these words may be names.
+        head.zip(tokens.iter().skip(1)).any(|(token, next)| match self.text(token) {
+            "kernel" | "reduce" => next.kind == Kind::Word,
+            word => word == "Attribute" && next.kind == Kind::OpenBracket,
+        })
     }
 
     pub fn template_parameter(

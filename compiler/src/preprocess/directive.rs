@@ -52,6 +52,7 @@ impl Preprocessor<'_> {
             "line" => self.renumber(span, operand)?,
             // `# 12 "file"` is how other preprocessors write `#line`.
             _ if word.kind == Kind::Number => self.renumber(span, line)?,
+            "error" | "warning" if self.options.has_cpp_host => {}
             "error" | "warning" => {
                 let title = readable(format!("#{name} {}", self.spell(operand)).trim_end());
                 if name == "error" {
@@ -60,6 +61,7 @@ impl Preprocessor<'_> {
                 self.diagnostics.report(Diagnostic::new(codes::WARNING_DIRECTIVE, span, title));
             }
             "pragma" => self.pragma(span, &self.spell(operand)),
+            _ if self.options.has_cpp_host => {}
             _ => self.bad_directive(word.span, format!("`#{name}` is not a directive")),
         }
         Ok(())
@@ -89,6 +91,12 @@ impl Preprocessor<'_> {
                 self.state.macros.contains_key(&name.text) == (directive == "ifdef")
             }),
             "else" => true,
+            // Only the C++ compiler can answer `__has_include` and its like.
+            _ if self.options.has_cpp_host
+                && operand.iter().any(|it| self.text(it).starts_with("__has_")) =>
+            {
+                false
+            }
             _ => self.condition(span, operand)?,
         };
         Ok(if holds { Branch::Taken } else { Branch::Sought })

@@ -138,6 +138,9 @@ impl Preprocessor<'_> {
         tried: &[PathBuf],
     ) -> Fallible<()> {
         const HINT: &str = "name the folder that holds it with `-I`";
+        if self.options.has_cpp_host {
+            return Ok(());
+        }
         if is_quoted && !self.options.kernels_only {
             let shown = |folder: &PathBuf| match folder.as_os_str().is_empty() {
                 true => "`.`".to_owned(),

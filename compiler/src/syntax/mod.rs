@@ -31,6 +31,8 @@ pub struct Ident {
 #[derive(Clone, Debug, Default)]
 pub struct Unit {
     pub items: Vec<Item>,
+    /// The text of each kernel, prototype of one, and list of instances.
+    pub kernel_spans: Vec<Span>,
     /// The built-in modules whose headers it includes.
     pub imports: Vec<Module>,
     /// The built-in module that it is, if it is not a user's file.

@@ -1,48 +1,53 @@
 //! The C interface: the runtime as a table of functions over handles, with errors as values.
 //!
-//! Translated C reaches the runtime only through it. So a program can be linked with the runtime, as
-//! `brcc-rs build` does, or be handed the table of one that is already running, as `brcc-rs run` does.
+//! C++ hosts and translated C reach the runtime only through it. So a program can be linked with the
+//! runtime, as `brcc-rs build` does, or be handed the table of one that is already running, as
+//! `brcc-rs run` does.
 
+mod arguments;
 mod format;
+mod module;
 pub mod table;
 
-use crate::error::fail;
-use crate::program::{Origin, Program};
+use crate::program::Program;
 use crate::raw_stream::{self, RawStream};
-use crate::{Context, Domain, Error, ErrorKind, Result, Shape, backend, f16};
-use brook_kernel::ir::{Layout, Leaf};
-use smallvec::SmallVec;
+use crate::{Context, Error, ErrorKind, Options, Result, Runtime, f16};
+use arguments::{
+    arguments, combination, domain, held, items, items_mut, layout, program, shape, stream, text,
+};
+use brook_kernel::ir::Leaf;
+use module::Module;
 use std::ffi::c_char;
-use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use table::{Argument, Combine, Description, Kernel, List, Outcome, Stream, Table, Writer};
 
 /// The functions of this runtime.
 pub fn functions() -> &'static Table {
-    &Table {
-        error_message,
-        error_free,
-        context_global,
-        stream_new,
-        stream_iterator,
-        stream_view,
-        stream_retain,
-        stream_release,
-        stream_describe,
-        stream_upload,
-        stream_download,
-        stream_swap,
-        stream_print,
-        stream_scatter_op,
-        stream_gather_op,
-        kernel_new,
-        kernel_call,
-        kernel_reduce,
-        half_from_float,
-        half_to_float,
-        format,
+    macro_rules! table {
+        ($($name:ident)*) => { &Table { $($name),* } };
     }
+    table! {
+        error_kind error_message error_free
+        context_shared context_new context_free context_finish
+        stream_new stream_iterator stream_view stream_retain stream_release stream_describe
+        stream_upload stream_download stream_copy stream_swap stream_print stream_scatter_op stream_gather_op
+        module_new module_free module_kernel kernel_call kernel_reduce
+        half_from_float half_to_float format
+    }
+}
+
+/// Exports the interface from the crate that calls it. This crate exports no symbol by itself, so
+/// that two versions of it can be in one program.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! export_c_interface {
+    () => {
+        #[unsafe(no_mangle)]
+        extern "C" fn brook_get_api(version: u32) -> Option<&'static $crate::raw::table::Table> {
+            (version <= $crate::raw::table::VERSION).then($crate::raw::functions)
+        }
+    };
 }
 
 /// The handle of a program, for as long as that lives.
@@ -71,91 +76,136 @@ fn outcome(operation: impl FnOnce() -> Result<()>) -> Outcome {
 }
 
 fallible! {
+    fn context_shared(name: *const c_char, found: &mut *const table::Context) {
+        Context::shared(runtime(text(name))?).map(|it| *found = std::ptr::from_ref(it).cast())
+    }
+
+    fn context_new(name: *const c_char, made: &mut *const table::Context) {
+        let options = Options::from_env()?;
+        let options = Options { runtime: runtime(text(name))?.or(options.runtime), ..options };
+        Context::with_options(options).map(|it| *made = Box::into_raw(Box::new(it)).cast())
+    }
+
+    fn context_finish(context: *const table::Context) {
+        held::<Context, _>(context, "context")?.finish()
+    }
+
     fn stream_new(context: *const table::Context, size: u32, leaves: List<Leaf>, extents: List<i64>, made: &mut *const Stream) {
-        let layout = Layout { size, leaves: items(leaves).to_vec() };
-        RawStream::new(&*context.cast(), layout, shape(items(extents))?).map(|it| *made = handle(it))
+        RawStream::new(held(context, "context")?, layout(size, items(leaves))?, shape(items(extents))?).map(|it| *made = handle(it))
     }
 
     fn stream_iterator(context: *const table::Context, extents: List<i64>, start: List<f32>, end: List<f32>, made: &mut *const Stream) {
-        let iterator = RawStream::iterator(&*context.cast(), shape(items(extents))?, items(start), items(end));
+        let iterator = RawStream::iterator(held(context, "context")?, shape(items(extents))?, items(start), items(end));
         iterator.map(|it| *made = handle(it))
     }
 
     fn stream_view(parent: *const Stream, low: List<i64>, high: List<i64>, made: &mut *const Stream) {
-        stream(parent).view(items(low), items(high)).map(|it| *made = handle(it))
+        stream(parent)?.view(items(low), items(high)).map(|it| *made = handle(it))
     }
 
     fn stream_upload(to: *const Stream, bytes: List<u8>) {
-        stream(to).upload(items(bytes)).map_err(|error| error.within("streamRead"))
+        stream(to)?.upload(items(bytes)).map_err(|error| error.within("streamRead"))
     }
 
     fn stream_download(from: *const Stream, bytes: *mut u8, len: usize) {
-        stream(from).download(items_mut(bytes, len))
+        stream(from)?.download(items_mut(bytes, len))
+    }
+
+    fn stream_copy(to: *const Stream, from: *const Stream) {
+        stream(to)?.copy_from(stream(from)?)
     }
 
     fn stream_swap(a: *const Stream, b: *const Stream) {
-        stream(a).swap(stream(b))
+        stream(a)?.swap(stream(b)?)
     }
 
     fn stream_print(from: *const Stream, in_braces: bool, to: Writer) {
-        format::rows(stream(from), in_braces, |text| (to.write)(to.state, text.as_bytes().into()))
+        format::rows(stream(from)?, in_braces, |text| (to.write)(to.state, text.as_bytes().into()))
     }
 
     fn stream_scatter_op(target: *const Stream, index: *const Stream, source: *const Stream, op: Combine) {
-        stream(target).scatter_op(stream(index), stream(source), combination(op))
+        stream(target)?.scatter_op(stream(index)?, stream(source)?, combination(op)?)
     }
 
     fn stream_gather_op(target: *const Stream, index: *const Stream, source: *const Stream, op: Combine) {
-        stream(target).gather_op(stream(index), stream(source), combination(op))
+        stream(target)?.gather_op(stream(index)?, stream(source)?, combination(op)?)
     }
 
-    fn kernel_new(ir: List<u8>, made: &mut *const Kernel) {
-        Program::decode(items(ir), Origin::Carried).map(|it| *made = Arc::into_raw(it).cast())
+    fn module_new(bytes: List<u8>, made: &mut *const table::Module) {
+        Module::decode(items(bytes)).map(|it| *made = Box::into_raw(Box::new(it)).cast())
+    }
+
+    fn module_kernel(module: *const table::Module, name: *const c_char, nth: usize, found: &mut *const Kernel) {
+        let kernel = held::<Module, _>(module, "module")?.kernel(&text(name).unwrap_or_default(), nth);
+        kernel.map(|it| *found = kernel_handle(it))
     }
 
     fn kernel_call(kernel: *const Kernel, given: List<Argument>, part: table::Domain) {
-        raw_stream::call(&program(kernel), &arguments(given)?, domain(part))
+        raw_stream::call(&*program(kernel)?, &arguments(given)?, domain(part))
     }
 
     fn kernel_reduce(kernel: *const Kernel, given: List<Argument>, result: *mut u8, len: usize) {
-        raw_stream::reduce(&program(kernel), &arguments(given)?, items_mut(result, len))
+        raw_stream::reduce(&*program(kernel)?, &arguments(given)?, items_mut(result, len))
     }
 }
 
-extern "C" fn context_global(found: &mut *const table::Context) -> Outcome {
-    static GLOBAL: OnceLock<Context> = OnceLock::new();
-    outcome(|| {
-        let context = Context::global()?;
-        *found = std::ptr::from_ref(GLOBAL.get_or_init(|| context)).cast();
-        Ok(())
-    })
+fn runtime(name: Option<String>) -> Result<Option<Runtime>> {
+    name.map(|name| name.parse()).transpose()
+}
+
+/// Drops a boxed value, unless the pointer is null.
+///
+/// # Safety
+/// The pointer must have come from a `Box<T>`, which the caller gives up.
+unsafe fn free<T>(boxed: *const T) {
+    // SAFETY: the caller's promise.
+    let free = || drop((!boxed.is_null()).then(|| unsafe { Box::from_raw(boxed.cast_mut()) }));
+    // A panic has been reported by its hook, and there is nobody to tell.
+    let _ = catch_unwind(AssertUnwindSafe(free));
+}
+
+unsafe extern "C" fn context_free(context: *const table::Context) {
+    // SAFETY: `context_new` made the handle.
+    unsafe { free(context.cast::<Context>()) }
+}
+
+unsafe extern "C" fn module_free(module: *const table::Module) {
+    // SAFETY: `module_new` made the handle.
+    unsafe { free(module.cast::<Module>()) }
+}
+
+unsafe extern "C" fn error_kind(error: *const table::Error) -> u32 {
+    // SAFETY: `outcome` made the handle.
+    unsafe { error.cast::<Error>().as_ref() }.map_or(0, |error| error.kind() as u32 + 1)
 }
 
 unsafe extern "C" fn error_message(error: *const table::Error) -> List<u8> {
     // SAFETY: `outcome` made the handle.
-    unsafe { &*error.cast::<Error>() }.message().as_bytes().into()
+    unsafe { error.cast::<Error>().as_ref() }.map_or("", Error::message).as_bytes().into()
 }
 
 unsafe extern "C" fn error_free(error: *mut table::Error) {
-    // SAFETY: `outcome` made the handle, and the caller gives it up.
-    drop(unsafe { Box::from_raw(error.cast::<Error>()) });
+    // SAFETY: `outcome` made the handle.
+    unsafe { free(error.cast::<Error>()) }
 }
 
 unsafe extern "C" fn stream_retain(held: *const Stream) {
-    // SAFETY: `handle` made it, and it is live.
-    unsafe { Arc::increment_strong_count(held.cast::<RawStream>()) }
+    if !held.is_null() {
+        // SAFETY: `handle` made it, and it is live.
+        unsafe { Arc::increment_strong_count(held.cast::<RawStream>()) }
+    }
 }
 
 unsafe extern "C" fn stream_release(held: *const Stream) {
-    // SAFETY: `handle` made it, and the caller gives up its count.
-    let release = || unsafe { Arc::decrement_strong_count(held.cast::<RawStream>()) };
-    // A panic has been reported by its hook, and there is nobody to tell.
-    let _ = catch_unwind(release);
+    if !held.is_null() {
+        // SAFETY: `handle` made it, and the caller gives up its count.
+        let _ = catch_unwind(|| unsafe { Arc::decrement_strong_count(held.cast::<RawStream>()) });
+    }
 }
 
 unsafe extern "C" fn stream_describe(described: *const Stream) -> Description {
     // SAFETY: the handle is live.
-    let described = unsafe { stream(described) };
+    let Ok(described) = (unsafe { stream(described) }) else { return Description::default() };
     let (shape, mut extents) = (described.shape(), [1; 4]);
     extents[..shape.rank()].copy_from_slice(&shape.extents());
     Description { rank: shape.rank(), extents, element_size: described.layout().size as usize }
@@ -176,71 +226,4 @@ unsafe extern "C" fn format(format: *const c_char, list: *const i64, to: Writer)
 
 fn handle(stream: RawStream) -> *const Stream {
     Arc::into_raw(Arc::new(stream)).cast()
-}
-
-/// # Safety
-///
-/// The handle must be live for `'a`, as must the memory of the functions below.
-unsafe fn stream<'a>(handle: *const Stream) -> &'a RawStream {
-    // SAFETY: the caller's promise.
-    unsafe { &*handle.cast() }
-}
-
-unsafe fn program(handle: *const Kernel) -> ManuallyDrop<Arc<Program>> {
-    // SAFETY: the handle is an `Arc`'s pointer, and its count is left alone.
-    ManuallyDrop::new(unsafe { Arc::from_raw(handle.cast()) })
-}
-
-unsafe fn items<'a, T>(list: List<T>) -> &'a [T] {
-    // SAFETY: the caller's promise.
-    if list.len == 0 { &[] } else { unsafe { std::slice::from_raw_parts(list.items, list.len) } }
-}
-
-unsafe fn items_mut<'a>(bytes: *mut u8, len: usize) -> &'a mut [u8] {
-    // SAFETY: the caller's promise.
-    if len == 0 { &mut [] } else { unsafe { std::slice::from_raw_parts_mut(bytes, len) } }
-}
-
-unsafe fn combination(op: Combine) -> backend::Combine {
-    match op {
-        Combine::Assign => backend::Combine::Assign,
-        Combine::Add => backend::Combine::Add,
-        Combine::Multiply => backend::Combine::Multiply,
-        Combine::Function(kernel) => {
-            // SAFETY: the caller's promise.
-            backend::Combine::Function(Arc::clone(&*unsafe { program(kernel) }))
-        }
-    }
-}
-
-unsafe fn arguments<'a>(given: List<Argument>) -> Result<SmallVec<[raw_stream::Argument<'a>; 8]>> {
-    // SAFETY: the caller's promise.
-    unsafe {
-        let convert = |argument: &Argument| {
-            Ok(match *argument {
-                Argument::Constant(bytes) => raw_stream::Argument::Constant(items(bytes)),
-                Argument::Stream(handle) => raw_stream::Argument::Stream(stream(handle)),
-                Argument::Array(bytes, extents) => {
-                    raw_stream::Argument::Array(items(bytes), shape(items(extents))?)
-                }
-                Argument::Result => raw_stream::Argument::Result,
-            })
-        };
-        items(given).iter().map(convert).collect()
-    }
-}
-
-fn shape(extents: &[i64]) -> Result<Shape> {
-    let checked: Result<SmallVec<[_; 4]>, _> =
-        extents.iter().map(|&it| usize::try_from(it)).collect();
-    let Ok(checked) = checked else {
-        let extents: Vec<_> = extents.iter().map(i64::to_string).collect();
-        fail!(Shape, "a stream of <{}> has a negative extent", extents.join(", "))
-    };
-    Shape::new(&checked)
-}
-
-fn domain(table::Domain { offset, size, has_size }: table::Domain) -> Domain {
-    let domain = Domain::new().offset(offset.map(|it| it as usize));
-    if has_size { domain.size(size.map(|it| it as usize)) } else { domain }
 }

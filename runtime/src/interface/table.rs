@@ -1,7 +1,8 @@
 //! The types and the functions of the C interface.
 //!
+//! `brook/api.h` declares the same for C, and is their documentation.
 //! A program that `brcc-rs run` compiles has a copy of this file, so it uses only the standard library.
-#![allow(missing_docs, reason = "the table's comments are their specification")]
+#![allow(missing_docs, reason = "the C header is their specification")]
 
 use super::Leaf;
 use std::ffi::{c_char, c_void};
@@ -14,7 +15,10 @@ macro_rules! handles {
     )*};
 }
 
-handles!(Context Stream Kernel Error);
+handles!(Context Stream Module Kernel Error);
+
+/// Functions are only ever added at the end of the table, and each addition raises this.
+pub const VERSION: u32 = 1;
 
 /// Null if the function succeeded. The caller frees any other with `error_free`.
 pub type Outcome = *mut Error;
@@ -89,18 +93,19 @@ type Indirect = unsafe extern "C" fn(
     Combine,
 ) -> Outcome;
 
-/// Every function may be called from any thread, and none unwinds. A handle must be one that the
-/// runtime gave out and that has not been released, and any other pointer must be valid.
+/// Every function may be called from any thread, and none unwinds. A handle must be null or one that
+/// the runtime gave out and that has not been released, and any other pointer must be valid.
 #[repr(C)]
 pub struct Table {
-    /// Its text, which lasts as long as the error.
+    pub error_kind: unsafe extern "C" fn(*const Error) -> u32,
     pub error_message: unsafe extern "C" fn(*const Error) -> List<u8>,
     pub error_free: unsafe extern "C" fn(*mut Error),
 
-    /// The context that the environment chooses, which lasts as long as the process.
-    pub context_global: unsafe extern "C" fn(&mut *const Context) -> Outcome,
+    pub context_shared: unsafe extern "C" fn(*const c_char, &mut *const Context) -> Outcome,
+    pub context_new: unsafe extern "C" fn(*const c_char, &mut *const Context) -> Outcome,
+    pub context_free: unsafe extern "C" fn(*const Context),
+    pub context_finish: unsafe extern "C" fn(*const Context) -> Outcome,
 
-    /// A stream of zeros, from the size and the leaves of its element and from its extents.
     pub stream_new: unsafe extern "C" fn(
         *const Context,
         u32,
@@ -108,7 +113,6 @@ pub struct Table {
         List<i64>,
         &mut *const Stream,
     ) -> Outcome,
-    /// An iterator, from its extents, its start and its end.
     pub stream_iterator: unsafe extern "C" fn(
         *const Context,
         List<i64>,
@@ -116,33 +120,28 @@ pub struct Table {
         List<f32>,
         &mut *const Stream,
     ) -> Outcome,
-    /// A view between two corners, each with `.x` first.
     pub stream_view:
         unsafe extern "C" fn(*const Stream, List<i64>, List<i64>, &mut *const Stream) -> Outcome,
-    /// Counts one more holder of a handle. A new one has one.
     pub stream_retain: unsafe extern "C" fn(*const Stream),
     pub stream_release: unsafe extern "C" fn(*const Stream),
     pub stream_describe: unsafe extern "C" fn(*const Stream) -> Description,
-    /// Copies in exactly the stream's bytes.
     pub stream_upload: unsafe extern "C" fn(*const Stream, List<u8>) -> Outcome,
     pub stream_download: unsafe extern "C" fn(*const Stream, *mut u8, usize) -> Outcome,
+    pub stream_copy: unsafe extern "C" fn(*const Stream, from: *const Stream) -> Outcome,
     pub stream_swap: unsafe extern "C" fn(*const Stream, *const Stream) -> Outcome,
-    /// Writes what `streamPrint` prints, with or without braces around each element.
     pub stream_print: unsafe extern "C" fn(*const Stream, bool, Writer) -> Outcome,
     pub stream_scatter_op: Indirect,
     pub stream_gather_op: Indirect,
 
-    /// A kernel from its encoded IR.
-    pub kernel_new: unsafe extern "C" fn(List<u8>, &mut *const Kernel) -> Outcome,
-    /// Calls a kernel, or reduces into a stream.
+    pub module_new: unsafe extern "C" fn(List<u8>, &mut *const Module) -> Outcome,
+    pub module_free: unsafe extern "C" fn(*const Module),
+    pub module_kernel:
+        unsafe extern "C" fn(*const Module, *const c_char, usize, &mut *const Kernel) -> Outcome,
     pub kernel_call: unsafe extern "C" fn(*const Kernel, List<Argument>, Domain) -> Outcome,
-    /// Reduces into so many bytes.
     pub kernel_reduce:
         unsafe extern "C" fn(*const Kernel, List<Argument>, *mut u8, usize) -> Outcome,
 
-    /// The bits of the nearest `half`, and the reverse.
     pub half_from_float: extern "C" fn(f32) -> u16,
     pub half_to_float: extern "C" fn(u16) -> f32,
-    /// Writes what `printf` would, for a list with 8 bytes for each argument.
     pub format: unsafe extern "C" fn(*const c_char, *const i64, Writer),
 }

@@ -25,7 +25,7 @@ pub fn reduce(kernel: &Kernel, args: &[Argument], result: &mut [u8]) -> Result<(
 }
 
 /// The handle of a kernel in the C interface.
-fn kernel_handle(kernel: &'static Kernel) -> Result<*const table::Kernel> {
+pub fn kernel_handle(kernel: &'static Kernel) -> Result<*const table::Kernel> {
     kernel.program().map(crate::interface::kernel_handle)
 }
 

@@ -21,7 +21,7 @@ mod expr;
 mod flow;
 mod gather;
 pub mod intrinsics;
-mod leaves;
+pub mod leaves;
 mod limits;
 mod literal;
 mod lowering;

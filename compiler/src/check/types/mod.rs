@@ -61,6 +61,7 @@ pub struct RecordId(pub u32);
 pub struct Record {
     /// The first typedef that names it, else its tag. Two records may have one name.
     pub name: Option<String>,
+    pub tag: Option<String>,
     pub doc: Option<String>,
     pub is_union: bool,
     pub matrix: Option<Matrix>,
@@ -80,6 +81,7 @@ impl Record {
     /// One whose members are not known yet.
     pub fn new(name: Option<String>, is_union: bool, span: Span) -> Self {
         Record {
+            tag: name.clone(),
             name,
             doc: None,
             is_union,

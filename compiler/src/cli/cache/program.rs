@@ -14,7 +14,7 @@ use crate::cli::{Failure, Result, cannot};
 const PROGRAM_BYTES: u64 = 512 << 20;
 
 /// The user's own code to link in.
-#[derive(Hash)]
+#[derive(Default, Hash)]
 pub struct Linking {
     arguments: Vec<OsString>,
     /// A digest of each file, so that a change in one makes a new program.
@@ -28,16 +28,18 @@ pub enum Form {
     Executable,
     /// For this command to load, and to lend its runtime to.
     Library,
+    /// The runtime with its C interface, as a static and a shared library.
+    Runtime,
 }
 
 impl Form {
     fn file_in(self, entry: &Path) -> PathBuf {
         use std::env::consts::{DLL_EXTENSION, EXE_EXTENSION};
-        entry.join("program").with_extension(if self == Form::Library {
-            DLL_EXTENSION
-        } else {
-            EXE_EXTENSION
-        })
+        match self {
+            Form::Executable => entry.join("program").with_extension(EXE_EXTENSION),
+            Form::Library => entry.join("program").with_extension(DLL_EXTENSION),
+            Form::Runtime => entry.join("libprogram.a"),
+        }
     }
 }
 
@@ -85,6 +87,14 @@ impl Linking {
         }
         Ok(linking)
     }
+
+    /// Puts objects before the rest, and has the C++ compiler that made them link them.
+    pub fn add_cpp(&mut self, objects: &[PathBuf], compiler: &OsStr, flags: &[&str]) {
+        let option = |prefix: &str, value: &OsStr| OsString::from_iter([prefix.as_ref(), value]);
+        let words = objects.iter().map(|it| it.as_os_str()).chain(flags.iter().map(OsStr::new));
+        self.arguments.splice(..0, words.map(|word| option("-Clink-arg=", word)));
+        self.arguments.extend([option("-Clinker=", compiler), "-Cdefault-linker-libraries".into()]);
+    }
 }
 
 impl Cache {
@@ -103,12 +113,11 @@ impl Cache {
         reporter: &Reporter,
     ) -> Result<std::result::Result<PathBuf, LinkError>> {
         let entry = self.root.join("programs").join(key);
-        let runtime =
-            (form == Form::Executable).then(|| self.runtime(false, reporter)).transpose()?;
+        let runtime = (form != Form::Library).then(|| self.runtime(false, reporter)).transpose()?;
         let filled = entry::begin(&entry).map_err(cannot("write", &entry))?;
         fs::write(filled.path().join("program.rs"), rust).map_err(cannot("write", &entry))?;
         let complaints = match runtime {
-            Some(runtime) => self.link_executable(filled.path(), &runtime, linking, reporter)?,
+            Some(runtime) => self.link_with(&runtime, filled.path(), (form, linking), reporter)?,
             None => self.link_library(filled.path())?,
         };
         match complaints {
@@ -123,11 +132,11 @@ impl Cache {
     }
 
     /// This gives what rustc said if it failed, as do the next two.
-    fn link_executable(
+    fn link_with(
         &self,
-        folder: &Path,
         runtime: &Path,
-        linking: &Linking,
+        folder: &Path,
+        (form, linking): (Form, &Linking),
         reporter: &Reporter,
     ) -> Result<Option<String>> {
         let link = |runtime: &Path| {
@@ -139,7 +148,16 @@ impl Cache {
                 option("--extern=brook=", &runtime.join(LIBRARY)),
                 option("-Ldependency=", runtime),
             ];
-            self.run_rustc(folder, own.iter().chain(&linking.arguments))
+            let mut libraries = vec!["--crate-type=staticlib,cdylib"];
+            libraries.extend(
+                cfg!(target_vendor = "apple")
+                    .then_some("-Clink-arg=-Wl,-install_name,@rpath/libbrook.dylib"),
+            );
+            let libraries = libraries.into_iter().filter(|_| form == Form::Runtime).map(OsStr::new);
+            self.run_rustc(
+                folder,
+                own.iter().chain(&linking.arguments).map(OsString::as_os_str).chain(libraries),
+            )
         };
         match link(runtime)? {
             Some(log) if reports_damaged_library(&log) => link(&self.runtime(true, reporter)?),
@@ -201,7 +219,7 @@ fn undefined_name(line: &str) -> Option<&str> {
         .or_else(|| after("undefined reference to `"))
         .or_else(|| after("unresolved external symbol "))
         .or_else(by_apple)?;
-    name.split(['\'', ' ']).next()
+    name.trim_end_matches('\'').split(" referenced in ").next()
 }
 
 fn link_error(log: &str) -> LinkError {

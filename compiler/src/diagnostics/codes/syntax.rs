@@ -73,8 +73,9 @@ codes! {
     /// void bump(int &count) { count++; }
     /// ```
     ///
-    /// Host code is C, with only the few C++ habits that old Brook programs rely on. Write it in C
-    /// (here, with a pointer), or move it to Rust and keep the kernels in the `.br` file.
+    /// Host code is C, with only the few C++ habits that old Brook programs rely on. With
+    /// `--host c++`, the system's C++ compiler takes it instead. Otherwise write it in C, here with a
+    /// pointer.
     ///
     /// ```brook
     /// void bump(int *count) { ++*count; }

@@ -179,10 +179,33 @@ pub fn emit(
 /// The file that `brcc-rs run` compiles: the translated C, and only the IR of the kernels.
 pub fn emit_standalone(program: &Program, host: TokenStream) -> String {
     let kernels = launchable(program).map(|(id, kernel)| {
-        let (module, ir) = (code_module(program, id), Literal::byte_string(&kernel.encode()));
-        quote!(mod #module { pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::carried(#ir); })
+        let (module, ir) = (code_module(program, id), Literal::byte_string(&ir::Kernel::encode_all(&[kernel])));
+        let name = Literal::c_string(&std::ffi::CString::new(&*kernel.name).unwrap_or_default());
+        quote!(mod #module { pub static KERNEL: ::brook::raw::Kernel = ::brook::raw::Kernel::carried(#name, #ir); })
     });
     text::print(quote!(#host #(#kernels)*))
+}
+
+/// A module with the native kernels of a file whose host is C++. The function `symbol` gives each by
+/// its place among those that can be launched.
+pub fn emit_for_cpp(program: &Program, symbol: &str) -> String {
+    let kernels: Vec<_> = launchable(program).collect();
+    let named: Vec<_> =
+        kernels.iter().map(|&(id, ir)| (code_module(program, id).to_string(), ir)).collect();
+    let modules = crate::parallel::map(&named, |(name, ir)| {
+        cpu::lay_out(code(&format_ident!("{name}"), ir, true))
+    });
+    let (paths, count) =
+        (kernels.iter().map(|&(id, _)| descriptor_path(program, id)), kernels.len());
+    let name = format_ident!("{symbol}");
+    let function = text::print(quote! {
+        #[unsafe(no_mangle)]
+        extern "C" fn #name(index: usize) -> *const ::brook::raw::table::Kernel {
+            let kernels: [&::brook::raw::Kernel; #count] = [#(&#paths),*];
+            ::brook::raw::kernel_handle(kernels[index]).unwrap_or(::std::ptr::null())
+        }
+    });
+    format!("mod {symbol} {{\n{function}\n{}}}\n", modules.join("\n"))
 }
 
 /// The kernels that return a value, and a notice for each that Rust cannot call. They come in by a glob, so
@@ -224,7 +247,8 @@ fn is_nameable(name: &str) -> bool {
     !name.contains(|it| "+-*/%<>=!&|^".contains(it))
 }
 
-fn launchable(program: &Program) -> impl Iterator<Item = (KernelId, &ir::Kernel)> {
+/// The kernels that a host can call.
+pub fn launchable(program: &Program) -> impl Iterator<Item = (KernelId, &ir::Kernel)> {
     program.kernels().filter_map(|(id, kernel)| Some((id, kernel.checked.as_ref()?.ir())))
 }
 

@@ -174,17 +174,32 @@ impl Kernel {
         postcard::to_allocvec(&(FORMAT, self)).expect("writing to a vector cannot fail")
     }
 
+    /// The form in which C and C++ carry the kernels of a file.
+    pub fn encode_all(kernels: &[&Kernel]) -> Vec<u8> {
+        postcard::to_allocvec(&(FORMAT, kernels)).expect("writing to a vector cannot fail")
+    }
+
     /// Reads and verifies what [`Kernel::encode`] wrote.
     pub fn decode(bytes: &[u8]) -> Result<Kernel, String> {
-        let damaged = |error| format!("the kernel's code is damaged: {error}");
-        let (format, rest) = postcard::take_from_bytes::<u32>(bytes).map_err(damaged)?;
-        if format != FORMAT {
-            return Err("another release of brcc-rs compiled it: compile the .br file again".into());
-        }
-        let kernel: Kernel = postcard::from_bytes(rest).map_err(damaged)?;
-        kernel.verify()?;
-        Ok(kernel)
+        decode::<Kernel>(bytes).and_then(|kernel| kernel.verify().map(|()| kernel))
     }
+
+    /// Likewise for [`Kernel::encode_all`].
+    pub fn decode_all(bytes: &[u8]) -> Result<Vec<Kernel>, String> {
+        let kernels: Vec<Kernel> = decode(bytes)?;
+        kernels.iter().try_for_each(Kernel::verify).map(|()| kernels)
+    }
+}
+
+fn decode<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
+    let damaged = |error| format!("the kernel's code is damaged: {error}");
+    let (format, rest) = postcard::take_from_bytes::<u32>(bytes).map_err(damaged)?;
+    if format != FORMAT {
+        return Err(format!(
+            "another release of brcc-rs compiled it, to version {format} of the IR, and this runtime reads version {FORMAT}: compile the .br file again"
+        ));
+    }
+    postcard::from_bytes(rest).map_err(damaged)
 }
 
 impl std::ops::Index<ParamId> for Kernel {

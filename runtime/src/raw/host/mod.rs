@@ -88,18 +88,22 @@ fn arguments_of_main() -> (i32, *mut *mut i8, *mut *mut i8) {
 #[cfg(windows)]
 fn arguments_of_main() -> (i32, *mut *mut i8, *mut *mut i8) {
     unsafe extern "C" {
-        fn __p___argc() -> *mut i32;
         fn __p___argv() -> *mut *mut *mut i8;
         #[cfg(target_env = "msvc")]
         fn __p__environ() -> *mut *mut *mut i8;
         #[cfg(not(target_env = "msvc"))]
         static __imp__environ: *mut *mut *mut i8;
     }
-    // SAFETY: the library sets all three before `main`.
+    // SAFETY: the library sets both lists before `main`.
     unsafe {
         let environment =
             cfg_select! { target_env = "msvc" => __p__environ(), _ => __imp__environ };
-        (*__p___argc(), *__p___argv(), *environment)
+        let arguments = *__p___argv();
+        (
+            (0..).take_while(|&at| !(*arguments.add(at)).is_null()).count() as i32,
+            arguments,
+            *environment,
+        )
     }
 }
 

@@ -64,6 +64,31 @@ mod windows {
         0
     }
 
+    /// `getrusage`, with only the times of this process.
+    pub unsafe extern "C" fn getrusage(who: i32, usage: *mut c_void) -> i32 {
+        #[link(name = "kernel32")]
+        unsafe extern "system" {
+            safe fn GetProcessTimes(
+                process: isize,
+                start: &mut u64,
+                end: &mut u64,
+                system: &mut u64,
+                user: &mut u64,
+            ) -> i32;
+        }
+        const THIS_PROCESS: isize = -1;
+        let [mut system, mut user] = [0; 2];
+        if who != 0 || GetProcessTimes(THIS_PROCESS, &mut 0, &mut 0, &mut system, &mut user) == 0 {
+            return -1;
+        }
+        let mut pairs = [[0i32; 2]; 9];
+        [pairs[0], pairs[1]] = [user, system]
+            .map(|ticks| [ticks / 10_000_000, ticks / 10 % 1_000_000].map(|it| it as i32));
+        // SAFETY: the caller passes an `rusage`, which is two `timeval`s and fourteen `long`s.
+        unsafe { *usage.cast() = pairs };
+        0
+    }
+
     /// `nanosleep`.
     pub unsafe extern "C" fn nanosleep(time: *mut c_void, _left: *mut c_void) -> i32 {
         // SAFETY: the caller passes a `timespec`.

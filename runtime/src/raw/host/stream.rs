@@ -34,7 +34,7 @@ pub fn members(size: u32, runs: &[(u32, Format, u32)]) -> Layout {
 fn context(site: Site) -> *const table::Context {
     let mut context = ptr::null();
     // SAFETY: it takes no handle.
-    unsafe { check(site, (functions().context_global)(&mut context)) };
+    unsafe { check(site, (functions().context_shared)(ptr::null(), &mut context)) };
     context
 }
 

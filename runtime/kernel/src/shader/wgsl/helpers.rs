@@ -53,7 +53,11 @@ impl Helpers {
             "opaque" if ty == Ty::F64 && !self.has_longs => Some("opaque_choice"),
             // It subtracts. With `^` in its place, Mesa and NVIDIA both lose the sign of some zeros.
             "opaque" => Some("opaque_bits"),
-            "trunc" | "floor" | "ceil" if ty != Ty::F64 || !(splits_multiply_add && self.has_longs) => None,
+            "trunc" | "floor" | "ceil"
+                if ty != Ty::F64 || !(splits_multiply_add && self.has_longs) =>
+            {
+                None
+            }
             "exact_sqrt" if is_exact => None,
             "divide" | "exact_divide" if is_exact => Some("native_divide"),
             "divide" if fuses_multiply_add => Some("fused_divide"),

@@ -1,0 +1,4 @@
+// Brook+'s main header, which alone opens the namespace.
+#include "brook.hpp"
+
+using namespace brook;

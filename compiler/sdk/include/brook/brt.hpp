@@ -1,0 +1,2 @@
+// BrookGPU's other name for brook.hpp.
+#include "brook.hpp"

@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::options::{Level, Options};
 use crate::pipeline::{analyze, on_large_stack};
 use crate::source::Disk;
-use crate::target::Target;
+use crate::target::{System, Target};
 
 /// Compiles `.br` files to Rust, for `brook::include_br!`.
 ///
@@ -140,8 +140,12 @@ impl Build {
         let is_debug = env::var_os("OPT_LEVEL").is_some_and(|level| level == "0");
         let options = self.options.with_levels(&self.levels).map_err(Error::new)?;
         let target = Target::of_build_script().unwrap_or_default();
-        let options =
-            Options { is_unoptimised: is_debug && !self.is_always_native, target, ..options };
+        let options = Options {
+            is_unoptimised: is_debug && !self.is_always_native,
+            kernels_only: target.system == System::Browser,
+            target,
+            ..options
+        };
         let (mut modules, mut failures, mut names) = (Vec::new(), String::new(), HashSet::new());
         let mut shown = render::Shown::default();
         for (name, paths) in &self.modules {

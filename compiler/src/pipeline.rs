@@ -31,6 +31,10 @@ pub struct Analysis {
 
 /// Runs `work` on a stack that holds the deepest tree that the limits allow.
 pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> std::io::Result<T> {
+    // A browser has no other thread, and its stack has the size that the linker gave it.
+    if cfg!(target_family = "wasm") {
+        return Ok(work());
+    }
     std::thread::scope(|scope| {
         let thread =
             std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?;
@@ -47,6 +51,7 @@ pub fn analyze(paths: &[PathBuf], files: &dyn Files, options: &Options) -> Analy
     let mut analysis = check_files(paths, files, &Options { target, ..options.clone() });
     if let Some(program) = &analysis.program
         && target != options.target
+        && !options.kernels_only
         && program.host.has_code()
     {
         let native = check_files(paths, files, options);

@@ -23,6 +23,8 @@ pub enum System {
     Apple,
     Mingw,
     Msvc,
+    /// It has none, so host code is left out.
+    Browser,
     /// The headers leave out whatever differs between systems.
     Other,
 }
@@ -53,6 +55,7 @@ impl Target {
             ("macos" | "ios" | "tvos" | "visionos", _) => System::Apple,
             ("windows", "msvc") => System::Msvc,
             ("windows", _) => System::Mingw,
+            ("unknown" | "", _) if arch.starts_with("wasm") => System::Browser,
             _ => System::Other,
         };
         let bit_fields = match arch {

@@ -36,6 +36,13 @@ impl Compilation {
         on_large_stack(|| Self::from_analysis(analyze_text(name, source))).unwrap()
     }
 
+    /// The same, without any host code.
+    pub fn of_kernels(name: &str, source: &str) -> Self {
+        let options = Options { kernels_only: true, ..Options::default() };
+        on_large_stack(|| Self::from_analysis(analyze(&[name.into()], &[(name, source)], &options)))
+            .unwrap()
+    }
+
     fn from_analysis(mut analysis: Analysis) -> Self {
         let rust = analysis.rust(&Options::default());
         let written = analysis.shaders(&SHADER_FORMS, None).unwrap_or_default();
@@ -53,6 +60,39 @@ impl Compilation {
             rust,
         }
     }
+}
+
+/// One diagnostic, for an editor.
+pub struct Mark {
+    /// Its bytes in the source.
+    pub range: std::ops::Range<usize>,
+    pub is_error: bool,
+    pub title: String,
+    /// All of it, as a terminal shows it.
+    pub text: String,
+}
+
+/// The diagnostics of the kernels in a source text, and whether it has host code too.
+pub fn marks(name: &str, source: &str) -> (Vec<Mark>, bool) {
+    let analysis = analyze(
+        &[name.into()],
+        &[(name, source)],
+        &Options { kernels_only: true, ..Options::default() },
+    );
+    let (sources, (shown, _)) = (&analysis.sources, render::select(&analysis.diagnostics));
+    let marks = shown.into_iter().map(|it| Mark {
+        range: sources
+            .inclusions(it.primary.span)
+            .last()
+            .or(Some(it.primary.span))
+            .filter(|&at| !sources.is_built_in(at))
+            .map_or(0..0, Span::range),
+        is_error: it.severity == crate::diagnostics::Severity::Error,
+        title: it.title.clone(),
+        text: render::text(it, sources, false),
+    });
+    let is_host = |item: &_| matches!(item, crate::syntax::Item::Function(it) if !it.specifiers.is_kernel && !it.specifiers.is_reduce);
+    (marks.collect(), analysis.units.iter().any(|unit| unit.items.iter().any(is_host)))
 }
 
 /// The diagnostics of one source text.

@@ -3,7 +3,7 @@
 use crate::backend::OpenBackend;
 use crate::engine::Engine;
 use crate::error::fail;
-use crate::platform::{self, Semaphore};
+use crate::platform::{self, Promise, Semaphore};
 use crate::profile::Peaks;
 use crate::stats::Counters;
 use crate::{Options, Profile, Profiling, Result, Runtime, Stats, devices};
@@ -44,6 +44,22 @@ impl Context {
         let context = Context::assemble(devices::start(&options, &counters)?, options, counters);
         context.0.engine.lock().profiler.iter_mut().for_each(|profiler| profiler.set_peaks(peaks));
         Ok(context)
+    }
+
+    /// As [`new`](Context::new). A browser hands out its GPU only in this way.
+    pub async fn new_async() -> Result<Context> {
+        Context::with_options_async(Options::from_env()?).await
+    }
+
+    /// As [`with_options`](Context::with_options), likewise.
+    pub async fn with_options_async(options: Options) -> Result<Context> {
+        cfg_select! {
+            target_family = "wasm" => {
+                let counters = Arc::default();
+                Ok(Context::assemble(devices::start_async(&options, &counters).await?, options, counters))
+            }
+            _ => Context::with_options(options),
+        }
     }
 
     /// The limits of the device that some options choose. A profile does without them if it must.
@@ -110,7 +126,22 @@ impl Context {
     pub fn finish(&self) -> Result<()> {
         let mut engine = self.engine()?;
         engine.evaluate_all()?;
-        engine.backend.finish()?.wait()
+        engine.backend.finish()?.wait().map_err(|error| error.or_await("`finish_async`"))
+    }
+
+    /// As [`finish`](Context::finish), without blocking.
+    pub async fn finish_async(&self) -> Result<()> {
+        let (pending, needs_lock) = {
+            let mut engine = self.engine()?;
+            engine.evaluate_all()?;
+            (engine.backend.finish()?, engine.needs_lock_to_wait())
+        };
+        let context = self.clone();
+        let wait = move || async move {
+            let _lock = needs_lock.then(|| context.lock()).transpose()?;
+            pending.wait_async().await
+        };
+        Promise::of(wait)?.value().await
     }
 
     /// Counts of what it has done.

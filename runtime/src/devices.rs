@@ -29,15 +29,36 @@ pub(crate) fn start(options: &Options, counters: &Arc<Counters>) -> Result<OpenB
         Some(Runtime::Cpu | Runtime::Interpret) => None,
         _ => start_gpu(options, counters)?,
     };
-    Ok(gpu.unwrap_or_else(|| OpenBackend {
+    Ok(gpu.unwrap_or_else(|| start_cpu(options, counters)))
+}
+
+/// The same in a browser.
+#[cfg(target_family = "wasm")]
+pub(crate) async fn start_async(
+    options: &Options,
+    counters: &Arc<Counters>,
+) -> Result<OpenBackend> {
+    #[cfg(feature = "gpu")]
+    if !matches!(options.runtime, Some(Runtime::Cpu | Runtime::Interpret)) {
+        let gpu = crate::gpu::start_async(options, counters).await?;
+        return Ok(gpu.unwrap_or_else(|| start_cpu(options, counters)));
+    }
+    start(options, counters)
+}
+
+fn start_cpu(options: &Options, counters: &Arc<Counters>) -> OpenBackend {
+    OpenBackend {
         backend: Box::new(Cpu::new(options, counters)),
         runtime: Runtime::Cpu,
         device_name: cpu_name(),
-    }))
+    }
 }
 
 fn cpu_name() -> String {
-    format!("CPU with {} threads", *crate::platform::threads::COUNT)
+    match *crate::platform::threads::COUNT {
+        1 => "CPU with 1 thread".to_owned(),
+        count => format!("CPU with {count} threads"),
+    }
 }
 
 #[cfg(not(feature = "gpu"))]

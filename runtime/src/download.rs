@@ -1,7 +1,6 @@
 //! Downloads that do not block.
 
-use crate::error::fail;
-use crate::platform::{self, Promise, host_buffer};
+use crate::platform::{Promise, host_buffer};
 use crate::raw_stream::RawStream;
 use crate::{Element, Result};
 use std::pin::Pin;
@@ -16,33 +15,23 @@ pub struct Download<T> {
 }
 
 impl<T: Element> Download<T> {
+    /// `T` is the stream's element type, or else a byte.
     pub(crate) fn start(stream: &RawStream) -> Result<Download<T>> {
         let context = stream.context().clone();
         // Before the context's lock, which the downloads that it waits for may need.
         let permit = context.downloads().acquire();
         let mut engine = stream.context().engine()?;
         let snapshot = stream.handle().snapshot()?;
-        let mut data: Vec<T> = host_buffer(snapshot.shape.len())?;
-        let (reader, needs_lock) =
-            (engine.reader(&snapshot)?, !engine.backend.reads_concurrently());
-        let read = move || {
-            let _lock = if needs_lock { Some(context.lock()?) } else { None };
-            reader.wait(bytemuck::cast_slice_mut(&mut data)).map(|()| data)
+        let mut data: Vec<T> = host_buffer(
+            snapshot.shape.len() * (snapshot.version.layout.size as usize / size_of::<T>()),
+        )?;
+        let (reader, needs_lock) = (engine.reader(&snapshot)?, engine.needs_lock_to_wait());
+        drop(engine);
+        let read = move || async move {
+            let (_permit, _lock) = (permit, needs_lock.then(|| context.lock()).transpose()?);
+            reader.wait_async(bytemuck::cast_slice_mut(&mut data)).await.map(|()| data)
         };
-
-        let elements = Arc::new(Promise::new());
-        let download = Download { elements: elements.clone() };
-        let thread = platform::spawn("brook download", move || {
-            let result = read();
-            drop(permit);
-            elements.fulfil(result);
-        });
-        match thread {
-            Ok(_) => Ok(download),
-            Err(error) => {
-                fail!(OutOfMemory, "a thread for the download could not be started: {error}")
-            }
-        }
+        Ok(Download { elements: Promise::of(read)? })
     }
 
     /// Whether [`wait`](Download::wait) would return at once.
@@ -52,7 +41,7 @@ impl<T: Element> Download<T> {
 
     /// Blocks until the elements are there.
     pub fn wait(self) -> Result<Vec<T>> {
-        self.elements.wait()
+        self.elements.wait().map_err(|error| error.or_await("the download"))?
     }
 }
 

@@ -36,6 +36,8 @@ pub enum ErrorKind {
     Device,
     /// A bug in brcc-rs or in a driver, such as a shader that does not compile. Please report it.
     Internal,
+    /// It would have to wait for the GPU, which a browser cannot. The message names its `async` form.
+    WouldBlock,
 }
 
 impl Error {
@@ -50,6 +52,16 @@ impl Error {
 
     pub(crate) fn message(&self) -> &str {
         &self.message
+    }
+
+    /// Names the form that would not have blocked.
+    pub(crate) fn or_await(self, form: impl std::fmt::Display) -> Error {
+        let reason = self.message.split(": await ").next().unwrap_or_default();
+        if self.kind == ErrorKind::WouldBlock {
+            Error::new(self.kind, format!("{reason}: await {form}"))
+        } else {
+            self
+        }
     }
 
     /// Says which kernel or operation failed.

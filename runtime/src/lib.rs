@@ -23,15 +23,18 @@
 //! 3. `backend`: the trait of a back end, with its work and its storage.
 //! 4. `cpu`, `gpu` and `devices`: the back ends, and the choice among them.
 //! 5. `profile` and `engine`: versions, binding, fusion, checked runs and the profiler.
-//! 6. `context`, `raw_stream`, `download`, `stream`, `gather_array`, `reductions`, `module`,
-//!    `convert` and `interop`: the typed API.
+//! 6. `context`, `raw_stream`, `download`, `asynchronous`, `stream`, `gather_array`, `reductions`, `module`,
+//!    `convert`, `canvas` and `interop`: the typed API.
 //! 7. `interface` and `raw`: the C interface, and what generated Rust and translated C call.
 
 // Without a GPU, the parts of the back-end interface that only GPUs need go unused.
 #![cfg_attr(not(feature = "gpu"), allow(dead_code, unused_imports))]
 
+mod asynchronous;
 mod backend;
 mod cache;
+#[cfg(target_family = "wasm")]
+mod canvas;
 mod context;
 mod convert;
 mod cpu;
@@ -63,6 +66,8 @@ mod stats;
 mod stream;
 
 pub use backend::Device;
+#[cfg(target_family = "wasm")]
+pub use canvas::Colour;
 pub use context::Context;
 #[cfg(feature = "image")]
 pub use convert::image::Pixel;

@@ -4,8 +4,8 @@ use crate::backend::Combine;
 use crate::engine::{self, Handle};
 use crate::error::fail;
 use crate::platform::host_buffer;
-use crate::program::Program;
-use crate::{Context, Domain, Result, Shape};
+use crate::program::{Origin, Program};
+use crate::{Context, Domain, Error, Result, Shape};
 use brook_kernel::ir::Layout;
 use std::sync::Arc;
 
@@ -22,13 +22,24 @@ pub type Argument<'a> = engine::Argument<'a, &'a RawStream>;
 /// Calls a kernel, or reduces into a stream.
 pub(crate) fn call(program: &Arc<Program>, args: &[Argument], domain: Domain) -> Result<()> {
     let run = || context_of(args)?.engine()?.call(program, handles(args), domain);
-    run().map_err(|error| error.within(&program.ir.name))
+    run().map_err(|error| in_call(error, program, "call_async"))
 }
 
 /// Reduces a stream to one element. `Argument::Result` stands for the accumulator.
 pub(crate) fn reduce(program: &Arc<Program>, args: &[Argument], result: &mut [u8]) -> Result<()> {
     let mut run = || context_of(args)?.engine()?.reduce(program, handles(args), result);
-    run().map_err(|error| error.within(&program.ir.name))
+    run().map_err(|error| in_call(error, program, "reduce_async"))
+}
+
+/// `method` is how a loaded kernel makes the same call without blocking.
+fn in_call(error: Error, program: &Program, method: &str) -> Error {
+    let name = &program.ir.name;
+    match program.origin {
+        Origin::Loaded => error.or_await(format_args!("`{method}`")),
+        _ => error
+            .or_await(format_args!("`asynchronous::{}`", name.split('<').next().unwrap_or(name))),
+    }
+    .within(name)
 }
 
 fn handles<'a>(
@@ -37,7 +48,7 @@ fn handles<'a>(
     args.iter().map(|arg| arg.map(RawStream::handle))
 }
 
-fn context_of<'a>(args: &[Argument<'a>]) -> Result<&'a Context> {
+pub(crate) fn context_of<'a>(args: &[Argument<'a>]) -> Result<&'a Context> {
     shared_context(args.iter().filter_map(|arg| match *arg {
         Argument::Stream(stream) => Some(stream),
         _ => None,
@@ -112,7 +123,9 @@ impl RawStream {
     /// Copies it out to host memory of exactly its size.
     pub fn download(&self, bytes: &mut [u8]) -> Result<()> {
         let mut engine = self.context.engine()?;
-        engine.download(&self.handle.snapshot()?, bytes)
+        engine
+            .download(&self.handle.snapshot()?, bytes)
+            .map_err(|error| error.or_await("`to_vec_async`"))
     }
 
     /// Copies in a stream with equally many elements, of this context or of any other.
@@ -146,7 +159,7 @@ impl RawStream {
             let mut engine = shared_context([self, index, source])?.engine()?;
             engine.scatter_op(&self.handle, &index.handle, &source.handle, op)
         };
-        run().map_err(|error| error.within("streamScatterOp"))
+        run().map_err(|error| error.or_await("`scatter_op_async`").within("streamScatterOp"))
     }
 
     /// `streamGatherOp(self, index, source, op)`.
@@ -160,7 +173,7 @@ impl RawStream {
             let mut engine = shared_context([self, index, source])?.engine()?;
             engine.gather_op(&self.handle, &index.handle, &source.handle, op)
         };
-        run().map_err(|error| error.within("streamGatherOp"))
+        run().map_err(|error| error.or_await("`gather_op_async`").within("streamGatherOp"))
     }
 
     /// A new stream of running sums, in row-major order.

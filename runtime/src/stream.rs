@@ -1,6 +1,8 @@
 //! The typed stream that Rust programs use.
 
+use crate::asynchronous;
 use crate::backend::Combine;
+use crate::backend::Role::{Reads, Writes};
 use crate::platform::host_buffer;
 use crate::program::Kernel;
 use crate::raw_stream::RawStream;
@@ -161,13 +163,21 @@ impl<T: Element> Stream<T> {
         source: &Stream<T>,
         op: impl Into<ScatterOp<T>>,
     ) -> Result<()> {
-        let op = match op.into() {
-            ScatterOp::Assign => Combine::Assign,
-            ScatterOp::Add => Combine::Add,
-            ScatterOp::Multiply => Combine::Multiply,
-            ScatterOp::With(reducer) => Combine::Function(reducer.kernel.program()?.clone()),
-        };
-        self.raw.scatter_op(&index.raw, &source.raw, op)
+        self.raw.scatter_op(&index.raw, &source.raw, op.into().combine()?)
+    }
+
+    /// As [`scatter_op`](Self::scatter_op), which under WebGL2 would block.
+    pub async fn scatter_op_async<I: Index>(
+        &self,
+        index: &Stream<I>,
+        source: &Stream<T>,
+        op: impl Into<ScatterOp<T>>,
+    ) -> Result<()> {
+        let (streams, op) = (
+            [(&self.raw, Writes), (&index.raw, Reads), (&source.raw, Reads)],
+            op.into().combine()?,
+        );
+        asynchronous::run(&streams, |it| it[0].scatter_op(it[1], it[2], op.clone())).await
     }
 
     /// Sets `self[i]` to `source[index[i]]` and then updates that element of `source`, as if in
@@ -178,17 +188,46 @@ impl<T: Element> Stream<T> {
         source: &Stream<T>,
         op: impl Into<GatherOp<T>>,
     ) -> Result<()> {
-        let op = match op.into() {
-            GatherOp::Fetch => Combine::Assign,
-            GatherOp::Increment => Combine::Add,
-            GatherOp::With(reducer) => Combine::Function(reducer.kernel.program()?.clone()),
-        };
-        self.raw.gather_op(&index.raw, &source.raw, op)
+        self.raw.gather_op(&index.raw, &source.raw, op.into().combine()?)
+    }
+
+    /// As [`gather_op`](Self::gather_op), which under WebGL2 would block.
+    pub async fn gather_op_async<I: Index>(
+        &self,
+        index: &Stream<I>,
+        source: &Stream<T>,
+        op: impl Into<GatherOp<T>>,
+    ) -> Result<()> {
+        let op = op.into().combine()?;
+        let role = if matches!(op, Combine::Assign) { Reads } else { Writes };
+        let streams = [(&self.raw, Writes), (&index.raw, Reads), (&source.raw, role)];
+        asynchronous::run(&streams, |it| it[0].gather_op(it[1], it[2], op.clone())).await
     }
 
     /// Sorts `keys`, and moves this stream's elements with them. Equal keys keep their order.
     pub fn sort_by_key<K: Number>(&self, keys: &Stream<K>) -> Result<()> {
         keys.raw.sort(Some(&self.raw))
+    }
+}
+
+impl<T> ScatterOp<T> {
+    fn combine(self) -> Result<Combine> {
+        Ok(match self {
+            ScatterOp::Assign => Combine::Assign,
+            ScatterOp::Add => Combine::Add,
+            ScatterOp::Multiply => Combine::Multiply,
+            ScatterOp::With(reducer) => Combine::Function(reducer.kernel.program()?.clone()),
+        })
+    }
+}
+
+impl<T> GatherOp<T> {
+    fn combine(self) -> Result<Combine> {
+        Ok(match self {
+            GatherOp::Fetch => Combine::Assign,
+            GatherOp::Increment => Combine::Add,
+            GatherOp::With(reducer) => Combine::Function(reducer.kernel.program()?.clone()),
+        })
     }
 }
 

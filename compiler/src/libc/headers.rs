@@ -12,7 +12,7 @@ pub fn prelude(target: Target) -> String {
         System::Linux => "LINUX",
         System::Apple => "APPLE",
         System::Mingw | System::Msvc => "WINDOWS",
-        System::Other => "OTHER",
+        System::Browser | System::Other => "OTHER",
     };
     let integer = |bytes| if bytes == 4 { "int" } else { "long long" };
     let definitions = [

@@ -10,8 +10,8 @@
 //!
 //! A method whose result needs the device starts the work, and gives back a [`Pending`] or a
 //! [`Reader`]. The caller decides how to wait for it. A GPU back end still waits by itself, through
-//! `platform`, for the count of a variable output, for a fragment shader's report of a cut loop,
-//! and where it would otherwise run too far ahead of the device or out of memory.
+//! `platform`, for the count of a variable output. Outside a browser it also waits where it would
+//! otherwise run too far ahead of the device or out of memory.
 
 mod device;
 mod pending;
@@ -108,6 +108,11 @@ pub(crate) trait Backend: Any + Send {
 
     /// Whether each new combination of fused kernels costs a compilation.
     fn compiles_shaders(&self) -> bool {
+        true
+    }
+
+    /// Whether its results have to be waited for.
+    fn runs_apart(&self) -> bool {
         true
     }
 

@@ -30,9 +30,18 @@ impl<T: 'static> Pending<T> {
         Pending::new(move || fence.take().map_or_else(&mut resume, |it| Ok(Progress::Awaiting(it))))
     }
 
+    pub fn resume(&mut self) -> Result<Progress<T>> {
+        (self.0)()
+    }
+
     /// Blocks until it has ended.
     pub fn wait(self) -> Result<T> {
         platform::wait(self.0)
+    }
+
+    /// Only for a task in the background.
+    pub async fn wait_async(self) -> Result<T> {
+        platform::wait_async(self.0).await
     }
 }
 
@@ -43,6 +52,25 @@ impl Reader {
 
     pub fn resume(&mut self, bytes: &mut [u8]) -> Result<Progress<()>> {
         (self.0)(bytes)
+    }
+
+    /// The same reader, after another operation has ended well.
+    pub fn after(mut self, first: Pending<()>) -> Reader {
+        let mut first = Some(first);
+        Reader::new(move |bytes| {
+            if let Some(waiting @ Progress::Awaiting(_)) =
+                first.as_mut().map(Pending::resume).transpose()?
+            {
+                return Ok(waiting);
+            }
+            first = None;
+            self.resume(bytes)
+        })
+    }
+
+    /// Only for a task in the background.
+    pub async fn wait_async(mut self, bytes: &mut [u8]) -> Result<()> {
+        platform::wait_async(|| self.resume(bytes)).await
     }
 
     /// Blocks until all the bytes are there, and lets go of the storage.

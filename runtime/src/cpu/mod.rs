@@ -112,6 +112,10 @@ impl Backend for Cpu {
             .map(|it| self.planner.in_words(it))
     }
 
+    fn runs_apart(&self) -> bool {
+        false
+    }
+
     fn compiles_shaders(&self) -> bool {
         false
     }

@@ -5,6 +5,7 @@ use super::fuse::{Plan, merges_axes, with_axes};
 use super::version::Operand;
 use super::{Engine, Handle, Snapshot, State, Version, messages};
 use crate::backend::{Arg, Extent, Fill, Fusion, Node, Region, Storage, Work};
+use crate::platform::{CAN_BLOCK, would_block};
 use crate::program::Program;
 use crate::shape::count;
 use crate::{Domain, Result, Shape};
@@ -47,6 +48,13 @@ impl Engine {
         } else {
             bound.extent(part)?
         };
+        // It is known before anything has changed, so the call can be made again in another way.
+        if !CAN_BLOCK
+            && self.backend.runs_apart()
+            && (program.effects.pushes || !program.ir.messages.is_empty())
+        {
+            return Err(would_block());
+        }
         self.counters.calls.add(1);
         if let Some(profiler) = &mut self.profiler {
             profiler.called(program);

@@ -2,7 +2,7 @@
 
 use super::Engine;
 use crate::backend::{Backend, Fill, Role, Storage, Work};
-use crate::platform::host_buffer;
+use crate::platform::{CAN_BLOCK, host_buffer, would_block};
 use crate::{Result, cpu};
 use std::sync::Arc;
 
@@ -36,6 +36,9 @@ impl Engine {
 
     pub(super) fn fall_back(&mut self, work: &Work, reason: &str) -> Result<Vec<Option<Storage>>> {
         self.warn_once(format!("`{}` runs on the CPU, because {reason}", work.name()));
+        if !CAN_BLOCK {
+            return Err(would_block());
+        }
         self.counters.cpu_fallbacks.add(1);
         let (work, mirrors) = self.mirror(work)?;
         let (device, cpu) = self.both();

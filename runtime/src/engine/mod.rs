@@ -52,7 +52,7 @@ pub(crate) struct Engine {
     pub profiler: Option<Profiler>,
     pub reported: Reported,
     counters: Arc<Counters>,
-    options: Options,
+    pub options: Options,
     payback: Payback,
     /// Only where schedules are tuned.
     winners: Option<Winners>,
@@ -124,6 +124,11 @@ impl Engine {
                 .for_each(|it| profiler.explain(work.name(), format!("ran as {it}")));
         }
         Ok(pushed)
+    }
+
+    /// Whether a thread in the background must hold the context's lock while it waits for the device.
+    pub fn needs_lock_to_wait(&self) -> bool {
+        platform::CAN_BLOCK && !self.backend.reads_concurrently()
     }
 
     /// Writes a line to standard error, unless this context has written it before.

@@ -3,7 +3,7 @@
 use super::{Current, Engine, Handle, Snapshot, State, Version};
 use crate::backend::{Fill, Ramp, Reader, Region, Storage, Work};
 use crate::error::fail;
-use crate::platform::{Instant, Progress, host_buffer};
+use crate::platform::{CAN_BLOCK, Instant, Progress, host_buffer, would_block};
 use crate::{Result, Shape};
 use brook_kernel::ir::Layout;
 use std::sync::Arc;
@@ -146,6 +146,9 @@ impl Engine {
 
     pub fn download(&mut self, snapshot: &Snapshot, bytes: &mut [u8]) -> Result<()> {
         snapshot.expect_bytes(bytes.len())?;
+        if !CAN_BLOCK && self.backend.runs_apart() {
+            return Err(would_block());
+        }
         let reader = self.reader(snapshot)?;
         let start = Instant::now();
         reader.wait(bytes)?;

@@ -1,15 +1,14 @@
 //! Finds adapters, chooses one, and opens its device.
 
-use super::compute::Compute;
 use super::device::{Gpu, OpenDevice};
-use super::fragment::Fragment;
+use super::start::{assemble, open, requirements};
 use crate::backend::{Device, OpenBackend};
 use crate::error::fail;
 use crate::platform;
 use crate::stats::Counters;
-use crate::{Options, Profiling, Result, Runtime};
+use crate::{Options, Result, Runtime};
 use std::sync::{Arc, Once, OnceLock};
-use wgpu::{Adapter, Backend, Backends, DeviceType, Features};
+use wgpu::{Adapter, Backend, Backends, DeviceType};
 
 const NO_GPU: &str = "there is no usable GPU, so kernels run on the CPU. `brcc-rs devices` shows what was found, and BRT_RUNTIME=cpu hides this line";
 
@@ -20,7 +19,7 @@ fn enumerate(backends: Backends) -> Vec<Adapter> {
     let mut descriptor = descriptor.with_env();
     descriptor.backends &= backends;
     let mut adapters =
-        platform::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
+        pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
     adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
         DeviceType::DiscreteGpu => 0,
         DeviceType::IntegratedGpu => 1,
@@ -140,7 +139,7 @@ pub(super) fn connect(
     let open_device = if adapter.get_info().backend == Backend::Gl {
         open_gl(adapter)
     } else {
-        open(adapter, (features, limits.clone()))
+        pollster::block_on(open(adapter, (features, limits.clone())))
     };
     match open_device {
         Ok(open_device) => Ok(Some((Gpu::new(open_device, limits, options, counters), runtime))),
@@ -152,66 +151,12 @@ pub(super) fn connect(
     }
 }
 
-fn open(
-    adapter: &Adapter,
-    (required_features, required_limits): (Features, wgpu::Limits),
-) -> Result<OpenDevice, wgpu::RequestDeviceError> {
-    let descriptor = wgpu::DeviceDescriptor {
-        label: Some("brook"),
-        required_features,
-        required_limits,
-        ..Default::default()
-    };
-    platform::block_on(adapter.request_device(&descriptor))
-        .map(|(device, queue)| OpenDevice::owned(device, queue))
-}
-
 /// GL has one adapter, whose devices would share one GL context: when one is dropped, the others
 /// silently stop drawing. So it is opened once, for good, with enough for either back end.
 fn open_gl(adapter: &Adapter) -> Result<OpenDevice, wgpu::RequestDeviceError> {
     static DEVICE: OnceLock<Result<OpenDevice, wgpu::RequestDeviceError>> = OnceLock::new();
     let runtime = if has_compute(adapter) { Runtime::Compute } else { Runtime::Fragment };
     DEVICE
-        .get_or_init(|| open(adapter, requirements(adapter, runtime, &Options::default())))
+        .get_or_init(|| pollster::block_on(open(adapter, requirements(adapter, runtime, &Options::default()))))
         .clone()
-}
-
-pub(super) fn assemble(gpu: Gpu, runtime: Runtime) -> OpenBackend {
-    let device_name = format!("{} ({})", gpu.connection.info.name, gpu.connection.info.backend);
-    let backend: Box<dyn crate::backend::Backend> = if runtime == Runtime::Compute {
-        Box::new(Compute::new(gpu))
-    } else {
-        Box::new(Fragment::new(gpu))
-    };
-    OpenBackend { backend, runtime, device_name }
-}
-
-fn requirements(
-    adapter: &Adapter,
-    runtime: Runtime,
-    options: &Options,
-) -> (Features, wgpu::Limits) {
-    let offered = adapter.limits();
-    let baseline = match runtime {
-        Runtime::Compute => wgpu::Limits::downlevel_defaults(),
-        _ => wgpu::Limits::downlevel_webgl2_defaults(),
-    };
-    if options.limits.baseline {
-        return (Features::empty(), baseline);
-    }
-    // NVIDIA's GL driver loses the device when it is asked for everything that it offers.
-    if adapter.get_info().backend == Backend::Gl {
-        let limits = wgpu::Limits {
-            max_buffer_size: offered.max_buffer_size,
-            max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
-            max_storage_buffers_per_shader_stage: offered.max_storage_buffers_per_shader_stage,
-            ..baseline.using_resolution(offered.clone()).using_alignment(offered.clone())
-        };
-        return (Features::empty(), limits);
-    }
-    let mut wanted = Features::SHADER_F64 | Features::SHADER_INT64 | Features::PIPELINE_CACHE;
-    let for_compute = Features::IMMEDIATES | Features::SUBGROUP | Features::SHADER_FLOAT32_ATOMIC;
-    wanted.set(for_compute, runtime == Runtime::Compute);
-    wanted.set(super::clock::TIMESTAMPS, options.profiling != Profiling::Off);
-    (adapter.features() & wanted, offered)
 }

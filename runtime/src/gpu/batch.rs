@@ -163,6 +163,7 @@ impl Batch {
         self.capacity = (2 * self.capacity).min(LARGEST_BATCH);
         if self.commands < COMMANDS_WORTH_A_THREAD
             || self.connection.info.backend == wgpu::Backend::Gl
+            || !platform::CAN_BLOCK
         {
             return self.flush();
         }
@@ -220,7 +221,7 @@ impl Batch {
     fn submitted(&mut self, index: wgpu::SubmissionIndex) -> Result<()> {
         self.in_flight.push_back(index);
         if self.in_flight.len() > MOST_IN_FLIGHT {
-            self.connection.fence(self.in_flight.pop_front()).wait()
+            self.connection.fence(self.in_flight.pop_front()).throttle()
         } else {
             Ok(())
         }

@@ -33,6 +33,8 @@ pub(super) struct Gpu {
     pub limits: wgpu::Limits,
     pub options: Options,
     pub counters: Arc<Counters>,
+    #[cfg(target_family = "wasm")]
+    pub canvas: Option<super::canvas::Canvas>,
 }
 
 /// The part that downloads on other threads use too.
@@ -43,7 +45,7 @@ pub(super) struct Connection {
     /// An application's device has none, since it keeps its own error handlers.
     device_fault: Option<Arc<OnceLock<Error>>>,
     /// The first fault of this context's own. Like the device's, it is final.
-    fault: OnceLock<Error>,
+    fault: Arc<OnceLock<Error>>,
     /// The kernels with guarded loops that have run last.
     pub guarded_kernels: Mutex<Vec<String>>,
 }
@@ -92,7 +94,7 @@ impl Gpu {
             queue,
             info,
             device_fault: fault,
-            fault: OnceLock::new(),
+            fault: Arc::default(),
             guarded_kernels: Mutex::default(),
         });
         let (batch, pipelines) =
@@ -107,6 +109,8 @@ impl Gpu {
             limits,
             options: options.clone(),
             counters: counters.clone(),
+            #[cfg(target_family = "wasm")]
+            canvas: None,
         }
     }
 
@@ -152,6 +156,10 @@ impl Gpu {
 impl FencedDevice for Connection {
     fn wgpu(&self) -> &wgpu::Device {
         &self.device
+    }
+
+    fn queue(&self) -> &wgpu::Queue {
+        &self.queue
     }
 
     fn is_software(&self) -> bool {
@@ -220,13 +228,20 @@ impl Connection {
         guarded_kernels.push(name);
     }
 
-    /// Calls wgpu, and catches any error that it reports meanwhile.
+    /// Calls wgpu, and catches any error that it reports meanwhile. WebGPU reports one later, and that
+    /// fails the context.
     pub fn scoped<T>(&self, call: impl FnOnce() -> T) -> (T, Option<wgpu::Error>) {
         let scopes = [ErrorFilter::Internal, ErrorFilter::Validation, ErrorFilter::OutOfMemory]
             .map(|filter| self.device.push_error_scope(filter));
         let result = call();
-        let errors: Vec<_> =
-            scopes.into_iter().rev().filter_map(|scope| platform::block_on(scope.pop())).collect();
+        let pop = |scope: wgpu::ErrorScopeGuard| {
+            let fault = self.fault.clone();
+            let fail = move |error| {
+                _ = fault.set(Error::new(ErrorKind::Device, format!("the device failed: {error}")))
+            };
+            platform::settle(scope.pop(), |late| late.map_or((), fail))?
+        };
+        let errors: Vec<_> = scopes.into_iter().rev().filter_map(pop).collect();
         (result, errors.into_iter().next())
     }
 

@@ -3,7 +3,6 @@
 //! Each turns work into [`pass::Pass`]es. A pass is described as a shader spec, whose pipeline is
 //! made on first use, and is then recorded into the current batch.
 
-mod adapter;
 mod batch;
 mod clock;
 mod compute;
@@ -18,7 +17,20 @@ mod pipelines;
 mod reduce;
 mod shader_error;
 mod sharing;
+mod start;
 mod tables;
 
-pub(crate) use adapter::{adapters, start};
+cfg_select! {
+    target_family = "wasm" => {
+        mod browser;
+        mod canvas;
+        pub(crate) use browser::{adapters, start, start_async};
+        pub(crate) use canvas::draw;
+    }
+    _ => {
+        mod adapter;
+        pub(crate) use adapter::{adapters, start};
+    }
+}
+
 pub(crate) use sharing::{buffer_of, record_now, start_on_device, texture_of, wgpu_device};

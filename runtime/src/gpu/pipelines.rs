@@ -144,7 +144,7 @@ impl Gpu {
     pub fn reclaim(&mut self) -> Result<()> {
         self.pipelines.freed.bytes.store(0, Relaxed);
         self.pipelines.forget_bindings();
-        self.batch.finish()?.wait()
+        self.batch.finish()?.throttle()
     }
 
     /// Frees the pipelines of the programs that have been dropped.

@@ -1,9 +1,9 @@
 //! The wgpu objects behind a back end, for an application that uses wgpu itself.
 
-use super::adapter::assemble;
 use super::compute::{Compute, Pieces};
 use super::device::{Gpu, OpenDevice};
 use super::fragment::{Fragment, Texture};
+use super::start::assemble;
 use crate::backend::{Backend, OpenBackend, Storage};
 use crate::error::fail;
 use crate::stats::Counters;
@@ -33,7 +33,7 @@ pub(crate) fn start_on_device(
 }
 
 /// The state of a back end, if it is a GPU's.
-fn gpu_of(backend: &mut dyn Backend) -> Option<&mut Gpu> {
+pub(super) fn gpu_of(backend: &mut dyn Backend) -> Option<&mut Gpu> {
     let backend: &mut dyn Any = backend;
     if backend.is::<Compute>() {
         backend.downcast_mut::<Compute>().map(|compute| &mut compute.gpu)

@@ -43,10 +43,10 @@ pub unsafe fn text(text: *const c_char) -> Option<String> {
 
 /// A null list is empty, and so is refused wherever its length matters.
 pub unsafe fn items<'a, T>(list: List<T>) -> &'a [T] {
-    // SAFETY: the caller's promise.
     if list.items.is_null() {
         &[]
     } else {
+        // SAFETY: the caller's promise.
         unsafe { std::slice::from_raw_parts(list.items, list.len) }
     }
 }
@@ -61,8 +61,8 @@ pub unsafe fn combination(op: Combine) -> Result<backend::Combine> {
         Combine::Assign => backend::Combine::Assign,
         Combine::Add => backend::Combine::Add,
         Combine::Multiply => backend::Combine::Multiply,
-        // SAFETY: the caller's promise.
         Combine::Function(kernel) => {
+            // SAFETY: the caller's promise.
             backend::Combine::Function(Arc::clone(&*unsafe { program(kernel) }?))
         }
     })

@@ -4,7 +4,7 @@ use super::ElementType;
 use crate::error::fail;
 use crate::platform::host_buffer;
 use crate::raw_stream::RawStream;
-use crate::{Context, IntoShape, Result, Shape};
+use crate::{Context, Download, IntoShape, Result, Shape};
 
 /// A stream that the host sees as bytes, for a struct that has no Rust type. Clones share it.
 #[derive(Clone)]
@@ -46,6 +46,16 @@ impl ByteStream {
         let mut bytes = host_buffer(self.size())?;
         self.raw.download(&mut bytes)?;
         Ok(bytes)
+    }
+
+    /// Starts to copy out its bytes as they are now, without blocking.
+    pub fn to_vec_async(&self) -> Result<Download<u8>> {
+        Download::start(&self.raw)
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub(crate) fn raw(&self) -> &RawStream {
+        &self.raw
     }
 
     fn size(&self) -> usize {

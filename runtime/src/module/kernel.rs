@@ -4,7 +4,7 @@ use super::{Arg, Parameter, ParameterKind};
 use crate::error::fail;
 use crate::program::{Origin, Program};
 use crate::raw_stream::{self, Argument};
-use crate::{Domain, Element, Result};
+use crate::{Domain, Element, Result, asynchronous};
 use brook_kernel::ir;
 use smallvec::SmallVec;
 use std::fmt;
@@ -82,8 +82,34 @@ impl Kernel {
 
     /// Reduces a stream to one value. There is an argument for each parameter but the target.
     pub fn reduce<'a, T: Element>(&self, args: impl AsRef<[Arg<'a>]>) -> Result<T> {
+        let ((overload, arguments), mut result) =
+            (self.choose_reduction::<T>(args.as_ref())?, T::zeroed());
+        raw_stream::reduce(overload.program(), &arguments, bytemuck::bytes_of_mut(&mut result))?;
+        Ok(result)
+    }
+
+    /// As [`call`](Self::call), for a kernel that a browser could not wait for.
+    pub async fn call_async<'a>(&self, args: impl AsRef<[Arg<'a>]>) -> Result<()> {
+        let (overload, arguments) =
+            self.choose(|overload| overload.bind(args.as_ref(), |_| false))?;
+        asynchronous::call(overload.program(), &arguments, Domain::new()).await
+    }
+
+    /// As [`reduce`](Self::reduce), without blocking.
+    pub async fn reduce_async<'a, T: Element>(&self, args: impl AsRef<[Arg<'a>]>) -> Result<T> {
+        let ((overload, arguments), mut result) =
+            (self.choose_reduction::<T>(args.as_ref())?, T::zeroed());
+        asynchronous::reduce(overload.program(), &arguments, bytemuck::bytes_of_mut(&mut result))
+            .await?;
+        Ok(result)
+    }
+
+    fn choose_reduction<'a, T: Element>(
+        &self,
+        args: &'a [Arg],
+    ) -> Result<(&Overload, Arguments<'a>)> {
         let is_target = |parameter: &Parameter| parameter.kind == ParameterKind::Reduce;
-        let (overload, arguments) = self.choose(|overload| {
+        self.choose(|overload| {
             let Some(target) = overload.parameters.iter().find(|it| is_target(it)) else {
                 fail!(Argument, "it is no reduce function, so use `call`")
             };
@@ -91,11 +117,8 @@ impl Kernel {
                 let asked = std::any::type_name::<T>();
                 fail!(Argument, "it gives a `{}`, and not a `{asked}`", target.element);
             }
-            overload.bind(args.as_ref(), is_target)
-        })?;
-        let mut result = T::zeroed();
-        raw_stream::reduce(overload.program(), &arguments, bytemuck::bytes_of_mut(&mut result))?;
-        Ok(result)
+            overload.bind(args, is_target)
+        })
     }
 
     /// The first overload that `bind` accepts, with its arguments.

@@ -32,3 +32,8 @@ pub fn kernel(ir: ir::Kernel, doc: String, parameters: Vec<Parameter>) -> Kernel
 pub fn module(kernels: Vec<Kernel>, left_out: Vec<(String, String)>, warnings: &str) -> Module {
     Module { kernels: kernels.into(), left_out: left_out.into(), warnings: warnings.into() }
 }
+
+/// Where the scalars of a type lie.
+pub fn layout(element: &ElementType) -> &Layout {
+    &element.layout
+}

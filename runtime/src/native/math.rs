@@ -3,6 +3,7 @@
 //! Each is a series with no branches, summed in `f64` to about 1e-11, so its result is nearly
 //! always the correctly rounded one. Operands outside a series' range go to the platform's library.
 #![allow(missing_docs, reason = "the IR is their specification")]
+#![allow(clippy::should_implement_trait, reason = "an operator cannot ask for a target feature")]
 
 use super::lanes::{F32, Lanes, Mask, for_lanes};
 use std::f64::consts::{FRAC_1_PI, FRAC_1_SQRT_2, LN_2, LOG2_E, LOG10_2, PI};

@@ -1,10 +1,11 @@
 //! Points in a GPU's work, which can be polled or waited for.
 
+use super::{CAN_BLOCK, Instant, would_block};
 use crate::{Error, Result};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use wgpu::{BufferAsyncError, PollError, PollType, SubmissionIndex};
 
 /// A thread that sleeps on a GPU wakes later than many kernels take to run, so it spins first.
@@ -13,6 +14,8 @@ const SPIN_TIME: Duration = Duration::from_micros(500);
 /// What a fence needs of its device.
 pub(crate) trait FencedDevice: Send + Sync {
     fn wgpu(&self) -> &wgpu::Device;
+
+    fn queue(&self) -> &wgpu::Queue;
 
     /// Whether the CPU emulates it, so that spinning would take time from it.
     fn is_software(&self) -> bool;
@@ -30,6 +33,7 @@ pub(crate) struct Fence {
     device: Arc<dyn FencedDevice>,
     /// `None` stands for every submission so far.
     submission: Option<SubmissionIndex>,
+    /// Hears of the mapping, or in a browser of the end of the work.
     mapped: Option<Receiver<Result<(), BufferAsyncError>>>,
 }
 
@@ -54,8 +58,33 @@ impl Fence {
         }
     }
 
+    /// Waits where that is possible, for a caller that only wants not to run too far ahead.
+    pub fn throttle(self) -> Result<()> {
+        if CAN_BLOCK { self.wait() } else { Ok(()) }
+    }
+
+    /// Ends once the device has passed it. Where a thread may block, it does.
+    pub async fn passed(mut self) -> Result<()> {
+        if CAN_BLOCK {
+            return self.wait();
+        }
+        if self.mapped.is_none() {
+            let (sender, receiver) = channel();
+            self.device.queue().on_submitted_work_done(move || _ = sender.send(Ok(())));
+            self.mapped = Some(receiver);
+        }
+        while !self.has_passed()? {
+            #[cfg(target_family = "wasm")]
+            super::pause().await;
+        }
+        Ok(())
+    }
+
     /// Blocks until the device has passed it.
     pub fn wait(mut self) -> Result<()> {
+        if !CAN_BLOCK {
+            return Err(would_block());
+        }
         let start = Instant::now();
         while !self.has_passed()? {
             if !self.should_spin(start) {

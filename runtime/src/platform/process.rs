@@ -1,12 +1,6 @@
-//! The environment, the standard streams and the end of the process.
+//! The standard streams and the end of the process.
 
-use std::ffi::OsString;
 use std::io::Write;
-
-/// An environment variable. An empty one counts as unset.
-pub(crate) fn variable(name: &str) -> Option<OsString> {
-    std::env::var_os(name).filter(|value| !value.is_empty())
-}
 
 /// Writes to standard output, after whatever translated C has printed.
 pub(crate) fn print(text: &[u8]) {
@@ -20,11 +14,6 @@ pub(crate) fn print(text: &[u8]) {
 /// Writes to standard error. If that is closed, it is no reason to fail a call.
 pub(crate) fn print_error(text: &str) {
     let _ = std::io::stderr().write_all(text.as_bytes());
-}
-
-/// Writes a line to standard error in the runtime's name.
-pub(crate) fn warn(line: &str) {
-    print_error(&format!("brook: {line}\n"));
 }
 
 /// Has a function called when the process exits.

@@ -1,7 +1,7 @@
 //! Blocks a thread until a device or another thread is done.
 
 use super::Fence;
-use crate::Result;
+use crate::{Error, ErrorKind, Result};
 use parking_lot::{Condvar, Mutex};
 use std::sync::Arc;
 use std::task::{Poll, Waker};
@@ -24,6 +24,20 @@ pub(crate) fn wait<T>(mut resume: impl FnMut() -> Result<Progress<T>>) -> Result
     }
 }
 
+/// The same for a task of [`run_in_background`](super::run_in_background).
+pub(crate) async fn wait_async<T>(mut resume: impl FnMut() -> Result<Progress<T>>) -> Result<T> {
+    loop {
+        match resume()? {
+            Progress::Done(value) => return Ok(value),
+            Progress::Awaiting(fence) => fence.passed().await?,
+        }
+    }
+}
+
+pub(crate) fn would_block() -> Error {
+    Error::new(ErrorKind::WouldBlock, "a browser cannot wait for the GPU")
+}
+
 /// A value that one thread gives, and another waits for or polls.
 pub(crate) struct Promise<T> {
     state: Mutex<PromiseState<T>>,
@@ -35,13 +49,29 @@ struct PromiseState<T> {
     waker: Option<Waker>,
 }
 
-impl<T> Promise<T> {
-    pub fn new() -> Promise<T> {
+impl<T: Send + 'static> Promise<T> {
+    /// The result of a task that runs in the background, and whose waits do not hold up the caller.
+    pub fn of<F: Future<Output = T> + 'static>(
+        task: impl FnOnce() -> F + Send + 'static,
+    ) -> Result<Arc<Promise<T>>> {
         let state = Mutex::new(PromiseState { value: None, waker: None });
-        Promise { state, fulfilled: Condvar::new() }
+        let promise = Arc::new(Promise { state, fulfilled: Condvar::new() });
+        let kept = promise.clone();
+        match super::run_in_background(
+            "brook wait",
+            move || async move { kept.fulfil(task().await) },
+        ) {
+            Ok(()) => Ok(promise),
+            Err(error) => crate::error::fail!(
+                OutOfMemory,
+                "a thread to wait for the device could not be started: {error}"
+            ),
+        }
     }
+}
 
-    pub fn fulfil(&self, value: T) {
+impl<T> Promise<T> {
+    fn fulfil(&self, value: T) {
         let mut state = self.state.lock();
         state.value = Some(value);
         let waker = state.waker.take();
@@ -60,11 +90,16 @@ impl<T> Promise<T> {
         state.value.take().map_or(Poll::Pending, Poll::Ready)
     }
 
-    pub fn wait(&self) -> T {
+    pub async fn value(&self) -> T {
+        std::future::poll_fn(|task| self.poll(task.waker())).await
+    }
+
+    pub fn wait(&self) -> Result<T> {
         let mut state = self.state.lock();
         loop {
             match state.value.take() {
-                Some(value) => return value,
+                Some(value) => return Ok(value),
+                None if !super::CAN_BLOCK => return Err(would_block()),
                 None => self.fulfilled.wait(&mut state),
             }
         }
@@ -82,6 +117,7 @@ pub(crate) struct Permit(Arc<Semaphore>);
 
 impl Semaphore {
     pub fn new(permits: usize) -> Arc<Semaphore> {
+        let permits = if super::CAN_BLOCK { permits } else { usize::MAX };
         Arc::new(Semaphore { available: Mutex::new(permits), released: Condvar::new() })
     }
 

@@ -12,7 +12,7 @@ pub use ::bytemuck;
 pub use brook_kernel::ir::{Format, Layout, Leaf};
 pub use function::{Instance, LeftOut, Passed, evaluate, extents};
 
-use crate::{Domain, Result, raw_stream};
+use crate::{Domain, Result, asynchronous, raw_stream};
 
 /// Calls a kernel, or reduces into a stream.
 pub fn call(kernel: &Kernel, args: &[Argument], domain: Domain) -> Result<()> {
@@ -22,6 +22,16 @@ pub fn call(kernel: &Kernel, args: &[Argument], domain: Domain) -> Result<()> {
 /// Reduces a stream to one element. `Argument::Result` stands for the accumulator.
 pub fn reduce(kernel: &Kernel, args: &[Argument], result: &mut [u8]) -> Result<()> {
     raw_stream::reduce(kernel.program()?, args, result)
+}
+
+/// As [`call`], without blocking.
+pub async fn call_async(kernel: &Kernel, args: &[Argument<'_>], domain: Domain) -> Result<()> {
+    asynchronous::call(kernel.program()?, args, domain).await
+}
+
+/// As [`reduce`], without blocking.
+pub async fn reduce_async(kernel: &Kernel, args: &[Argument<'_>], result: &mut [u8]) -> Result<()> {
+    asynchronous::reduce(kernel.program()?, args, result).await
 }
 
 /// The handle of a kernel in the C interface.

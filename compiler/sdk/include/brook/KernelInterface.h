@@ -2,6 +2,7 @@
 #ifndef BROOK_KERNEL_INTERFACE_H
 #define BROOK_KERNEL_INTERFACE_H
 
+#include "detail/lanes.hpp"
 #include "detail/stream.hpp"
 
 // A function that is defined in a header's way, and is still there for another file to link with.
@@ -76,13 +77,17 @@ private:
 template <int Count> class Call {
 public:
     Call() : count(0), isTyped(false), memory(0), size(0) {}
+    ~Call() {
+        for (int i = 0; i < count; i++) Handle::release(copies[i]);
+    }
 
     template <class T> void constant(const T &value) {
         const brook_bytes bytes = {&value, sizeof value};
         add(BROOK_CONSTANT, 0).as.constant = bytes;
     }
-    void input(const Operand &given) { addStream(given, 0); }
-    void output(const Operand &given) { addStream(given, given.handle); }
+    // `lanes` is how many floats the parameter has, if it is a scalar or a vector of them.
+    void input(const Operand &given, uint32_t lanes = 0) { addStream(given, 0, lanes); }
+    void output(const Operand &given, uint32_t lanes = 0) { addStream(given, given.handle, lanes); }
     void array(const Array &given, size_t bytes, const int64_t *extents, size_t rank) {
         if (!given.isHosts) return input(given);
         brook_argument &added = add(BROOK_ARRAY, 0);
@@ -92,34 +97,40 @@ public:
     template <class T> void result(T &value) { add(BROOK_RESULT, 0), memory = &value, size = sizeof value; }
 
     // Overloads that differ only in their streams' types are tried in turn.
-    void run(const brook_kernel *const *kernels, size_t choices, const brook_domain &domain) const {
+    void run(const brook_kernel *const *kernels, size_t choices, const brook_domain &domain) {
+        if (found.code) return report();
         const brook_arguments all = {arguments, Count};
         brook_error *error = 0;
         do {
             if (error) api().error_free(error);
             error = memory ? api().kernel_reduce(*kernels, all, memory, size) : api().kernel_call(*kernels, all, domain);
         } while (error && (kernels++, --choices) && api().error_kind(error) == BROOK_ARGUMENT);
-        if (error) report(fault(error, BR_ERROR_KERNEL));
+        if (error) found = fault(error, BR_ERROR_KERNEL);
+        for (int i = 0; i < Count && !found.code; i++)
+            if (copies[i] && outputs[i]) found = copyLanes(copies[i], outputs[i]);
+        if (found.code) report();
     }
 
 private:
     brook_argument arguments[Count];
-    Handle *outputs[Count], *streams[Count];
+    Handle *outputs[Count], *streams[Count], *copies[Count];
+    Fault found;
     int count;
     bool isTyped;
     void *memory;
     size_t size;
 
     brook_argument &add(uint32_t kind, Handle *output) {
-        outputs[count] = output, streams[count] = 0, arguments[count].kind = kind;
+        outputs[count] = output, streams[count] = copies[count] = 0, arguments[count].kind = kind;
         return arguments[count++];
     }
-    void addStream(const Operand &given, Handle *output) {
-        add(BROOK_STREAM, output).as.stream = Handle::rawOf(given.handle);
-        streams[count - 1] = given.handle, isTyped |= given.isTyped;
+    void addStream(const Operand &given, Handle *output, uint32_t lanes) {
+        Handle *const copy = hasOtherLanes(given.handle, lanes) ? withLanes(given.handle, lanes, found) : 0;
+        add(BROOK_STREAM, output).as.stream = Handle::rawOf(copy ? copy : given.handle);
+        streams[count - 1] = given.handle, copies[count - 1] = copy, isTyped |= given.isTyped;
     }
     // A reduction to a variable has no output to flag, so it flags its input.
-    void report(const Fault &found) const {
+    void report() const {
         if (!isTyped) found.exitIfAny();
         found.print();
         for (int i = 0; i < Count; i++)

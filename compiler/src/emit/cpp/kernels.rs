@@ -9,6 +9,7 @@ use brook_kernel::ir;
 
 use super::{Code, Cpp, string_literal, symbol};
 use crate::check::signature::{KernelParameter, KernelSignature, ParameterKind};
+use crate::check::types::Scalar;
 use crate::check::{KernelId, Program};
 use crate::emit::rust::launchable;
 
@@ -257,7 +258,15 @@ impl Cpp<'_> {
                 (kind, _) if kind.is_written() => "output",
                 _ => "input",
             };
-            format!("    brook_call.{method}(brook_{nth});\n")
+            let may_convert = matches!(method, "input" | "output")
+                && kernels.len() == 1
+                && !matches!(parameter.kind, ParameterKind::VariableOutput(_));
+            match parameter.element.lanes() {
+                Some((Scalar::Float, lanes)) if may_convert => {
+                    format!("    brook_call.{method}(brook_{nth}, {lanes});\n")
+                }
+                _ => format!("    brook_call.{method}(brook_{nth});\n"),
+            }
         };
         format!(
             "void {name}(const brook_domain &brook_part, {}) {{

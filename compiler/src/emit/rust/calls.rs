@@ -30,6 +30,9 @@ enum Form {
     OnDomain,
     /// A reduction that returns its result.
     ToValue,
+    /// As `Plain` and `ToValue`, from the module `asynchronous`.
+    Async,
+    AsyncToValue,
 }
 
 impl Callable<'_> {
@@ -59,6 +62,25 @@ impl Callable<'_> {
             &self.name,
             &format!("Calls `{}` over a part of its domain.", self.title()),
             Form::OnDomain,
+        )
+    }
+
+    /// `asynchronous::saxpy`, or for a reduce function, `asynchronous::sum`.
+    pub fn asynchronous(&self) -> TokenStream {
+        let form = if self.signature.is_reduce { Form::AsyncToValue } else { Form::Async };
+        self.define(
+            &self.name,
+            &format!("Calls `{}` without blocking a browser.", self.title()),
+            form,
+        )
+    }
+
+    /// `asynchronous::sum_into`.
+    pub fn asynchronous_into(&self, name: &Ident) -> TokenStream {
+        self.define(
+            name,
+            &format!("Reduces into a stream with `{}`, likewise.", self.title()),
+            Form::Async,
         )
     }
 
@@ -95,14 +117,23 @@ impl Callable<'_> {
     }
 
     fn define(&self, name: &Ident, comment: &str, form: Form) -> TokenStream {
-        let root = if form == Form::OnDomain { quote!(super::) } else { quote!() };
+        let root =
+            if matches!(form, Form::Plain | Form::ToValue) { quote!() } else { quote!(super::) };
+        let [keyword, call, reduce, wait] = match form {
+            Form::Async | Form::AsyncToValue => {
+                [quote!(async), quote!(call_async), quote!(reduce_async), quote!(.await)]
+            }
+            _ => [quote!(), quote!(call), quote!(reduce), quote!()],
+        };
         let mut names = Names::of_variables(self.generic.iter().flat_map(Generic::names));
         let idents = names
             .claim_all(self.signature.parameters.iter().map(|parameter| parameter.name.as_str()));
         let (mut parameters, mut arguments, mut result) = (Vec::new(), Vec::new(), None);
         for (nth, (parameter, ident)) in self.signature.parameters.iter().zip(idents).enumerate() {
             let element = self.element(nth, &root);
-            if form == Form::ToValue && parameter.kind == ParameterKind::Reduce {
+            if matches!(form, Form::ToValue | Form::AsyncToValue)
+                && parameter.kind == ParameterKind::Reduce
+            {
                 arguments.push(quote!(::brook::raw::Argument::Result));
                 result = Some((ident, element));
             } else {
@@ -120,7 +151,7 @@ impl Callable<'_> {
             Some((result, ty)) => {
                 let body = quote! {
                     let mut #result: #ty = ::brook::raw::bytemuck::Zeroable::zeroed();
-                    ::brook::raw::reduce(#common, ::brook::raw::bytemuck::bytes_of_mut(&mut #result))?;
+                    ::brook::raw::#reduce(#common, ::brook::raw::bytemuck::bytes_of_mut(&mut #result)) #wait?;
                     ::core::result::Result::Ok(#result)
                 };
                 (ty, body)
@@ -130,13 +161,15 @@ impl Callable<'_> {
                 parameters.insert(0, quote!(#domain: ::brook::Domain));
                 (quote!(()), quote!(::brook::raw::call(#common, #domain)))
             }
-            None => (quote!(()), quote!(::brook::raw::call(#common, ::brook::Domain::new()))),
+            None => {
+                (quote!(()), quote!(::brook::raw::#call(#common, ::brook::Domain::new()) #wait))
+            }
         };
         let doc = doc(comment);
         quote! {
             #doc
             #[allow(dead_code, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all)]
-            pub fn #name #generics(#(#parameters),*) -> ::brook::Result<#returned> #bound { #body }
+            pub #keyword fn #name #generics(#(#parameters),*) -> ::brook::Result<#returned> #bound { #body }
         }
     }
 

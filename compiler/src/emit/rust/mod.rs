@@ -7,6 +7,7 @@
 //! | `smooth` | a kernel that returns a value, as a plain function |
 //! | `constants::LIMIT` | an enumerator, or a `const` number or vector |
 //! | `on_domain::saxpy` | a call with `domainOffset` and `domainSize` |
+//! | `asynchronous::sum` | the same calls as `async` functions |
 //! | `reducers::sum` | a reduce function as a value |
 //! | `shaders::saxpy::*` | the general shaders |
 //! | `__saxpy_0::KERNEL` | the IR and the CPU code, for the runtime |
@@ -64,8 +65,16 @@ impl std::fmt::Display for Rust {
 const HEADER: &str = "// Written by brcc-rs. Change the .br source, not this file.\n";
 
 /// The modules that every file may have.
-const MODULES: [&str; 7] =
-    ["constants", "on_domain", "reducers", "shaders", "host", "__functions", "__instances"];
+const MODULES: [&str; 8] = [
+    "asynchronous",
+    "constants",
+    "on_domain",
+    "reducers",
+    "shaders",
+    "host",
+    "__functions",
+    "__instances",
+];
 
 /// The path of a kernel's `brook::raw::Kernel`, from the root of the file.
 pub fn descriptor_path(program: &Program, id: KernelId) -> TokenStream {
@@ -119,14 +128,22 @@ pub fn emit(
     });
     let callables: Vec<_> = callables.collect();
 
-    let mut items = Vec::new();
+    let (mut items, mut asynchronous) = (Vec::new(), Vec::new());
     for callable in &callables {
         items.push(callable.function());
+        asynchronous.push(callable.asynchronous());
         if callable.signature.is_reduce {
-            items
-                .push(callable.reduction_into(&names.claim(&format!("{}_into", callable.title()))));
+            let name = names.claim(&format!("{}_into", callable.title()));
+            items.push(callable.reduction_into(&name));
+            asynchronous.push(callable.asynchronous_into(&name));
         }
     }
+    // A program with a `main` has no caller for them.
+    items.push(module(
+        "asynchronous",
+        "The calls again, as `async` functions.",
+        asynchronous.into_iter().filter(|_| !has_main),
+    ));
     items.push(module(
         "constants",
         "The enumerators, and the `const` numbers and vectors, at file scope.",

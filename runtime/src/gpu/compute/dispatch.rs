@@ -15,7 +15,7 @@ use brook_kernel::schedule::{self, Dispatch, Schedule, lower};
 use brook_kernel::shader::{Shader, Spec, workgroup_size};
 use smallvec::SmallVec;
 
-pub(super) fn storage_binding(is_written: bool) -> wgpu::BindingType {
+pub(in crate::gpu) fn storage_binding(is_written: bool) -> wgpu::BindingType {
     let ty = wgpu::BufferBindingType::Storage { read_only: !is_written };
     wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
 }

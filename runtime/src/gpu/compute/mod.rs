@@ -14,6 +14,8 @@ mod transfer;
 mod written;
 
 pub(super) use buffers::Pieces;
+#[cfg(target_family = "wasm")]
+pub(super) use dispatch::storage_binding;
 
 use super::device::Gpu;
 use super::library::{self, Kernels, Sums};

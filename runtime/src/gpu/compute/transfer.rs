@@ -8,7 +8,7 @@ use crate::Result;
 use crate::backend::{Reader, Storage};
 use crate::gpu::device::Connection;
 use crate::gpu::pass_counter::PassCount;
-use crate::platform::{Fence, Progress, threads};
+use crate::platform::{CAN_BLOCK, Fence, Progress, threads};
 use crate::stats::Counters;
 use parking_lot::Mutex;
 use std::collections::VecDeque;
@@ -66,7 +66,7 @@ fn empty(source: &[u8], target: &mut [u8]) {
 
 impl Compute {
     pub(super) fn write(&mut self, to: &Storage, bytes: &[u8]) -> Result<()> {
-        if bytes.len() <= SMALL {
+        if bytes.len() <= SMALL || !CAN_BLOCK {
             // `write_buffer` would overtake commands that are not submitted yet.
             self.gpu.batch.flush()?;
             let padded = [bytes, &[0; 3]].concat();

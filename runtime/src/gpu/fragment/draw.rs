@@ -15,7 +15,7 @@ use brook_kernel::shader::{Mapping, Shader, Spec};
 use std::sync::Arc;
 use wgpu::LoadOp;
 
-pub(super) fn texture_binding(texture: &Texture) -> wgpu::BindingType {
+pub(in crate::gpu) fn texture_binding(texture: &Texture) -> wgpu::BindingType {
     wgpu::BindingType::Texture {
         sample_type: wgpu::TextureSampleType::Uint,
         view_dimension: texture.geometry.dimension(),

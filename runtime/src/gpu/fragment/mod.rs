@@ -8,6 +8,8 @@ mod textures;
 mod transfer;
 
 pub(super) use textures::Texture;
+#[cfg(target_family = "wasm")]
+pub(super) use {draw::texture_binding, textures::attachment};
 
 use super::device::Gpu;
 use super::library::{self, Kernels, Sums};
@@ -16,7 +18,6 @@ use super::reduce::{Folds, reduce, target};
 use crate::backend::{
     Arg, Backend, Fill, Launch, Memory, Pending, Pool, Reader, Role, Storage, Work,
 };
-use crate::platform::Progress;
 use crate::program::Program;
 use crate::{Result, Shape};
 use brook_kernel::ir::Layout;
@@ -34,7 +35,7 @@ pub(super) struct Fragment {
     pool: Pool<Geometry, Texture>,
     kernels: Kernels,
     /// Single bytes, each of which says whether a pass had a loop cut short.
-    fault_bytes: Vec<Arc<Storage>>,
+    fault_bytes: Vec<faults::FaultByte>,
     side: u32,
     most_attachments: u32,
     most_textures: u32,
@@ -123,8 +124,8 @@ impl Backend for Fragment {
     }
 
     fn download(&mut self, from: Arc<Storage>) -> Result<Reader> {
-        self.check_faults()?;
-        self.reader(from)
+        let faults = self.check_faults()?;
+        Ok(self.reader(from)?.after(faults))
     }
 
     fn execute(&mut self, work: &Work) -> Result<Vec<Option<Storage>>> {
@@ -178,8 +179,8 @@ impl Backend for Fragment {
     fn finish(&mut self) -> Result<Pending<()>> {
         self.gpu.sweep_pipelines();
         self.gpu.pipelines.release_freed();
-        self.check_faults()?;
-        Ok(Pending::after(self.gpu.batch.finish()?, || Ok(Progress::Done(()))))
+        let mut faults = self.check_faults()?;
+        Ok(Pending::after(self.gpu.batch.finish()?, move || faults.resume()))
     }
 
     fn health(&self) -> Result<()> {

@@ -56,7 +56,7 @@ impl Texture {
     }
 }
 
-pub(super) fn attachment(
+pub(in crate::gpu) fn attachment(
     view: &wgpu::TextureView,
     load: wgpu::LoadOp<wgpu::Color>,
 ) -> Option<wgpu::RenderPassColorAttachment<'_>> {

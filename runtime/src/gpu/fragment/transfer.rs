@@ -102,7 +102,7 @@ impl Fragment {
             // `write_texture` would overtake commands that are not submitted yet, and it holds its
             // own copy until it has run.
             if nth > 0 && band.bytes() > BAND as usize / 2 {
-                self.gpu.batch.finish()?.wait()?
+                self.gpu.batch.finish()?.throttle()?
             } else {
                 self.gpu.batch.flush()?
             }

@@ -59,6 +59,11 @@ BROOK_ELEMENT(signed char, signed char, BROOK_CHAR)
 BROOK_ELEMENT(long, long, (sizeof(long) == 8 ? BROOK_LONG : BROOK_INT))
 BROOK_ELEMENT(unsigned long, unsigned long, (sizeof(long) == 8 ? BROOK_ULONG : BROOK_UINT))
 
+// The type with one to four floats.
+inline const StreamType *floats(uint32_t lanes) {
+    return lanes == 1 ? Element<float>::type() : lanes == 2 ? Element<float2>::type() : lanes == 3 ? Element<float3>::type() : Element<float4>::type();
+}
+
 } // namespace detail
 
 template <class T> const StreamType *getStreamType(T * = 0) { return detail::Element<T>::type(); }

@@ -89,7 +89,6 @@ public:
     // The extents, -1, the lanes of the start, those of the end, and -1.
     iter(__BRTStreamType lanes, double a, double b, double c, double d, double e = -1, double f = -1, double g = -1,
          double h = -1, double i = -1, double j = -1, double k = -1, double l = -1, double m = -1, double = -1) {
-        const StreamType *const types[] = {getStreamType<float>(), getStreamType<float2>(), getStreamType<float3>(), getStreamType<float4>()};
         const double given[] = {a, b, c, d, e, f, g, h, i, j, k, l, m};
         Extents extents;
         float ends[8];
@@ -97,7 +96,7 @@ public:
         for (; rank < 4 && given[rank] >= 0; rank++) extents.add(static_cast<int64_t>(given[rank]));
         if (lanes == __BRTNONE || given[rank] >= 0) detail::invalid("an iterator takes up to four extents of one to four floats").exitIfAny();
         for (int lane = 0; lane < 2 * lanes; lane++) ends[lane] = static_cast<float>(given[rank + 1 + lane]);
-        *this = iter(types[lanes - 1], extents, ends, ends + lanes);
+        *this = iter(detail::floats(lanes), extents, ends, ends + lanes);
     }
 };
 

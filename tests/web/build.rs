@@ -1,0 +1,5 @@
+//! Compiles the kernels.
+
+fn main() {
+    brcc::Build::new().file("src/kernels.br").compile();
+}

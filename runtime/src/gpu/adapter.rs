@@ -157,6 +157,8 @@ fn open_gl(adapter: &Adapter) -> Result<OpenDevice, wgpu::RequestDeviceError> {
     static DEVICE: OnceLock<Result<OpenDevice, wgpu::RequestDeviceError>> = OnceLock::new();
     let runtime = if has_compute(adapter) { Runtime::Compute } else { Runtime::Fragment };
     DEVICE
-        .get_or_init(|| pollster::block_on(open(adapter, requirements(adapter, runtime, &Options::default()))))
+        .get_or_init(|| {
+            pollster::block_on(open(adapter, requirements(adapter, runtime, &Options::default())))
+        })
         .clone()
 }

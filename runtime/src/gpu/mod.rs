@@ -3,7 +3,13 @@
 //! Each turns work into [`pass::Pass`]es. A pass is described as a shader spec, whose pipeline is
 //! made on first use, and is then recorded into the current batch.
 
+#[cfg(not(target_family = "wasm"))]
+mod adapter;
 mod batch;
+#[cfg(target_family = "wasm")]
+mod browser;
+#[cfg(target_family = "wasm")]
+mod canvas;
 mod clock;
 mod compute;
 mod describe;
@@ -22,13 +28,10 @@ mod tables;
 
 cfg_select! {
     target_family = "wasm" => {
-        mod browser;
-        mod canvas;
         pub(crate) use browser::{adapters, start, start_async};
         pub(crate) use canvas::draw;
     }
     _ => {
-        mod adapter;
         pub(crate) use adapter::{adapters, start};
     }
 }

@@ -2,17 +2,23 @@
 //! and the C library. The rest of the runtime reaches them only through this module.
 
 mod callbacks;
+#[cfg(all(feature = "gpu", not(target_family = "wasm")))]
+mod deep_stack;
 #[cfg(feature = "gpu")]
 mod fence;
 pub(crate) mod files;
 mod helpers;
 mod memory;
 pub(crate) mod printf;
+#[cfg(not(target_family = "wasm"))]
+mod process;
 #[cfg(all(feature = "gpu", not(target_family = "wasm")))]
 mod quiet;
 mod spawn;
 pub(crate) mod threads;
 mod wait;
+#[cfg(target_family = "wasm")]
+mod web;
 
 pub(crate) use callbacks::{is_in_callback, with_callbacks};
 #[cfg(feature = "gpu")]
@@ -25,14 +31,10 @@ pub(crate) use wait::{Progress, Promise, Semaphore, wait, wait_async, would_bloc
 
 cfg_select! {
     target_family = "wasm" => {
-        mod web;
         pub(crate) use web::*;
         pub(crate) use web_time::Instant;
     }
     _ => {
-        #[cfg(feature = "gpu")]
-        mod deep_stack;
-        mod process;
         #[cfg(feature = "gpu")]
         pub(crate) use deep_stack::with_deep_stack;
         pub(crate) use process::{at_exit, print, print_error};

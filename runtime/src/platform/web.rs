@@ -20,15 +20,22 @@ pub(crate) async fn pause() {
 }
 
 /// Starts a task at once, and leaves the rest of it to the browser.
-pub(crate) fn run_in_background<F: Future<Output = ()> + 'static>(_: &str, task: impl FnOnce() -> F) -> Result<()> {
+pub(crate) fn run_in_background<F: Future<Output = ()> + 'static>(
+    _: &str,
+    task: impl FnOnce() -> F,
+) -> Result<()> {
     settle(task(), drop);
     Ok(())
 }
 
 /// Gives the result of a future that is ready. That of any other goes to `later`.
-pub(crate) fn settle<T>(future: impl Future<Output = T> + 'static, later: impl FnOnce(T) + 'static) -> Option<T> {
+pub(crate) fn settle<T>(
+    future: impl Future<Output = T> + 'static,
+    later: impl FnOnce(T) + 'static,
+) -> Option<T> {
     let mut future = Box::pin(future);
-    if let Poll::Ready(result) = Pin::new(&mut future).poll(&mut Context::from_waker(Waker::noop())) {
+    if let Poll::Ready(result) = Pin::new(&mut future).poll(&mut Context::from_waker(Waker::noop()))
+    {
         return Some(result);
     }
     spawn_local(async { later(future.await) });

@@ -1,0 +1,4 @@
+declare module "*.br" {
+  const text: string;
+  export default text;
+}

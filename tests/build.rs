@@ -51,7 +51,7 @@ fn main() {
 /// The tests ask for the interpreter by name, so `cpu` must mean native code.
 fn native_build() -> brcc::Build {
     let mut build = brcc::Build::new();
-    build.always_native(true);
+    build.always_native(true).mpi(cfg!(feature = "mpi"));
     build
 }
 

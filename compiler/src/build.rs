@@ -74,6 +74,13 @@ impl Build {
         self
     }
 
+    /// Has translated C programs run over MPI, as `brcc-rs build --mpi` does. They then need the
+    /// runtime's feature `mpi`, and Linux. Kernels that Rust calls do not need this.
+    pub fn mpi(&mut self, is_on: bool) -> &mut Self {
+        self.options.target.has_mpi = is_on;
+        self
+    }
+
     /// Makes every product with a zero factor zero, even of infinity, as early GPUs did.
     pub fn legacy_multiply(&mut self, is_on: bool) -> &mut Self {
         self.options.legacy_multiply = is_on;
@@ -139,7 +146,8 @@ impl Build {
     fn translate(&self) -> Result<Vec<(&str, Rust)>, Error> {
         let is_debug = env::var_os("OPT_LEVEL").is_some_and(|level| level == "0");
         let options = self.options.with_levels(&self.levels).map_err(Error::new)?;
-        let target = Target::of_build_script().unwrap_or_default();
+        let has_mpi = self.options.target.has_mpi;
+        let target = Target { has_mpi, ..Target::of_build_script().unwrap_or_default() };
         let options = Options {
             is_unoptimised: is_debug && !self.is_always_native,
             kernels_only: target.system == System::Browser,

@@ -14,6 +14,8 @@ pub struct Target {
     /// The alignment that Rust gives one.
     pub rust_wide_align: u64,
     pub bit_fields: BitFields,
+    /// Whether the program runs in many processes at once, over MPI.
+    pub has_mpi: bool,
 }
 
 /// Whose C library a program is linked with.
@@ -72,6 +74,7 @@ impl Target {
             wide_align,
             rust_wide_align: wide_align,
             bit_fields,
+            has_mpi: false,
         }
     }
 

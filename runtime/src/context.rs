@@ -24,10 +24,15 @@ struct Shared {
     downloads: Arc<Semaphore>,
     runtime: Runtime,
     device: String,
+    /// This process's rank, and how many share the context.
+    place: (usize, usize),
 }
 
 /// The contexts that last as long as the process: the global one, and one for each back end by name.
 static SHARED: [OnceLock<Result<Context>>; 5] = [const { OnceLock::new() }; 5];
+
+/// How those start, if not in the usual way.
+static START_SHARED: OnceLock<fn(Options) -> Result<Context>> = OnceLock::new();
 
 impl Context {
     /// Starts the back end that `BRT_RUNTIME` names, or else the best that there is: a hardware GPU
@@ -74,6 +79,15 @@ impl Context {
         options: Options,
         counters: Arc<Counters>,
     ) -> Context {
+        Context::assemble_at((0, 1), open, options, counters)
+    }
+
+    pub(crate) fn assemble_at(
+        place: (usize, usize),
+        open: OpenBackend,
+        options: Options,
+        counters: Arc<Counters>,
+    ) -> Context {
         let engine =
             Mutex::new(Engine::new(open.backend, &open.device_name, options, counters.clone()));
         Context(Arc::new(Shared {
@@ -82,6 +96,7 @@ impl Context {
             downloads: Semaphore::new(MOST_DOWNLOADS),
             runtime: open.runtime,
             device: open.device_name,
+            place,
         }))
     }
 
@@ -94,8 +109,8 @@ impl Context {
     pub(crate) fn shared(runtime: Option<Runtime>) -> Result<&'static Context> {
         let start = || {
             let options = Options::from_env()?;
-            let context =
-                Context::with_options(Options { runtime: runtime.or(options.runtime), ..options })?;
+            let start = START_SHARED.get().copied().unwrap_or(Context::with_options);
+            let context = start(Options { runtime: runtime.or(options.runtime), ..options })?;
             platform::at_exit(report_at_exit);
             Ok(context)
         };
@@ -103,6 +118,21 @@ impl Context {
             .get_or_init(start)
             .as_ref()
             .map_err(Clone::clone)
+    }
+
+    #[cfg(feature = "mpi")]
+    pub(crate) fn share_by(start: fn(Options) -> Result<Context>) {
+        START_SHARED.get_or_init(|| start);
+    }
+
+    /// This process's number among those that share the context, from 0.
+    pub fn rank(&self) -> usize {
+        self.0.place.0
+    }
+
+    /// How many processes share the context. It is 1, unless they do so over MPI.
+    pub fn processes(&self) -> usize {
+        self.0.place.1
     }
 
     /// The back end that it runs on.

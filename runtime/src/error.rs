@@ -64,6 +64,12 @@ impl Error {
         }
     }
 
+    /// Says what made the operation that failed necessary.
+    #[cfg(feature = "mpi")]
+    pub(crate) fn because(self, reason: &str) -> Error {
+        Error::new(self.kind, format!("{reason}, but {}", self.message))
+    }
+
     /// Says which kernel or operation failed.
     pub(crate) fn within(self, name: &str) -> Error {
         let prefix = format!("in `{name}`: ");

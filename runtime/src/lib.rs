@@ -21,10 +21,10 @@
 //!    and the one way to threads, clocks, files and blocking.
 //! 2. `native`, `interpreter` and `program`: a kernel's IR, and the two ways to run it on the CPU.
 //! 3. `backend`: the trait of a back end, with its work and its storage.
-//! 4. `cpu`, `gpu` and `devices`: the back ends, and the choice among them.
+//! 4. `cpu`, `gpu`, `distributed` and `devices`: the back ends, and the choice among them.
 //! 5. `profile` and `engine`: versions, binding, fusion, checked runs and the profiler.
 //! 6. `context`, `raw_stream`, `download`, `asynchronous`, `stream`, `gather_array`, `reductions`, `module`,
-//!    `convert`, `canvas` and `interop`: the typed API.
+//!    `convert`, `canvas`, `communicator` and `interop`: the typed API.
 //! 7. `interface` and `raw`: the C interface, and what generated Rust and translated C call.
 
 // Without a GPU, the parts of the back-end interface that only GPUs need go unused.
@@ -35,10 +35,14 @@ mod backend;
 mod cache;
 #[cfg(target_family = "wasm")]
 mod canvas;
+#[cfg(feature = "mpi")]
+mod communicator;
 mod context;
 mod convert;
 mod cpu;
 mod devices;
+#[cfg(feature = "mpi")]
+mod distributed;
 mod download;
 mod element;
 mod engine;
@@ -84,6 +88,9 @@ pub use options::Limits;
 pub use options::{Check, Options, Profiling, Runtime};
 pub use profile::{KernelProfile, Profile};
 // With this path, Rust that an earlier release generated gets as far as the message to generate it again.
+/// The version of the `mpi` crate that [`Context::from_communicator`] takes a communicator of.
+#[cfg(feature = "mpi")]
+pub use mpi;
 #[doc(hidden)]
 pub use raw::host;
 pub use reductions::Reducible;

@@ -5,6 +5,9 @@ use crate::error::fail;
 use crate::platform::variable;
 use std::path::PathBuf;
 
+/// A process computes fewer elements in the time that a message takes.
+const USUAL_SPLIT_FROM: usize = 1 << 16;
+
 /// A way of running kernels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -100,6 +103,10 @@ pub struct Options {
     pub profiling: Profiling,
     /// `BRT_DUMP`: a folder that gets each shader that the runtime makes.
     pub dump: Option<PathBuf>,
+    /// `BRT_SPLIT_FROM`: the elements from which a stream is split, where processes share a context.
+    pub split_from: usize,
+    /// Which of several like GPUs to take, counting round and round.
+    pub(crate) turn: usize,
     /// For tests: limits below the device's own.
     #[cfg(feature = "testing")]
     pub limits: Limits,
@@ -151,6 +158,8 @@ impl Default for Options {
             check: Check::Off,
             profiling: Profiling::Off,
             dump: None,
+            split_from: USUAL_SPLIT_FROM,
+            turn: 0,
             limits: Limits::default(),
         }
     }
@@ -184,6 +193,13 @@ impl Options {
                 other.display()
             ),
         };
+        let split_from = match text("BRT_SPLIT_FROM") {
+            None => USUAL_SPLIT_FROM,
+            Some(number) if let Ok(elements @ 1..) = number.parse() => elements,
+            Some(other) => {
+                fail!(Unavailable, "BRT_SPLIT_FROM is `{other}`: it takes a number from 1 up")
+            }
+        };
         let runtime = text("BRT_RUNTIME").map(|name| name.parse::<Runtime>()).transpose();
         Ok(Options {
             runtime: runtime.map_err(|error| error.within("BRT_RUNTIME"))?,
@@ -193,6 +209,7 @@ impl Options {
             deterministic: switch("BRT_DETERMINISTIC", false)?,
             strict_shapes: switch("BRT_STRICT_SHAPES", false)?,
             check,
+            split_from,
             profiling,
             dump: variable("BRT_DUMP").map(PathBuf::from),
             ..Options::default()

@@ -115,6 +115,22 @@ impl RawStream {
         Ok(RawStream::within(&self.context, self.handle.view(low, high)?))
     }
 
+    /// The elements that this process holds.
+    pub fn part(&self) -> Result<std::ops::Range<usize>> {
+        self.context.lock()?.part(&self.handle)
+    }
+
+    /// Copies host memory into exactly those.
+    pub fn upload_part(&self, bytes: &[u8]) -> Result<()> {
+        self.context.engine()?.upload_part(&self.handle, bytes)
+    }
+
+    /// Copies exactly those out to host memory.
+    pub fn download_part(&self, bytes: &mut [u8]) -> Result<()> {
+        let mut engine = self.context.engine()?;
+        engine.download_part(&self.handle, bytes).map_err(|error| error.or_await("`to_vec_async`"))
+    }
+
     /// Copies host memory of exactly its size into it.
     pub fn upload(&self, bytes: &[u8]) -> Result<()> {
         self.context.engine()?.upload(&self.handle, bytes)

@@ -55,6 +55,10 @@ counters! {
     uploaded_bytes,
     /// Bytes copied from streams to host memory.
     downloaded_bytes,
+    /// Bytes of streams that this process has sent to others, counted once for each that they went to.
+    sent_bytes,
+    /// The messages that they went in.
+    sent_messages,
 }
 
 #[derive(Default)]

@@ -95,6 +95,22 @@ impl<T: Element> Stream<T> {
         self.raw.download(bytemuck::cast_slice_mut(data))
     }
 
+    /// The elements that this process holds, in row-major order. They are all of them, unless
+    /// processes share the context and the stream is large.
+    pub fn part(&self) -> Result<Range<usize>> {
+        self.raw.part()
+    }
+
+    /// As [`upload`](Stream::upload), for only that part. Every process must call it.
+    pub fn upload_part(&self, data: &[T]) -> Result<()> {
+        self.raw.upload_part(bytemuck::cast_slice(data))
+    }
+
+    /// As [`download`](Stream::download), likewise.
+    pub fn download_part(&self, data: &mut [T]) -> Result<()> {
+        self.raw.download_part(bytemuck::cast_slice_mut(data))
+    }
+
     /// Its elements, in row-major order.
     pub fn to_vec(&self) -> Result<Vec<T>> {
         let mut engine = self.context().engine()?;

@@ -59,6 +59,9 @@ pub enum Command {
         /// The executable to write
         #[arg(short, long, value_name = "EXE")]
         output: PathBuf,
+        /// Spread its streams over the processes that mpirun starts
+        #[arg(long)]
+        mpi: bool,
         #[command(flatten)]
         common: SourceOptions,
     },

@@ -23,7 +23,14 @@ pub struct Built {
 
 /// `brcc-rs build`.
 pub fn build(inputs: &Inputs, output: &Path, options: &Options, reporter: &Reporter) -> Result {
-    let built = prepare(inputs, &Disk, Form::Executable, options, reporter)?;
+    let has_mpi = options.target.has_mpi;
+    if has_mpi && (inputs.host == Host::Cpp || !cfg!(target_os = "linux")) {
+        let needs =
+            "`--mpi` needs Linux and host code in C: only then can it have files written once";
+        return Err(Failure::Usage(needs.into()));
+    }
+    let form = if has_mpi { Form::MpiExecutable } else { Form::Executable };
+    let built = prepare(inputs, &Disk, form, options, reporter)?;
     let bytes = std::fs::read(&built.path).map_err(cannot("read", &built.path))?;
     // Windows runs only a file whose name says that it is a program.
     let path = match output.extension() {

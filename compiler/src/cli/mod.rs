@@ -22,6 +22,7 @@ use crate::diagnostics::{Code, codes};
 use crate::options::Options;
 use crate::pipeline::{analyze, on_large_stack};
 use crate::source::Disk;
+use crate::target::Target;
 use arguments::{Arguments, Command, SourceOptions};
 use report::Reporter;
 
@@ -103,8 +104,9 @@ fn dispatch(
             check(files, &Options { kernels_only: *kernels_only, ..options }, reporter)?;
         }
         Some(Command::Emit(request)) => emit::emit(request, &options, reporter)?,
-        Some(Command::Build { inputs, output, .. }) => {
-            executable::build(inputs, output, &options, reporter)?
+        Some(Command::Build { inputs, output, mpi, .. }) => {
+            let target = Target { has_mpi: *mpi, ..options.target };
+            executable::build(inputs, output, &Options { target, ..options }, reporter)?
         }
         Some(Command::Run { inputs, arguments, watch: true, .. }) => {
             watch::run(inputs, arguments, &options, reporter)?

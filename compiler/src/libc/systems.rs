@@ -16,8 +16,19 @@ const OF_MINGW: &str = "asprintf fprintf fscanf printf scanf snprintf sprintf ss
 /// `brook::raw::host::library` defines these for Windows.
 const STAND_INS: &str =
     "bzero clock_gettime fabsf frexpf getrusage gettimeofday ldexpf nanosleep sleep usleep";
+/// Under MPI, `brook::raw::processes` has these act once for all processes.
+const ONCE: &str = "access brmicroseconds clock clock_gettime fopen freopen getpid gettimeofday mkdir \
+    open perror remove rename stderr_address system time unlink";
 
 impl Function {
+    /// The function as a program has it that runs in many processes.
+    pub fn among_processes(self) -> Function {
+        if !ONCE.split(' ').any(|it| it == self.symbol) {
+            return self;
+        }
+        Function { symbol: format!("brook_once_{}", self.symbol), is_in_runtime: false, ..self }
+    }
+
     /// The function as a system has it.
     pub fn on(self, system: System) -> Function {
         let name = self.symbol.as_str();

@@ -24,13 +24,16 @@ pub(crate) use device::OpenBackend;
 pub(crate) use pending::{Pending, Reader};
 pub(crate) use pool::{Pool, Pooled};
 pub(crate) use region::{Region, Storage};
-pub(crate) use work::{Arg, Combine, Extent, FirstPass, Fusion, Launch, Node, Ramp, Role, Work};
+pub(crate) use work::{
+    Arg, Combine, Extent, FirstPass, Fusion, Launch, Node, Ramp, Role, Shift, Work,
+};
 
 use crate::platform::Progress;
 use crate::program::Program;
 use crate::{Result, Shape};
 use brook_kernel::ir::Layout;
 use std::any::Any;
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -60,6 +63,21 @@ pub(crate) trait Backend: Any + Send {
 
     /// Starts the work so far, and gives a way to read its result.
     fn download(&mut self, from: Arc<Storage>) -> Result<Reader>;
+
+    /// The elements of a stream that this process holds.
+    fn part(&self, shape: Shape) -> Range<usize> {
+        0..shape.len()
+    }
+
+    /// As `upload`, for those elements alone.
+    fn upload_part(&mut self, to: &Storage, bytes: &[u8]) -> Result<()> {
+        self.upload(to, bytes)
+    }
+
+    /// As `download`, likewise.
+    fn download_part(&mut self, from: Arc<Storage>) -> Result<Reader> {
+        self.download(from)
+    }
 
     /// Runs or queues work. It returns what a [`Work::Map`] pushed, for each variable output in
     /// order: a storage with one axis, or `None` if nothing was pushed.
@@ -108,6 +126,20 @@ pub(crate) trait Backend: Any + Send {
 
     /// Whether each new combination of fused kernels costs a compilation.
     fn compiles_shaders(&self) -> bool {
+        true
+    }
+
+    /// Whether it takes nodes with a [`Shift`].
+    #[cfg_attr(
+        not(feature = "mpi"),
+        expect(dead_code, reason = "only a process's part is shifted")
+    )]
+    fn shifts(&self) -> bool {
+        false
+    }
+
+    /// Whether this process is the one that prints what every process would.
+    fn reports(&self) -> bool {
         true
     }
 

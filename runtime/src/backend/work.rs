@@ -116,11 +116,28 @@ pub(crate) struct Node {
     pub footprint: Option<Arc<Footprint>>,
     /// Under [`Fusion::Lines`], the axis of the lines.
     pub reduced_axis: u8,
+    pub shift: Option<Box<Shift>>,
+}
+
+/// Where a launch lies within a larger one, whose positions and indices its kernel is to see.
+#[derive(Clone)]
+pub(crate) struct Shift {
+    /// Those of the domain's corner.
+    pub positions: Axes,
+    /// The index of the first element of some gather arrays. None is shifted along `.x`.
+    pub arrays: SmallVec<[(ParamId, Axes); 2]>,
+}
+
+impl Shift {
+    /// Where a node's kernel takes a position of its launch to be.
+    pub fn position(shift: Option<&Shift>, position: Axes) -> Axes {
+        shift.map_or(position, |it| std::array::from_fn(|axis| position[axis] + it.positions[axis]))
+    }
 }
 
 impl Node {
     pub fn new(program: &Arc<Program>, args: Vec<Arg>) -> Node {
-        Node { program: program.clone(), args, footprint: None, reduced_axis: 0 }
+        Node { program: program.clone(), args, footprint: None, reduced_axis: 0, shift: None }
     }
 }
 

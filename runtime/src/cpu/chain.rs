@@ -5,7 +5,7 @@
 //! space. A slot is named by the bytes that come before it for each position of a patch.
 
 use super::prefetch::Share;
-use crate::backend::{Arg, Extent, Launch, Ramp};
+use crate::backend::{Arg, Extent, Launch, Node, Ramp, Shift};
 use crate::native::{Address, Operand, Rights};
 use crate::program::{Mode, Program};
 use crate::shape::count;
@@ -33,6 +33,7 @@ pub(super) struct Step {
     pub program: Arc<Program>,
     pub operands: Range<usize>,
     pub prefetch: Option<Share>,
+    pub shift: Option<Box<Shift>>,
 }
 
 /// A launch, prepared for any number of threads.
@@ -92,10 +93,11 @@ impl<'w> Chain<'w> {
                     chain.lease(&mut leases, param.layout.size as usize, last.unwrap_or(step));
                 }
                 let operand = chain.operand(arg, param, is_flat);
-                chain.operands.push(operand);
+                chain.operands.push(shifted(operand, node, id));
             }
             let operands = first..chain.operands.len();
-            chain.steps.push(Step { program: node.program.clone(), operands, prefetch: None });
+            let (program, shift) = (node.program.clone(), node.shift.clone());
+            chain.steps.push(Step { program, operands, prefetch: None, shift });
         }
         if chain.steps.len() > 1 {
             let (streams, kernels) =
@@ -201,6 +203,18 @@ impl<'w> Chain<'w> {
     pub fn last(&self) -> &Step {
         &self.steps[self.steps.len() - 1]
     }
+}
+
+/// An operand as a node's kernel indexes it.
+pub(super) fn shifted(mut operand: Operand, node: &Node, param: ir::ParamId) -> Operand {
+    let found = node.shift.iter().flat_map(|it| &it.arrays).find(|(array, _)| *array == param);
+    if let (Some((_, shift)), Rights::Gather { first }) = (found, &mut operand.rights) {
+        for axis in 1..4 {
+            first[axis] += shift[axis];
+            operand.extents[axis] += shift[axis];
+        }
+    }
+    operand
 }
 
 /// Whether the domain may as well be one long row, which keeps lanes full when rows are short.

@@ -112,6 +112,10 @@ impl Backend for Cpu {
             .map(|it| self.planner.in_words(it))
     }
 
+    fn shifts(&self) -> bool {
+        true
+    }
+
     fn runs_apart(&self) -> bool {
         false
     }

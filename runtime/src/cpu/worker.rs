@@ -5,6 +5,7 @@ use super::memory::{Buffer, LINE};
 use super::patch::{Patch, offset};
 use super::resize::Resize;
 use crate::Result;
+use crate::backend::Shift;
 use crate::native::{Operand, Run, Sink};
 use std::cell::RefCell;
 
@@ -45,11 +46,11 @@ impl<'c> Worker<'c> {
         let chain = self.chain;
         for step in &chain.steps[..chain.steps.len() - usize::from(chain.is_reduction)] {
             let operands = &self.operands[step.operands.clone()];
+            let origin = Shift::position(step.shift.as_deref(), patch.origin);
             // SAFETY: every operand has been placed for this patch. The engine keeps what a launch
             // writes apart from what it reads, and the caller keeps threads apart.
-            let mut run = unsafe {
-                Run::new(operands, &self.sinks, chain.extent.domain, patch.origin, patch.size)
-            };
+            let mut run =
+                unsafe { Run::new(operands, &self.sinks, chain.extent.domain, origin, patch.size) };
             if let Some(share) = step.prefetch {
                 run.prefetch = share.cursor(&self.operands, patch.size[0] * patch.size[1]);
             }

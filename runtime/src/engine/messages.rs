@@ -39,7 +39,9 @@ impl Engine {
                 }
             }
         }
-        platform::print(&text);
+        if self.backend.reports() {
+            platform::print(&text);
+        }
         if count > MOST_PRINTED {
             self.warn_once(format!(
                 "`{}` printed more than {MOST_PRINTED} messages in one call; the rest were dropped",

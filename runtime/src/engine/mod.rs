@@ -16,6 +16,7 @@ mod implied;
 mod library;
 mod messages;
 mod obstacle;
+mod part;
 mod payback;
 mod peaks;
 mod queue;
@@ -76,6 +77,9 @@ impl Engine {
     ) -> Engine {
         // A checked run looks at each call on its own.
         options.fuse &= options.optimise && options.check == Check::Off;
+        if !backend.reports() && options.profiling != Profiling::Off {
+            options.profiling = Profiling::Collect;
+        }
         let profiler = (options.profiling != Profiling::Off)
             .then(|| Profiler::new(&options.profiling, &counters));
         Engine {
@@ -133,7 +137,7 @@ impl Engine {
 
     /// Writes a line to standard error, unless this context has written it before.
     pub fn warn_once(&mut self, line: String) {
-        if self.warnings.get(&line).is_none() {
+        if self.backend.reports() && self.warnings.get(&line).is_none() {
             platform::warn(&line);
             self.warnings.put(line, ());
         }

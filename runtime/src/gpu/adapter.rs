@@ -81,9 +81,20 @@ pub(crate) fn adapters() -> Vec<Device> {
     listed(enumerate).enumerate().map(describe).collect()
 }
 
+/// One of the adapters that are of the same kind as some other, and are reached in the same way.
+fn in_turn(best: &'static Adapter, turn: usize) -> &'static Adapter {
+    let kind = |adapter: &Adapter| (adapter.get_info().backend, adapter.get_info().device_type);
+    let alike: Vec<_> = all().filter(|adapter| kind(adapter) == kind(best)).collect();
+    alike[turn % alike.len()]
+}
+
 fn choose(options: &Options) -> Result<Option<&'static Adapter>> {
     let fits = |adapter: &&Adapter| {
         runtimes(adapter).contains(&options.runtime.unwrap_or(Runtime::Fragment))
+    };
+    let hardware = || {
+        let best = all().filter(fits).find(|adapter| !is_software(adapter));
+        best.map(|best| if options.turn == 0 { best } else { in_turn(best, options.turn) })
     };
     let found = match (&options.adapter, options.runtime) {
         (Some(wanted), _) => match wanted.parse::<usize>() {
@@ -94,10 +105,8 @@ fn choose(options: &Options) -> Result<Option<&'static Adapter>> {
                 adapter.get_info().name.to_lowercase().contains(&wanted.to_lowercase())
             }),
         },
-        (None, None) => return Ok(all().filter(fits).find(|adapter| !is_software(adapter))),
-        (None, Some(_)) => {
-            all().filter(fits).find(|adapter| !is_software(adapter)).or_else(|| all().find(fits))
-        }
+        (None, None) => return Ok(hardware()),
+        (None, Some(_)) => hardware().or_else(|| all().find(fits)),
     };
     if found.is_none() {
         let list: String = adapters().iter().map(|device| format!("\n  {device}")).collect();

@@ -34,6 +34,7 @@ pub fn functions() -> &'static Table {
         stream_upload stream_download stream_copy stream_swap stream_print stream_scatter_op stream_gather_op
         module_new module_free module_kernel kernel_call kernel_reduce
         half_from_float half_to_float format
+        stream_part stream_upload_part stream_download_part
     }
 }
 
@@ -109,6 +110,18 @@ fallible! {
 
     fn stream_download(from: *const Stream, bytes: *mut u8, len: usize) {
         stream(from)?.download(items_mut(bytes, len))
+    }
+
+    fn stream_part(of: *const Stream, first: &mut usize, count: &mut usize) {
+        stream(of)?.part().map(|part| (*first, *count) = (part.start, part.len()))
+    }
+
+    fn stream_upload_part(to: *const Stream, bytes: List<u8>) {
+        stream(to)?.upload_part(items(bytes))
+    }
+
+    fn stream_download_part(from: *const Stream, bytes: *mut u8, len: usize) {
+        stream(from)?.download_part(items_mut(bytes, len))
     }
 
     fn stream_copy(to: *const Stream, from: *const Stream) {

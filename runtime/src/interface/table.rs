@@ -144,4 +144,9 @@ pub struct Table {
     pub half_from_float: extern "C" fn(f32) -> u16,
     pub half_to_float: extern "C" fn(u16) -> f32,
     pub format: unsafe extern "C" fn(*const c_char, *const i64, Writer),
+
+    pub stream_part:
+        unsafe extern "C" fn(*const Stream, first: &mut usize, count: &mut usize) -> Outcome,
+    pub stream_upload_part: unsafe extern "C" fn(*const Stream, List<u8>) -> Outcome,
+    pub stream_download_part: unsafe extern "C" fn(*const Stream, *mut u8, usize) -> Outcome,
 }

@@ -21,8 +21,32 @@ pub(crate) const LEAST_SHARE: usize = 1 << 14;
 /// The most threads that a job can have, with the caller.
 pub(crate) static COUNT: LazyLock<usize> = LazyLock::new(|| {
     let asked = std::env::var("RAYON_NUM_THREADS").ok().and_then(|count| count.parse().ok());
-    asked.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
+    let share = |cores: NonZero<usize>| NonZero::new(cores.get() / SHARERS.load(Relaxed));
+    asked.or_else(|| share(std::thread::available_parallelism().ok()?)).map_or(1, NonZero::get)
 });
+
+/// How many processes run on this one's cores.
+static SHARERS: AtomicUsize = AtomicUsize::new(1);
+
+/// Leaves other processes their share of the cores. It has no effect once a job has run.
+#[cfg(feature = "mpi")]
+pub(crate) fn share_among(processes: usize) {
+    SHARERS.fetch_max(processes, Relaxed);
+}
+
+/// The first core that this process may run on, where the system binds processes to cores.
+#[cfg(feature = "mpi")]
+pub(crate) fn first_core() -> u32 {
+    cfg_select! {
+        // SAFETY: a set of zeros is valid, it has the size that is given, and each core is within it.
+        target_os = "linux" => unsafe {
+            let mut cores: libc::cpu_set_t = std::mem::zeroed();
+            libc::sched_getaffinity(0, size_of_val(&cores), &mut cores);
+            (0..libc::CPU_SETSIZE as u32).find(|&core| libc::CPU_ISSET(core as usize, &cores)).unwrap_or(0)
+        },
+        _ => 0,
+    }
+}
 
 /// How many threads a job of about so many simple steps should have.
 pub(crate) fn count_for(steps: usize) -> usize {

@@ -103,6 +103,13 @@ impl Program {
         estimate
     }
 
+    /// The constants of a call that its indices may depend on.
+    #[cfg(feature = "mpi")]
+    pub fn index_values<'a>(&self, constants: impl Constants<'a>) -> Values {
+        let Variants { index_constants, loop_constants, .. } = &self.variants;
+        self.values(&[&index_constants[..], loop_constants].concat(), constants)
+    }
+
     /// Which neighbours a call reads.
     pub fn footprint<'a>(
         &self,

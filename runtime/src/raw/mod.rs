@@ -3,6 +3,8 @@
 pub mod cpu;
 mod function;
 pub mod host;
+#[cfg(all(feature = "mpi", target_os = "linux"))]
+pub mod processes;
 
 pub use crate::interface::{functions, table};
 

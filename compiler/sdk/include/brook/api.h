@@ -114,6 +114,11 @@ typedef struct {
     float (*half_to_float)(uint16_t);
     /* Writes what printf would, for a list with 8 bytes for each argument. */
     void (*format)(const char *format, const int64_t *list, brook_writer);
+
+    /* The elements that this process holds, and copies of exactly those. Without MPI they are all of them. */
+    brook_error *(*stream_part)(const brook_stream *, size_t *first, size_t *count);
+    brook_error *(*stream_upload_part)(const brook_stream *, brook_bytes);
+    brook_error *(*stream_download_part)(const brook_stream *, void *bytes, size_t count);
 } brook_api;
 
 /* Takes BROOK_API_VERSION. It gives a null pointer if the library is older than this header. */

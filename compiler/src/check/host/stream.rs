@@ -11,9 +11,12 @@ use crate::source::Span;
 use crate::syntax::{self, Ident, Initializer};
 
 /// Each function's name, and how it is called.
-pub const STREAM_FUNCTIONS: [(&str, &str); 7] = [
+pub const STREAM_FUNCTIONS: [(&str, &str); 10] = [
     ("streamRead", "stream, memory"),
     ("streamWrite", "stream, memory"),
+    ("streamPart", "stream"),
+    ("streamReadPart", "stream, memory"),
+    ("streamWritePart", "stream, memory"),
     ("streamSwap", "a, b"),
     ("streamSize", "stream"),
     ("streamPrint", "stream"),
@@ -144,11 +147,11 @@ impl Checker<'_> {
         let (_, usage) = STREAM_FUNCTIONS.iter().find(|function| function.0 == name)?;
         let mut ty = Type::Void;
         let op = match (name, arguments) {
-            ("streamRead", [stream, memory]) => {
+            ("streamRead" | "streamReadPart", [stream, memory]) => {
                 let stream = self.operand(stream);
                 self.transfer(name, stream, memory).map(StreamOp::Upload)
             }
-            ("streamWrite", [stream, memory]) => {
+            ("streamWrite" | "streamWritePart", [stream, memory]) => {
                 let stream = self.operand(stream);
                 self.transfer(name, stream, memory).map(StreamOp::Download)
             }
@@ -157,6 +160,11 @@ impl Checker<'_> {
                 ty = Type::Vector(Scalar::Float, 4);
                 let stream = self.operand(stream);
                 self.require_stream(stream).map(StreamOp::Size)
+            }
+            ("streamPart", [stream]) => {
+                ty = Type::Vector(Scalar::UInt, 2);
+                let stream = self.operand(stream);
+                self.require_stream(stream).map(StreamOp::Part)
             }
             ("streamPrint", [stream] | [stream, _]) => {
                 let stream = self.operand(stream);
@@ -212,11 +220,12 @@ impl Checker<'_> {
             self.report(fault);
             return None;
         }
-        if function == "streamRead" {
+        if function.starts_with("streamRead") {
             self.expect_writable(&stream);
         }
-        let capacity = self.capacity(&memory);
-        if let Some(ExprKind::Int(bytes)) = capacity.as_ref().map(|capacity| &capacity.kind) {
+        let (capacity, is_part) = (self.capacity(&memory), function.ends_with("Part"));
+        if let (Some(ExprKind::Int(bytes)), false) = (capacity.as_ref().map(|it| &it.kind), is_part)
+        {
             self.expect_shape(&stream, ShapeCheck::FitsIn { bytes: *bytes, memory: memory.span });
         }
         let memory = self.load(memory);
@@ -225,7 +234,7 @@ impl Checker<'_> {
             self.mismatch(&memory, "an array or a pointer to data");
             return None;
         }
-        Some(Transfer { stream, memory, capacity })
+        Some(Transfer { stream, memory, capacity, is_part })
     }
 
     /// A copy moves bytes, so `double`s or `int`s do not arrive as `float`s.

@@ -84,7 +84,9 @@ impl StreamOp {
                 vec![stream, memory]
             }
             Swap(a, b) => vec![a, b],
-            Size(only) | Print(only) | DomainOffset(_, only) | DomainSize(_, only) => vec![only],
+            Size(only) | Part(only) | Print(only) | DomainOffset(_, only) | DomainSize(_, only) => {
+                vec![only]
+            }
             Scatter(operands) | Gather(operands) => operands.operands(),
             Call(_, arguments) => arguments.iter().filter_map(Argument::operand).collect(),
         }

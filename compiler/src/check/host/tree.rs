@@ -292,6 +292,7 @@ pub enum StreamOp {
     Download(Transfer),
     Swap(Expr, Expr),
     Size(Expr),
+    Part(Expr),
     Print(Expr),
     Scatter(Indirect),
     Gather(Indirect),
@@ -308,6 +309,8 @@ pub struct Transfer {
     pub memory: Expr,
     /// The bytes at `memory`, where it is a whole variable.
     pub capacity: Option<Expr>,
+    /// Whether it has only the elements that this process holds.
+    pub is_part: bool,
 }
 
 /// The operands of `streamScatterOp` or `streamGatherOp`.

@@ -8,7 +8,8 @@ use toml::{Table, Value};
 /// The manifest of the workspace that the command was built in. It is empty if there was none.
 const WORKSPACE: &str = include_str!(concat!(env!("OUT_DIR"), "/workspace.toml"));
 
-pub fn root() -> String {
+pub fn root(has_mpi: bool) -> String {
+    let features = if has_mpi { r#"["mpi"]"# } else { "[]" };
     let has_gpu = cfg!(feature = "gpu");
     format!(
         r#"[package]
@@ -19,7 +20,7 @@ edition = "2024"
 path = "lib.rs"
 
 [dependencies]
-brook-runtime = {{ path = "runtime", default-features = {has_gpu} }}
+brook-runtime = {{ path = "runtime", default-features = {has_gpu}, features = {features} }}
 
 [workspace]
 exclude = ["runtime", "kernel"]

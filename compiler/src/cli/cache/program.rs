@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::runtime::LIBRARY;
+use super::runtime::{LIBRARY, LIBRARY_FOLDERS};
 use super::{Cache, digest, entry, missing_tool, source};
 use crate::cli::report::Reporter;
 use crate::cli::{Failure, Result, cannot};
@@ -26,6 +26,8 @@ pub struct Linking {
 pub enum Form {
     /// With native kernels, and a runtime of its own.
     Executable,
+    /// The same, with a runtime that has MPI.
+    MpiExecutable,
     /// For this command to load, and to lend its runtime to.
     Library,
     /// The runtime with its C interface, as a static and a shared library.
@@ -36,7 +38,9 @@ impl Form {
     fn file_in(self, entry: &Path) -> PathBuf {
         use std::env::consts::{DLL_EXTENSION, EXE_EXTENSION};
         match self {
-            Form::Executable => entry.join("program").with_extension(EXE_EXTENSION),
+            Form::Executable | Form::MpiExecutable => {
+                entry.join("program").with_extension(EXE_EXTENSION)
+            }
             Form::Library => entry.join("program").with_extension(DLL_EXTENSION),
             Form::Runtime => entry.join("libprogram.a"),
         }
@@ -113,7 +117,8 @@ impl Cache {
         reporter: &Reporter,
     ) -> Result<std::result::Result<PathBuf, LinkError>> {
         let entry = self.root.join("programs").join(key);
-        let runtime = (form != Form::Library).then(|| self.runtime(false, reporter)).transpose()?;
+        let runtime =
+            (form != Form::Library).then(|| self.runtime(form, false, reporter)).transpose()?;
         let filled = entry::begin(&entry).map_err(cannot("write", &entry))?;
         fs::write(filled.path().join("program.rs"), rust).map_err(cannot("write", &entry))?;
         let complaints = match runtime {
@@ -143,11 +148,19 @@ impl Cache {
             let option = |prefix: &str, path: &Path| {
                 OsString::from_iter([prefix.as_ref(), path.as_os_str()])
             };
-            let own = [
+            let mut own = vec![
                 "program.rs".into(),
                 option("--extern=brook=", &runtime.join(LIBRARY)),
                 option("-Ldependency=", runtime),
             ];
+            for folder in
+                fs::read_to_string(runtime.join(LIBRARY_FOLDERS)).unwrap_or_default().lines()
+            {
+                own.extend(
+                    [format!("-Lnative={folder}"), format!("-Clink-arg=-Wl,-rpath,{folder}")]
+                        .map(OsString::from),
+                );
+            }
             let mut libraries = vec!["--crate-type=staticlib,cdylib"];
             libraries.extend(
                 cfg!(target_vendor = "apple")
@@ -160,7 +173,9 @@ impl Cache {
             )
         };
         match link(runtime)? {
-            Some(log) if reports_damaged_library(&log) => link(&self.runtime(true, reporter)?),
+            Some(log) if reports_damaged_library(&log) => {
+                link(&self.runtime(form, true, reporter)?)
+            }
             complaints => Ok(complaints),
         }
     }

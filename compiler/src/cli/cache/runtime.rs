@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 
-use super::{Cache, digest, entry, missing_tool, source};
+use super::{Cache, Form, digest, entry, manifest, missing_tool, source};
 use crate::cli::report::Reporter;
 use crate::cli::{Failure, Result, cannot};
 
@@ -30,22 +30,43 @@ const PROFILE: [&str; 8] = [
     "overflow-checks=false",
 ];
 
+const NO_MPI: &str = "`--mpi` needs an MPI library with its `mpicc`, and libclang
+hint: on Debian or Ubuntu, install libopenmpi-dev, openmpi-bin and libclang-dev";
+
 /// The library that programs name, in a runtime's entry.
 pub const LIBRARY: &str = "libbrook.rlib";
+/// A file beside it, with a line for each folder that has a library of MPI.
+pub const LIBRARY_FOLDERS: &str = "folders";
+
+/// What cargo has built, and where the system's libraries for that are.
+struct Built {
+    libraries: Vec<PathBuf>,
+    folders: String,
+}
 
 /// What became of one run of cargo.
 enum Outcome {
-    Built(Vec<PathBuf>),
+    Built(Built),
     Failed { log: String, has_begun: bool },
 }
 
 impl Cache {
     /// The folder with the runtime's libraries, built now if need be. A folder that `is_suspect`
     /// is built afresh.
-    pub(super) fn runtime(&self, is_suspect: bool, reporter: &Reporter) -> Result<PathBuf> {
+    pub(super) fn runtime(
+        &self,
+        form: Form,
+        is_suspect: bool,
+        reporter: &Reporter,
+    ) -> Result<PathBuf> {
+        let has_mpi = form == Form::MpiExecutable;
         let toolchain = self.tool("rustc").arg("-vV").output().map_err(missing_tool("rustc"))?;
         let toolchain = String::from_utf8_lossy(&toolchain.stdout);
-        let runtime = self.root.join("runtimes").join(digest((&toolchain, source::files())));
+        let runtime = self.root.join("runtimes").join(digest((
+            &toolchain,
+            source::files(),
+            manifest::root(has_mpi),
+        )));
         if !is_suspect && entry::is_intact(&runtime) {
             return Ok(runtime);
         }
@@ -65,8 +86,8 @@ impl Cache {
         reporter.note("building the Brook runtime; this is done once, and can take a few minutes");
         let host =
             toolchain.lines().find_map(|line| line.strip_prefix("host: ")).unwrap_or("host-tuple");
-        let libraries = self.build(&workspace, host, reporter)?;
-        keep(&libraries, &runtime).map_err(cannot("write", &runtime))?;
+        let built = self.build(&workspace, host, has_mpi, reporter)?;
+        keep(&built, &runtime).map_err(cannot("write", &runtime))?;
         entry::trim(&self.root.join("runtimes"), RUNTIME_BYTES, Duration::from_secs(600));
         Ok(runtime)
     }
@@ -83,15 +104,26 @@ impl Cache {
     }
 
     /// Tries without the network first, since installing brcc-rs fetched the same crates.
-    fn build(&self, workspace: &Path, host: &str, reporter: &Reporter) -> Result<Vec<PathBuf>> {
+    fn build(
+        &self,
+        workspace: &Path,
+        host: &str,
+        has_mpi: bool,
+        reporter: &Reporter,
+    ) -> Result<Built> {
         let (mut is_offline, mut may_be_damaged) = (true, workspace.exists());
         loop {
             entry::make_folder(workspace)
-                .and_then(|()| source::unpack(workspace))
+                .and_then(|()| source::unpack(workspace, has_mpi))
                 .map_err(cannot("write", workspace))?;
             entry::mark_used(workspace);
             match self.run_cargo(workspace, host, is_offline, reporter)? {
-                Outcome::Built(libraries) => return Ok(libraries),
+                Outcome::Built(built) => return Ok(built),
+                Outcome::Failed { log, .. }
+                    if log.contains("custom build command for `mpi-sys") =>
+                {
+                    return Err(Failure::Error(format!("{NO_MPI}\n{}", log.trim_end())));
+                }
                 Outcome::Failed { has_begun: false, .. } if is_offline => is_offline = false,
                 Outcome::Failed { log, .. } if may_be_damaged && !is_source_fault(&log) => {
                     entry::remove(workspace);
@@ -130,7 +162,7 @@ impl Cache {
             .spawn()
             .map_err(missing_tool("cargo"))?;
         let mut progress = Progress::new(reporter);
-        let mut libraries = Vec::new();
+        let (mut libraries, mut folders) = (Vec::new(), String::new());
         for line in cargo
             .stdout
             .take()
@@ -145,10 +177,18 @@ impl Cache {
                 let files = message["filenames"].as_array().into_iter().flatten();
                 libraries.extend(files.filter_map(Value::as_str).map(PathBuf::from));
             }
+            let linked =
+                message["linked_paths"].as_array().into_iter().flatten().filter_map(Value::as_str);
+            let linked = linked.map(|path| path.trim_start_matches("native="));
+            folders.extend(
+                linked
+                    .filter(|it| !Path::new(it).starts_with(workspace))
+                    .map(|it| format!("{it}\n")),
+            );
         }
         progress.bar.finish_and_clear();
         Ok(match cargo.wait().map_err(missing_tool("cargo"))?.success() {
-            true => Outcome::Built(libraries),
+            true => Outcome::Built(Built { libraries, folders }),
             false => Outcome::Failed {
                 log: fs::read_to_string(&log).unwrap_or_default(),
                 has_begun: !libraries.is_empty(),
@@ -170,9 +210,10 @@ fn is_source_fault(log: &str) -> bool {
     signs.iter().any(|sign| log.contains(sign)) && !super::program::reports_damaged_library(log)
 }
 
-/// Makes an entry of `libraries`, which a later build in the workspace will not disturb.
-fn keep(libraries: &[PathBuf], runtime: &Path) -> std::io::Result<()> {
+/// Makes an entry of the libraries, which a later build in the workspace will not disturb.
+fn keep(Built { libraries, folders }: &Built, runtime: &Path) -> std::io::Result<()> {
     let filled = entry::begin(runtime)?;
+    fs::write(filled.path().join(LIBRARY_FOLDERS), folders)?;
     for library in libraries {
         let name = library.file_name().unwrap_or_default().to_string_lossy();
         if name.ends_with(".rmeta") {

@@ -18,7 +18,6 @@ pub fn files() -> &'static [File] {
         let lock = include_bytes!(concat!(env!("OUT_DIR"), "/workspace.lock"));
         let written = [
             ("Cargo.lock", lock.into()),
-            ("Cargo.toml", manifest::root().into()),
             ("kernel/Cargo.toml", manifest::standalone(brook_kernel::source::MANIFEST).into()),
             ("lib.rs", Vec::new()),
             ("runtime/Cargo.toml", manifest::standalone(brook::raw::source::MANIFEST).into()),
@@ -46,7 +45,8 @@ fn collect(folder: &Dir<'static>, root: &str, files: &mut Vec<File>) {
 
 /// Makes `workspace` hold this source. What is right already stays untouched, so cargo keeps
 /// its build of it.
-pub fn unpack(workspace: &Path) -> io::Result<()> {
+pub fn unpack(workspace: &Path, has_mpi: bool) -> io::Result<()> {
+    fs::write(workspace.join("Cargo.toml"), manifest::root(has_mpi))?;
     let is_current =
         |(name, bytes): &File| fs::read(workspace.join(name)).is_ok_and(|old| old == **bytes);
     fn top((name, _): &File) -> &str {

@@ -68,6 +68,21 @@ const HOST_FUNCTIONS: &Table = &[
     ("streamRead", "streamRead(stream, memory)", "Copies host memory into the stream."),
     ("streamWrite", "streamWrite(stream, memory)", "Copies the stream out to host memory."),
     (
+        "streamPart",
+        "uint2 streamPart(stream)",
+        "The first element that this process holds, and how many it holds.",
+    ),
+    (
+        "streamReadPart",
+        "streamReadPart(stream, memory)",
+        "Copies host memory into this process's part of the stream.",
+    ),
+    (
+        "streamWritePart",
+        "streamWritePart(stream, memory)",
+        "Copies this process's part of the stream out to host memory.",
+    ),
+    (
         "streamSwap",
         "streamSwap(a, b)",
         "Exchanges the storage and shapes of two streams, without copying.",

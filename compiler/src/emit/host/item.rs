@@ -163,11 +163,12 @@ impl Emitter<'_> {
         };
         let startup = &self.items.startup;
         let startup = (!self.host.startup.is_empty()).then(|| quote!(host::#startup();));
+        let join = self.types.target.has_mpi.then(|| quote!(::brook::raw::processes::join();));
         Some(quote! {
             /// Runs the C `main`, and exits with its status.
             #[allow(unsafe_code, clippy::undocumented_unsafe_blocks)]
             pub fn main() {
-                unsafe { ::brook::raw::host::run(|#(#parameters),*| { #startup #status }) }
+                unsafe { ::brook::raw::host::run(|#(#parameters),*| { #join #startup #status }) }
             }
         })
     }

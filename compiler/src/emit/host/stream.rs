@@ -34,6 +34,8 @@ impl Emitter<'_> {
                     (self.stream(stream), self.lanes(start), self.lanes(end));
                 quote!(#stream.domain(#site, #start, #end))
             }
+            StreamOp::Upload(it) if it.is_part => self.transfer(quote!(read_part), &site, it),
+            StreamOp::Download(it) if it.is_part => self.transfer(quote!(write_part), &site, it),
             StreamOp::Upload(transfer) => self.transfer(quote!(read), &site, transfer),
             StreamOp::Download(transfer) => self.transfer(quote!(write), &site, transfer),
             StreamOp::Swap(a, b) => {
@@ -43,6 +45,10 @@ impl Emitter<'_> {
             StreamOp::Size(stream) => {
                 let stream = self.stream(stream);
                 quote!(#stream.size(#site))
+            }
+            StreamOp::Part(stream) => {
+                let stream = self.stream(stream);
+                quote!(#stream.part(#site))
             }
             StreamOp::Print(stream) => {
                 let in_braces =

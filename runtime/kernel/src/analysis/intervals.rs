@@ -15,7 +15,7 @@ pub struct Interval {
 }
 
 impl Interval {
-    const ANY: Interval = Interval { least: f64::NEG_INFINITY, most: f64::INFINITY };
+    pub(super) const ANY: Interval = Interval { least: f64::NEG_INFINITY, most: f64::INFINITY };
 
     /// The largest magnitude in it.
     pub fn magnitude(self) -> f64 {
@@ -28,12 +28,12 @@ impl Interval {
         room.least <= self.least && self.most <= room.most
     }
 
-    fn of_type(ty: Ty) -> Interval {
+    pub(super) fn of_type(ty: Ty) -> Interval {
         Interval { least: *ty.range().start() as f64, most: *ty.range().end() as f64 }
     }
 
     /// The shortest that holds some numbers, even where a device takes a denormal to be zero.
-    fn around(numbers: impl IntoIterator<Item = f64>) -> Option<Interval> {
+    pub fn around(numbers: impl IntoIterator<Item = f64>) -> Option<Interval> {
         let (mut least, mut most) = (f64::INFINITY, f64::NEG_INFINITY);
         for number in numbers {
             if number.is_nan() {
@@ -45,7 +45,13 @@ impl Interval {
         Some(Interval { least, most })
     }
 
-    fn ends(self) -> [f64; 2] {
+    /// With room for the few ulps by which a device's quotient may be off.
+    pub fn blurred(self) -> Interval {
+        let error = 4.0 * f64::from(f32::EPSILON) * self.magnitude();
+        Interval { least: self.least - error, most: self.most + error }
+    }
+
+    pub(super) fn ends(self) -> [f64; 2] {
         [self.least, self.most]
     }
 }

@@ -2,7 +2,8 @@
 
 use super::flow::{Flow, Halo};
 use super::tiles::{Tile, Window};
-use crate::backend::{Arg, Node, Region};
+use crate::backend::{Arg, Node, Region, Shift};
+use crate::cpu::chain::shifted;
 use crate::cpu::memory::LINE;
 use crate::cpu::patch::offset;
 use crate::native::{Address, Operand, Rights, Run, WIDTH};
@@ -69,10 +70,11 @@ impl TileRun<'_> {
     }
 
     unsafe fn compute(&self, nth: usize, origin: Axes, rows: usize) {
-        let Node { program, args, .. } = &self.flow.nodes[nth];
+        let node @ Node { program, args, shift, .. } = &self.flow.nodes[nth];
         let params = (0..args.len() as u32).map(ParamId);
         let operands: SmallVec<[_; 16]> =
-            params.map(|param| self.operand(nth, param, origin)).collect();
+            params.map(|param| shifted(self.operand(nth, param, origin), node, param)).collect();
+        let origin = Shift::position(shift.as_deref(), origin);
         // SAFETY: each operand has been placed for these rows, and a gather from a slot is clamped to
         // the window. A node's outputs have other slots than what it reads.
         let run = unsafe {

@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::ptr;
 
 use super::{Argument, Kernel, Site, check, clib, fail, functions, library, table, writer};
-use crate::Float4;
 use crate::raw::{Format, Layout};
+use crate::{Float4, Uint2};
 
 /// A variable that holds a counted handle, or null before its first assignment.
 ///
@@ -137,7 +137,7 @@ impl Stream {
     /// # Safety
     /// Unless `capacity` says that it is too small, `memory` must hold all the stream's elements.
     pub unsafe fn read<T>(&self, site: Site, memory: *mut T, capacity: Option<u64>) {
-        let len = self.host_bytes(site, "streamRead", memory.is_null(), capacity);
+        let len = self.host_bytes(site, "streamRead", None, memory.is_null(), capacity);
         let bytes = table::List { items: memory.cast_const().cast(), len };
         // SAFETY: the caller vouches for the memory, which is not null.
         unsafe { check(site, (functions().stream_upload)(self.handle(site), bytes)) }
@@ -148,9 +148,54 @@ impl Stream {
     /// # Safety
     /// As for [`Self::read`].
     pub unsafe fn write<T>(&self, site: Site, memory: *mut T, capacity: Option<u64>) {
-        let len = self.host_bytes(site, "streamWrite", memory.is_null(), capacity);
+        let len = self.host_bytes(site, "streamWrite", None, memory.is_null(), capacity);
         // SAFETY: the caller vouches for the memory, which is not null.
         unsafe { check(site, (functions().stream_download)(self.handle(site), memory.cast(), len)) }
+    }
+
+    /// `streamPart`.
+    pub fn part(&self, site: Site) -> Uint2 {
+        let (mut first, mut count) = (0, 0);
+        // SAFETY: the handle is live.
+        unsafe {
+            check(site, (functions().stream_part)(self.handle(site), &mut first, &mut count))
+        };
+        Uint2::new(first as u32, count as u32)
+    }
+
+    /// `streamReadPart`.
+    ///
+    /// # Safety
+    /// As for [`Self::read`], with the elements of the part.
+    pub unsafe fn read_part<T>(&self, site: Site, memory: *mut T, capacity: Option<u64>) {
+        let len = self.host_bytes(
+            site,
+            "streamReadPart",
+            Some(self.part(site)),
+            memory.is_null(),
+            capacity,
+        );
+        let bytes = table::List { items: memory.cast_const().cast(), len };
+        // SAFETY: the caller vouches for the memory, which is not null.
+        unsafe { check(site, (functions().stream_upload_part)(self.handle(site), bytes)) }
+    }
+
+    /// `streamWritePart`.
+    ///
+    /// # Safety
+    /// As for [`Self::read_part`].
+    pub unsafe fn write_part<T>(&self, site: Site, memory: *mut T, capacity: Option<u64>) {
+        let len = self.host_bytes(
+            site,
+            "streamWritePart",
+            Some(self.part(site)),
+            memory.is_null(),
+            capacity,
+        );
+        // SAFETY: the caller vouches for the memory, which is not null.
+        unsafe {
+            check(site, (functions().stream_download_part)(self.handle(site), memory.cast(), len))
+        }
     }
 
     /// `streamSwap`.
@@ -207,17 +252,18 @@ impl Stream {
         unsafe { (functions().stream_describe)(self.handle(site)) }
     }
 
-    /// How many bytes of host memory a copy of the stream covers.
+    /// How many bytes of host memory a copy of the stream covers, or of a part of it.
     fn host_bytes(
         &self,
         site: Site,
         function: &str,
+        part: Option<Uint2>,
         is_null: bool,
         capacity: Option<u64>,
     ) -> usize {
         let table::Description { rank, extents, element_size } = self.description(site);
-        let needed =
-            extents.iter().fold(element_size, |bytes, &extent| bytes.saturating_mul(extent));
+        let elements = part.map_or(extents.iter().product(), |part| part.y as usize);
+        let needed = elements.saturating_mul(element_size);
         let fault = match capacity {
             _ if needed == 0 => return 0,
             _ if is_null => "is given a null pointer".to_owned(),

@@ -35,7 +35,8 @@ CHECK    kernels     a large kernel between two small ones
 SETUP    ir          the optimised IR, interpreted
          cpu, interpret, compute, fragment
          Each of these endings sets other limits, as in compute-tiled-baseline:
-         -tiled, -eager, -baseline, -bound, -pieces, -split, -folded
+         -tiled, -eager, -baseline, -bound, -pieces, -split, -folded,
+         and -mpi, which needs that feature and mpirun
 OPTION   --fresh     new kernels for each seed. The CPU interprets them.
                      RANDOM_SOURCES=DIR lets DIR/NAME.br stand in for the text of one
          --rotate    gives each seed one of the setups, in turn

@@ -49,6 +49,14 @@ pub fn options(name: &str) -> Result<Options> {
     words.try_for_each(|ending| set_limits(&mut options, ending)).map(|()| options)
 }
 
+fn start(name: &str, options: Options) -> Result<Context> {
+    #[cfg(feature = "mpi")]
+    if name.contains("-mpi") {
+        return Ok(Context::from_world(options)?);
+    }
+    Context::with_options(options).map_err(|error| format!("{name}: {error}").into())
+}
+
 fn set_limits(options: &mut Options, ending: &str) -> Result<()> {
     let limits = &mut options.limits;
     match ending {
@@ -63,6 +71,8 @@ fn set_limits(options: &mut Options, ending: &str) -> Result<()> {
         "folded" => {
             (limits.baseline, limits.texture_side, limits.attachments) = (true, Some(48), Some(1));
         }
+        // Under `mpirun`, every stream is split among the processes.
+        "mpi" if cfg!(feature = "mpi") => options.split_from = 1,
         _ => return Err(format!("there is no setup that ends in `-{ending}`").into()),
     }
     Ok(())
@@ -73,7 +83,7 @@ impl Setup {
         let start = |optimise| -> Result<Context> {
             let mut options = options(name)?;
             options.optimise = optimise;
-            Ok(Context::with_options(options)?)
+            start(name, options)
         };
         let contexts = if name == "ir" { None } else { Some([start(true)?, start(false)?]) };
         Ok(Setup { name: name.to_owned(), contexts, tally: Tally::default() })
@@ -127,7 +137,7 @@ impl Setup {
     fn profiled(&self, alternative: usize) -> Result<Context> {
         let mut options = options(&self.name)?;
         (options.profiling, options.limits.alternative) = (Profiling::Collect, alternative);
-        Ok(Context::with_options(options)?)
+        start(&self.name, options)
     }
 
     /// Measures a program on a context of its own, which nothing else has filled.

@@ -1,0 +1,99 @@
+//! Reductions. Rows are the slowest axis, so combining the processes' results by rank keeps the order.
+
+use super::Distributed;
+use super::map::{regions_of, touches_split};
+use super::parts::{Parts, Slab, along, is_split, row_axis};
+use crate::backend::{Arg, Extent, Fill, Launch, Region, Work};
+use crate::{Result, Shape};
+use brook_kernel::ir::Kind;
+use std::sync::Arc;
+
+/// The argument of the last node's first parameter of some kind.
+fn last_arg(launch: &mut Launch, kind: Kind) -> &mut Arg {
+    let node = launch.nodes.last_mut().expect("a launch has a kernel");
+    &mut node.args[node.program.ir.find(kind).expect("a reduce function has one").index()]
+}
+
+impl Distributed {
+    pub(super) fn reduce(&mut self, launch: &Launch) -> Result<()> {
+        if !touches_split(launch) {
+            return self.replicated(&Work::Reduce(launch.clone())).map(drop);
+        }
+        let target =
+            regions_of(launch, |it| it == Kind::Accumulator).next().expect("it has a target");
+        let (axis, launch) = (row_axis(launch.extent.domain), self.without_halos(launch)?);
+        match target.extents[axis] {
+            1 => self.reduce_across(launch, target),
+            rows => {
+                let block = i64::from(launch.extent.domain[axis] / rows);
+                self.reduce_apart(launch, target, block)
+            }
+        }
+    }
+
+    /// The same reduction, after running by themselves any fused kernels that gather from split streams.
+    /// Their halos can then travel while they compute.
+    fn without_halos(&mut self, launch: &Launch) -> Result<Launch> {
+        let mut kernels = launch.clone();
+        let mut reduction = Launch::new(launch.extent, kernels.nodes.pop());
+        let has_halos = regions_of(&kernels, |it| matches!(it, Kind::Gather(_)))
+            .any(|it| is_split(&it.storage));
+        let input = last_arg(&mut reduction, Kind::Input);
+        let (true, Arg::Fused { node, param }) = (has_halos, input.clone()) else {
+            return Ok(launch.clone());
+        };
+        let producer = &mut kernels.nodes[node];
+        if let output @ Arg::Unstored = &mut producer.args[param.index()] {
+            let (layout, shape) =
+                (&producer.program.layouts[param.index()], Shape::of_axes(launch.extent.domain));
+            let storage = self.new_storage(layout, shape, self.parts_of(shape), Fill::Anything)?;
+            *output = Arg::Region(Region::whole(Arc::new(storage)));
+        }
+        *input = producer.args[param.index()].clone();
+        self.map(&kernels)?;
+        Ok(reduction)
+    }
+
+    /// Each process reduces whole blocks of so many rows.
+    fn reduce_apart(&mut self, mut launch: Launch, target: &Region, block: i64) -> Result<()> {
+        let shares = self.shares(&launch, block);
+        let results: Parts =
+            shares.iter().map(|rows| rows.start / block..rows.end / block).collect();
+        let stand_in = self.stand_in_for(target, Some(results))?;
+        *last_arg(&mut launch, Kind::Accumulator) = Arg::Region(stand_in.clone());
+        self.run_shares(launch, &shares, Work::Reduce)?;
+        self.copy(&stand_in, target)
+    }
+
+    /// Each process reduces its rows to one, and then all reduce those.
+    fn reduce_across(&mut self, mut launch: Launch, target: &Region) -> Result<()> {
+        let (shares, axis) = (self.shares(&launch, 1), row_axis(launch.extent.domain));
+        let (result, name) =
+            (self.stand_in_for(target, None)?, launch.last().program.ir.name.clone());
+        *last_arg(&mut launch, Kind::Accumulator) = Arg::Region(result.clone());
+        self.run_shares(launch.clone(), &shares, Work::Reduce)?;
+
+        let own = self.in_place(&Slab::all(&result));
+        let own = if shares[self.rank()].is_empty() {
+            vec![0; own.bytes()]
+        } else {
+            self.read_region(own)?
+        };
+        let all = self.all_gather(&name, &own)?;
+        let partials = all.chunks(own.len()).zip(&shares).filter(|(_, rows)| !rows.is_empty());
+        let partials: Vec<_> = partials.map(|(bytes, _)| bytes).collect();
+
+        let shape = Shape::of_axes(along(target.extents, axis, partials.len() as i64));
+        let input = Region::whole(Arc::new(self.new_storage(
+            &target.storage.layout,
+            shape,
+            None,
+            Fill::Anything,
+        )?));
+        self.write_region(self.in_place(&Slab::all(&input)), &partials.concat())?;
+        let mut last = Launch::new(Extent::whole(shape.axes), launch.nodes.pop());
+        *last_arg(&mut last, Kind::Input) = Arg::Region(input);
+        self.replicated(&Work::Reduce(last))?;
+        self.copy(&result, target)
+    }
+}

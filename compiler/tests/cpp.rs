@@ -188,3 +188,32 @@ fn run_and_test_take_the_flag_and_the_error_without_it_suggests_it() {
     );
     sandbox.brcc("run --host c++ wrong.br").fails(1, "wrong.br:5:5");
 }
+
+#[test]
+fn the_names_and_macros_of_a_host_do_not_disturb_its_kernels() {
+    let source = r#"#include "common.h"
+        float kept<2>;
+        #ifdef __GNUC__
+        #define STEP 3
+        #endif
+        kernel void copy(float a<>, out float r<>) { r = a + STEP; }
+        kernel void twice(float a<>, out float r<>) { r = 2 * a; }
+        #define output "a name"
+        int main() { float s<2>; copy(kept, s); twice(s, kept); streamPrint(kept); }"#;
+    let header = "#include <algorithm>\nusing namespace std;\nextern float kept<2>;\nvoid twice(brook::stream, brook::stream);";
+    let sandbox = Sandbox::with(&[("a.br", source), ("common.h", header)]);
+    let build = "$SDK/bin/brcc a.br; c++ a.cpp -I$SDK/include -L$SDK/bin -lbrook; ./a.out";
+    assert_eq!(shell(&sandbox, build).success().trim(), "6.00 6.00");
+}
+
+#[test]
+fn a_header_from_an_earlier_build_gives_way_and_a_host_array_keeps_its_type() {
+    let host = "#include \"brookgenfiles/k.h\"\nint main() { T c[2] = {2, 5}; brook::stream s = brook::stream::create<float>(1); k(c, s); streamPrint(s); }";
+    let sandbox = Sandbox::with(&[
+        ("k.br", "kernel void k(float c[2], out float r<>) { r = c[1]; }"),
+        ("main.cpp", host),
+        ("brookgenfiles/k.h", "#ifndef _K_AUTO_GENERATED_H_\n#error stale\n#endif\n"),
+    ]);
+    assert_eq!(sandbox.brcc("run --host c++ -DT=float k.br main.cpp").success().trim(), "5.00");
+    sandbox.brcc("run --host c++ -DT=double k.br main.cpp").fails(1, "main.cpp:2");
+}

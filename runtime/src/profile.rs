@@ -263,6 +263,9 @@ impl std::fmt::Display for Profile {
             self.stats.downloaded_bytes,
             millis(self.download_time)
         )?;
+        if let Stats { sent_bytes, sent_messages: messages @ 1.., .. } = self.stats {
+            writeln!(f, "sent {sent_bytes} bytes in {messages} messages")?;
+        }
         writeln!(f, "peak memory {} bytes", self.stats.peak_bytes)
     }
 }

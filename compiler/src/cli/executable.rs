@@ -32,7 +32,7 @@ pub fn build(inputs: &Inputs, output: &Path, options: &Options, reporter: &Repor
     let form = if has_mpi { Form::MpiExecutable } else { Form::Executable };
     let built = prepare(inputs, &Disk, form, options, reporter)?;
     let bytes = std::fs::read(&built.path).map_err(cannot("read", &built.path))?;
-    // Windows runs only a file whose name says that it is a program.
+    // Windows runs only a file whose name says that it is a program: see `PATHEXT` in the manual of `cmd`.
     let path = match output.extension() {
         None if cfg!(windows) => output.with_extension("exe"),
         _ => output.to_owned(),

@@ -1,7 +1,7 @@
 //! The library functions that a system has under another name, or lacks.
 //!
 //! The names rest on Microsoft's reference of the C runtime, on MinGW-w64's `stdio.h` and `stdlib.h`,
-//! and on Apple's `math.h`.
+//! and on Apple's `math.h` and `malloc/_malloc.h`.
 
 use super::functions::Function;
 use crate::target::System;

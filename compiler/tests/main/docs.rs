@@ -39,3 +39,11 @@ fn the_shader_beside_the_kernel_is_the_one_that_is_emitted() {
     let shader = sandbox.brcc("emit scale.br --stage fragment --target wgsl").success();
     assert!(shader.contains(&block("docs/back-ends.md", "wgsl")), "{shader}");
 }
+
+#[test]
+fn the_crate_for_the_web_is_the_one_that_the_browser_tests() {
+    for (language, file) in [("brook", "kernels.br"), ("rust", "lib.rs")] {
+        let source = std::fs::read_to_string(repository("brook-examples/web/src").join(file));
+        assert!(source.unwrap().ends_with(&block("docs/web.md", language)));
+    }
+}

@@ -19,7 +19,7 @@ fn enumerate(backends: Backends) -> Vec<Adapter> {
     let mut descriptor = descriptor.with_env();
     descriptor.backends &= backends;
     let mut adapters =
-        pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
+        platform::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
     adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
         DeviceType::DiscreteGpu => 0,
         DeviceType::IntegratedGpu => 1,
@@ -148,7 +148,7 @@ pub(super) fn connect(
     let open_device = if adapter.get_info().backend == Backend::Gl {
         open_gl(adapter)
     } else {
-        pollster::block_on(open(adapter, (features, limits.clone())))
+        platform::block_on(open(adapter, (features, limits.clone())))
     };
     match open_device {
         Ok(open_device) => Ok(Some((Gpu::new(open_device, limits, options, counters), runtime))),
@@ -167,7 +167,7 @@ fn open_gl(adapter: &Adapter) -> Result<OpenDevice, wgpu::RequestDeviceError> {
     let runtime = if has_compute(adapter) { Runtime::Compute } else { Runtime::Fragment };
     DEVICE
         .get_or_init(|| {
-            pollster::block_on(open(adapter, requirements(adapter, runtime, &Options::default())))
+            platform::block_on(open(adapter, requirements(adapter, runtime, &Options::default())))
         })
         .clone()
 }

@@ -38,19 +38,6 @@ pub fn functions() -> &'static Table {
     }
 }
 
-/// Exports the interface from the crate that calls it. This crate exports no symbol by itself, so
-/// that two versions of it can be in one program.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! export_c_interface {
-    () => {
-        #[unsafe(no_mangle)]
-        extern "C" fn brook_get_api(version: u32) -> Option<&'static $crate::raw::table::Table> {
-            (version <= $crate::raw::table::VERSION).then($crate::raw::functions)
-        }
-    };
-}
-
 /// The handle of a program, for as long as that lives.
 pub(crate) fn kernel_handle(program: &Arc<Program>) -> *const Kernel {
     Arc::as_ptr(program).cast()

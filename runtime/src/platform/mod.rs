@@ -37,6 +37,8 @@ cfg_select! {
     _ => {
         #[cfg(feature = "gpu")]
         pub(crate) use deep_stack::with_deep_stack;
+        #[cfg(feature = "gpu")]
+        pub(crate) use pollster::block_on;
         pub(crate) use process::{at_exit, print, print_error};
         pub(crate) use spawn::{run_in_background, settle};
         pub(crate) use std::time::Instant;

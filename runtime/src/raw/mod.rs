@@ -16,6 +16,19 @@ pub use function::{Instance, LeftOut, Passed, evaluate, extents};
 
 use crate::{Domain, Result, asynchronous, raw_stream};
 
+/// Exports the interface from the crate that calls it. This crate exports no symbol by itself, so
+/// that two versions of it can be in one program.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! export_c_interface {
+    () => {
+        #[unsafe(no_mangle)]
+        extern "C" fn brook_get_api(version: u32) -> Option<&'static $crate::raw::table::Table> {
+            (version <= $crate::raw::table::VERSION).then($crate::raw::functions)
+        }
+    };
+}
+
 /// Calls a kernel, or reduces into a stream.
 pub fn call(kernel: &Kernel, args: &[Argument], domain: Domain) -> Result<()> {
     raw_stream::call(kernel.program()?, args, domain)

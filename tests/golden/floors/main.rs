@@ -9,8 +9,10 @@ const RUNTIME: &str = "runtime";
 const KERNEL: &str = "runtime/kernel";
 const COMPILER: &str = "compiler";
 
-/// The runtime's modules that may use the platform. The second is the C library of translated programs.
-const PLATFORM_MODULES: &[&str] = &["platform", "raw::host"];
+/// The runtime's modules that may use the platform. The others are the C library of translated programs,
+/// and the one way to MPI.
+const PLATFORM_MODULES: &[&str] =
+    &["platform", "raw::host", "raw::processes", "distributed::channel"];
 
 fn read(folder: &str) -> Crate {
     read_with(folder, "", "")

@@ -33,7 +33,19 @@ struct Array : Operand {
 
     Array(const stream &given) : Operand(given), memory(0), isHosts(false) {}
     template <class T> Array(const Stream<T> &given) : Operand(given), memory(0), isHosts(false) {}
+
+protected:
     Array(const void *given) : memory(given), isHosts(true) {}
+};
+
+// Host memory is copied as it is, so it must have the parameter's element type.
+template <class T> struct ArrayOf : Array {
+    ArrayOf(const stream &given) : Array(given) {}
+    template <class Other> ArrayOf(const Stream<Other> &given) : Array(given) {}
+    ArrayOf(const T *given) : Array(given) {}
+    template <size_t X> ArrayOf(const T (*given)[X]) : Array(given) {}
+    template <size_t Y, size_t X> ArrayOf(const T (*given)[Y][X]) : Array(given) {}
+    template <size_t Z, size_t Y, size_t X> ArrayOf(const T (*given)[Z][Y][X]) : Array(given) {}
 };
 
 // The base of the object that stands for a kernel.

@@ -23,7 +23,7 @@
 
 namespace brook {
 
-typedef int64_t int64;
+typedef long long int64;
 
 // Chooses the back end of later streams, by a name that BRT_RUNTIME takes. As in BrookGPU, one that
 // cannot start gives way to the usual one, with a message.

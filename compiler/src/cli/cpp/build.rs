@@ -65,7 +65,10 @@ pub fn build(
     let units: Vec<_> = hosts.into_iter().chain(generated).enumerate().collect();
     let (work, options) = (builder.folder, &builder.options);
     let compiled = crate::parallel::map(&units, |&(nth, unit)| {
-        compile(unit, work.join(format!("{nth}.o")), &brook, options)
+        let preamble = work.join(format!("{nth}.preamble"));
+        fs::write(&preamble, superseding(unit, &brook, work))
+            .map_err(cannot("write", &preamble))?;
+        compile(unit, preamble, work.join(format!("{nth}.o")), &brook, options)
     });
     let objects = compiled.into_iter().collect::<Result<Vec<_>>>()?;
 
@@ -101,6 +104,32 @@ fn includes(host: &str, generated: &Path) -> bool {
             .nth(1)
             .is_some_and(|name| Path::new(name).file_name() == generated.file_name())
     })
+}
+
+/// A header that an earlier build left beside a host is found before the new one. So the host first
+/// gets the new one, and the include guard of the old.
+fn superseding(host: &Path, brook_files: &[&PathBuf], work: &Path) -> String {
+    let read =
+        |path: &Path| String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned();
+    let (text, mut lines) = (read(host), String::new());
+    for (file, folder) in
+        brook_files.iter().flat_map(|it| GENERATED_FOLDERS.map(|folder| (it, folder)))
+    {
+        let name = Path::new(file.file_name().unwrap_or_default()).with_extension("h");
+        let old = host.with_file_name(folder).join(&name);
+        if includes(&text, &name) && !super::is_hand_written(&old) {
+            let guard = read(&old)
+                .lines()
+                .filter_map(|line| line.strip_prefix("#ifndef "))
+                .map(|it| it.trim().to_owned())
+                .find(|it| it != "__BRCC__");
+            let include = crate::emit::cpp::include_line(&work.join(&name));
+            lines.extend(include.zip(guard).map(|(include, guard)| {
+                format!("{include}\n#ifndef {guard}\n#define {guard}\n#endif\n")
+            }));
+        }
+    }
+    lines
 }
 
 impl Builder<'_> {
@@ -169,12 +198,13 @@ impl Builder<'_> {
 /// As in the old Makefiles, a `.c` file is C++ too.
 fn compile(
     source: &Path,
+    preamble: PathBuf,
     object: PathBuf,
     brook_files: &[&PathBuf],
     options: &Options,
 ) -> Result<PathBuf> {
     let mut command = Command::new(compiler());
-    command.args(FLAGS).args(user_flags().split_whitespace());
+    command.args(FLAGS).args(user_flags().split_whitespace()).arg("-include").arg(preamble);
     command.args(options.defines.iter().map(|(name, value)| format!("-D{name}={value}")));
     for file in brook_files {
         command.arg("-iquote").arg(Path::new(".").join(file.parent().unwrap_or(file)));

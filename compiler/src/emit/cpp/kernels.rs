@@ -73,8 +73,10 @@ impl Family<'_> {
     pub fn style_beside(&self, words: &[&str]) -> Style {
         let opens_namespace = words.windows(3).any(|it| it == ["using", "namespace", "std"]);
         let is_only_called = words.windows(2).all(|it| it[0] != self.name || it[1] == "(");
-        let may_clash =
-            opens_namespace || crate::libc::function(self.name).is_some() || self.name == "index";
+        let may_clash = words.contains(&self.name)
+            || opens_namespace
+            || crate::libc::function(self.name).is_some()
+            || self.name == "index";
         if may_clash && is_only_called { Style::Functions } else { Style::Object }
     }
 
@@ -111,7 +113,7 @@ impl Cpp<'_> {
                 (ParameterKind::Constant, _) => format!("{element} "),
                 (ParameterKind::Reduce, _) if overload.gives_value => format!("{element} &"),
                 (_, Form::Own) if declared_extents(parameter).is_some() => {
-                    "const ::brook::detail::Array &".to_owned()
+                    format!("const ::brook::detail::ArrayOf< {element} > &")
                 }
                 (_, Form::Own) => "const ::brook::detail::Operand &".to_owned(),
                 (ParameterKind::VariableOutput(_), _) => "::brook::stream &".to_owned(),
@@ -217,7 +219,7 @@ impl Cpp<'_> {
         let lines: String =
             bytes.chunks(48).map(|it| format!("        {}\n", string_literal(it))).collect();
         format!(
-            "inline const ::brook::detail::Module &{}() {{\n    static const ::brook::detail::Module brook_loaded(\n{lines}        , {});\n    return brook_loaded;\n}}\n",
+            "__attribute__((unused)) static const ::brook::detail::Module &{}() {{\n    static const ::brook::detail::Module brook_loaded(\n{lines}        , {});\n    return brook_loaded;\n}}\n",
             symbol(self.path),
             bytes.len()
         )

@@ -21,6 +21,21 @@ use kernels::{Family, Style};
 /// How every file that is written here starts.
 pub const MARK: &str = "// Written by brcc-rs. Change the .br source, not this file.\n";
 
+/// What the C++ compiler defines, and so kernels must see too. `__cplusplus` is left out, since headers
+/// use it to keep C++ from the Brook compiler.
+const PREDEFINED: [(&str, bool); 6] = [
+    ("__GNUC__", true),
+    ("__linux__", cfg!(target_os = "linux")),
+    ("__unix__", cfg!(all(unix, not(target_vendor = "apple")))),
+    ("__APPLE__", cfg!(target_vendor = "apple")),
+    ("__x86_64__", cfg!(target_arch = "x86_64")),
+    ("__aarch64__", cfg!(target_arch = "aarch64")),
+];
+
+/// The plain words in what is written after the host's text, which that may have made macros.
+const MEMBERS: [&str; 8] =
+    ["array", "constant", "input", "kernel", "output", "result", "run", "type"];
+
 /// Where the code of the kernels is.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Code {
@@ -50,7 +65,8 @@ pub fn symbol(path: &Path) -> String {
 /// The options with which a file is read for this. Its own header, if it includes that, is out of date.
 pub fn options_for(path: &Path, options: &Options) -> Options {
     let mut defines = options.defines.clone();
-    defines.push((include_guard(path), "1".to_owned()));
+    let names = PREDEFINED.iter().filter(|(_, holds)| *holds).map(|(name, _)| name.to_string());
+    defines.extend(names.chain([include_guard(path)]).map(|name| (name, "1".to_owned())));
     Options { defines, kernels_only: true, has_cpp_host: true, ..options.clone() }
 }
 
@@ -84,8 +100,10 @@ impl<'a> Cpp<'a> {
             self.preamble() + &definitions.collect::<String>(),
             text,
             "#line 1 \"<generated>\"\n".to_owned(),
+            MEMBERS.map(|name| format!("#pragma push_macro(\"{name}\")\n#undef {name}\n")).concat(),
             self.registration(&elements),
             self.definitions(code),
+            MEMBERS.map(|name| format!("#pragma pop_macro(\"{name}\")\n")).concat(),
         ];
         bytes(&parts.concat())
     }
@@ -142,7 +160,7 @@ fn string_literal(bytes: &[u8]) -> String {
 }
 
 /// An `#include` that finds a file from any folder, if its path can be written in one.
-fn include_line(path: &Path) -> Option<String> {
+pub fn include_line(path: &Path) -> Option<String> {
     let whole = std::path::absolute(path).ok()?;
     let text = whole.to_str().filter(|text| !text.contains(['"', '\n', '\r']))?;
     Some(format!("#include \"{text}\""))

@@ -155,6 +155,7 @@ impl<'a> Scanner<'a> {
         let element = ty.clone().map(|at| self.text(at)).collect::<Vec<_>>().join(" ");
         let storage: Vec<_> =
             (start..ty.start).map(|at| self.text(at)).filter(|it| STORAGE.contains(it)).collect();
+        let is_iterator = (start..ty.start).any(|at| self.text(at) == "iter");
         for at in start..ty.start {
             if BROOK_QUALIFIERS.contains(&self.text(at)) {
                 self.replace(at..at + 1, "");
@@ -163,9 +164,17 @@ impl<'a> Scanner<'a> {
         let is_definition = !is_parameter && !storage.contains(&"extern");
         let mut earlier: Option<(String, usize)> = None;
         for declarator in declarators {
-            let class = declarator
-                .brackets
-                .map_or(element.clone(), |it| self.stream(it, &element, is_definition));
+            let class = match declarator.brackets {
+                // It must have the class that its definition gets.
+                Some([open, close])
+                    if storage.contains(&"extern") && close > open + 1 && !is_iterator =>
+                {
+                    self.replace(open..close + 1, "");
+                    format!("::brook::Stream< {element} >")
+                }
+                Some(brackets) => self.stream(brackets, &element, is_definition),
+                None => element.clone(),
+            };
             // A declarator of another type than the one before starts a declaration of its own.
             match earlier.replace((class.clone(), declarator.end)) {
                 None => self.replace(ty.clone(), class),
@@ -230,7 +239,7 @@ mod tests {
             ),
             ("{ iter float s<9> = iter(0, 9); }", "{ iter s = iterate<float>(Extents(9), 0, 9); }"),
             ("if (x) { ns::T t<> = s.domain(0, 1); }", "if (x) { stream t = s.domain(0, 1); }"),
-            ("extern float g<10>;", "extern stream g;"),
+            ("extern float g<10>;", "extern Stream<float> g;"),
         ];
         for (text, expected) in cases {
             assert_eq!(respelled(text), expected.replace(' ', ""));

@@ -75,7 +75,8 @@ impl Emitter<'_> {
         }
         let body = self.function_body(&self.host.startup);
         let name = &self.items.startup;
-        // When `main` is in an object file, only the loader can come before it.
+        // When `main` is in an object file, only the loader can come before it. The sections are those of
+        // the ELF ABI, of Apple's `mach-o/loader.h`, and of Microsoft's page "CRT initialization".
         let constructor = (self.exports && self.host.main.is_none()).then(|| {
             quote! {
                 const _: () = {

@@ -54,6 +54,29 @@ pub fn look_up(
     )
 }
 
+/// The calls again, as `async` functions.
+#[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
+pub mod asynchronous {
+    /// Calls `look_up` without blocking a browser.
+    #[allow(dead_code, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all)]
+    pub async fn look_up(
+        own: &::brook::Stream<super::Histogram>,
+        all: &::brook::Stream<super::Histogram>,
+        r: &::brook::Stream<i32>,
+    ) -> ::brook::Result<()> {
+        ::brook::raw::call_async(
+                &super::__look_up_0::KERNEL,
+                &[
+                    ::brook::raw::Argument::Stream(own.raw()),
+                    ::brook::raw::Argument::Stream(all.raw()),
+                    ::brook::raw::Argument::Stream(r.raw()),
+                ],
+                ::brook::Domain::new(),
+            )
+            .await
+    }
+}
+
 /// The kernels again, each with a `brook::Domain` first: Brook's `domainOffset` and `domainSize`.
 #[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
 pub mod on_domain {

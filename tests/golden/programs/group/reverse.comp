@@ -54,43 +54,41 @@ void main() {
     uint t_2_ = (_e11 - 1u);
     uint t_3_ = ((t_2_ / 64u) + 1u);
     uint _e18 = brook_int_div_u32_(t, t_3_);
-    uint t_5_ = (thread_id / 64u);
-    uint t_6_ = (thread_id - (t_5_ * 64u));
-    uint t_7_ = (t_6_ + ((t - (t_3_ * _e18)) * 64u));
+    uint t_5_ = (thread_id - ((thread_id / 64u) * 64u));
+    uint t_6_ = (t_5_ + ((t - (t_3_ * _e18)) * 64u));
     uint _e31 = params_block.size_y;
-    uint t_8_ = (_e31 - 1u);
-    uint t_9_ = (t_8_ + 1u);
-    uint _e36 = brook_int_div_u32_(_e18, t_9_);
-    uint t_11_ = (t_5_ - t_5_);
-    uint t_12_ = ((_e18 - (t_9_ * _e36)) + t_11_);
-    uint _e43 = params_block.size_z;
-    uint t_13_ = (_e43 - 1u);
-    uint t_14_ = (t_13_ + 1u);
-    uint _e48 = brook_int_div_u32_(_e36, t_14_);
-    uint t_16_ = (t_11_ + (_e36 - (t_14_ * _e48)));
-    uint _e54 = params_block.size_w;
-    uint t_17_ = (_e54 - 1u);
-    uint t_18_ = (t_17_ + 1u);
-    uint _e59 = brook_int_div_u32_(_e48, t_18_);
-    uint t_20_ = (t_11_ + (_e48 - (t_18_ * _e59)));
-    bool t_21_ = ((((t_7_ <= t_2_) && (t_12_ <= t_8_)) && (t_16_ <= t_13_)) && (t_20_ <= t_17_));
-    uint _e72 = params_block.size_y;
-    uint _e76 = params_block.size_z;
-    uint t_22_ = (_e72 * (min(t_13_, t_16_) + (_e76 * min(t_17_, t_20_))));
-    uint _e84 = params_block.size_x;
-    uint t_23_ = (min(t_2_, t_7_) + (_e84 * (min(t_8_, t_12_) + t_22_)));
-    if ((_e59 == 0u)) {
-        float t_24_ = a_buffer[t_23_];
-        int place = int(t_6_);
-        int t_25_ = max(min(place, 63), 0);
-        if (t_21_) {
-            run[t_25_] = t_24_;
+    uint t_7_ = (_e31 - 1u);
+    uint t_8_ = (t_7_ + 1u);
+    uint _e36 = brook_int_div_u32_(_e18, t_8_);
+    uint t_10_ = (_e18 - (t_8_ * _e36));
+    uint _e41 = params_block.size_z;
+    uint t_11_ = (_e41 - 1u);
+    uint t_12_ = (t_11_ + 1u);
+    uint _e46 = brook_int_div_u32_(_e36, t_12_);
+    uint t_14_ = (_e36 - (t_12_ * _e46));
+    uint _e51 = params_block.size_w;
+    uint t_15_ = (_e51 - 1u);
+    uint t_16_ = (t_15_ + 1u);
+    uint _e56 = brook_int_div_u32_(_e46, t_16_);
+    uint t_18_ = (_e46 - (t_16_ * _e56));
+    bool t_19_ = ((((t_6_ <= t_2_) && (t_10_ <= t_7_)) && (t_14_ <= t_11_)) && (t_18_ <= t_15_));
+    uint _e68 = params_block.size_y;
+    uint _e72 = params_block.size_z;
+    uint t_20_ = (_e68 * (min(t_11_, t_14_) + (_e72 * min(t_15_, t_18_))));
+    uint _e80 = params_block.size_x;
+    uint t_21_ = (min(t_2_, t_6_) + (_e80 * (min(t_7_, t_10_) + t_20_)));
+    if ((_e56 == 0u)) {
+        float t_22_ = a_buffer[t_21_];
+        int place = int(t_5_);
+        int t_23_ = max(min(place, 63), 0);
+        if (t_19_) {
+            run[t_23_] = t_22_;
         }
         memoryBarrierShared();
         barrier();
         float r_2_ = run[max(min((63 - place), 63), 0)];
-        if (t_21_) {
-            r_buffer[t_23_] = r_2_;
+        if (t_19_) {
+            r_buffer[t_21_] = r_2_;
             return;
         } else {
             return;

@@ -37,36 +37,34 @@ fn reverse(@builtin(workgroup_id) workgroup_id: vec3u, @builtin(local_invocation
     let t_2 = params.size_x - 1u;
     let t_3 = (t_2 / 64u) + 1u;
     let t_4 = brook_int_div_u32(t, t_3);
-    let t_5 = thread_id / 64u;
-    let t_6 = thread_id - (t_5 * 64u);
-    let t_7 = t_6 + ((t - (t_3 * t_4)) * 64u);
-    let t_8 = params.size_y - 1u;
-    let t_9 = t_8 + 1u;
-    let t_10 = brook_int_div_u32(t_4, t_9);
-    let t_11 = t_5 - t_5;
-    let t_12 = (t_4 - (t_9 * t_10)) + t_11;
-    let t_13 = params.size_z - 1u;
-    let t_14 = t_13 + 1u;
-    let t_15 = brook_int_div_u32(t_10, t_14);
-    let t_16 = t_11 + (t_10 - (t_14 * t_15));
-    let t_17 = params.size_w - 1u;
-    let t_18 = t_17 + 1u;
-    let t_19 = brook_int_div_u32(t_15, t_18);
-    let t_20 = t_11 + (t_15 - (t_18 * t_19));
-    let t_21 = (((t_7 <= t_2) & (t_12 <= t_8)) & (t_16 <= t_13)) & (t_20 <= t_17);
-    let t_22 = params.size_y * (min(t_13, t_16) + (params.size_z * min(t_17, t_20)));
-    let t_23 = min(t_2, t_7) + (params.size_x * (min(t_8, t_12) + t_22));
-    if t_19 == 0u {
-        let t_24 = a[t_23];
-        let place = i32(t_6);
-        let t_25 = max(min(place, 63), 0);
-        if t_21 {
-            run[t_25] = t_24;
+    let t_5 = thread_id - ((thread_id / 64u) * 64u);
+    let t_6 = t_5 + ((t - (t_3 * t_4)) * 64u);
+    let t_7 = params.size_y - 1u;
+    let t_8 = t_7 + 1u;
+    let t_9 = brook_int_div_u32(t_4, t_8);
+    let t_10 = t_4 - (t_8 * t_9);
+    let t_11 = params.size_z - 1u;
+    let t_12 = t_11 + 1u;
+    let t_13 = brook_int_div_u32(t_9, t_12);
+    let t_14 = t_9 - (t_12 * t_13);
+    let t_15 = params.size_w - 1u;
+    let t_16 = t_15 + 1u;
+    let t_17 = brook_int_div_u32(t_13, t_16);
+    let t_18 = t_13 - (t_16 * t_17);
+    let t_19 = (((t_6 <= t_2) & (t_10 <= t_7)) & (t_14 <= t_11)) & (t_18 <= t_15);
+    let t_20 = params.size_y * (min(t_11, t_14) + (params.size_z * min(t_15, t_18)));
+    let t_21 = min(t_2, t_6) + (params.size_x * (min(t_7, t_10) + t_20));
+    if t_17 == 0u {
+        let t_22 = a[t_21];
+        let place = i32(t_5);
+        let t_23 = max(min(place, 63), 0);
+        if t_19 {
+            run[t_23] = t_22;
         }
         workgroupBarrier();
         let r_2 = run[max(min(63 - place, 63), 0)];
-        if t_21 {
-            r[t_23] = r_2;
+        if t_19 {
+            r[t_21] = r_2;
         }
     }
 }

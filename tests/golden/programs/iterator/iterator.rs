@@ -18,6 +18,29 @@ pub fn shade(
     )
 }
 
+/// The calls again, as `async` functions.
+#[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
+pub mod asynchronous {
+    /// Calls `shade` without blocking a browser.
+    #[allow(dead_code, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all)]
+    pub async fn shade(
+        at: &::brook::Stream<::brook::Float2>,
+        height: &::brook::Stream<f32>,
+        grey: &::brook::Stream<::brook::Fixed>,
+    ) -> ::brook::Result<()> {
+        ::brook::raw::call_async(
+                &super::__shade_0::KERNEL,
+                &[
+                    ::brook::raw::Argument::Stream(at.raw()),
+                    ::brook::raw::Argument::Stream(height.raw()),
+                    ::brook::raw::Argument::Stream(grey.raw()),
+                ],
+                ::brook::Domain::new(),
+            )
+            .await
+    }
+}
+
 /// The kernels again, each with a `brook::Domain` first: Brook's `domainOffset` and `domainSize`.
 #[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
 pub mod on_domain {

@@ -34,6 +34,45 @@ pub fn triangle(
     )
 }
 
+/// The calls again, as `async` functions.
+#[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
+pub mod asynchronous {
+    /// Calls `row_sums` without blocking a browser.
+    #[allow(dead_code, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all)]
+    pub async fn row_sums(
+        starts: &::brook::Stream<i32>,
+        values: &::brook::Stream<f32>,
+        r: &::brook::Stream<f32>,
+    ) -> ::brook::Result<()> {
+        ::brook::raw::call_async(
+                &super::__row_sums_0::KERNEL,
+                &[
+                    ::brook::raw::Argument::Stream(starts.raw()),
+                    ::brook::raw::Argument::Stream(values.raw()),
+                    ::brook::raw::Argument::Stream(r.raw()),
+                ],
+                ::brook::Domain::new(),
+            )
+            .await
+    }
+    /// Calls `triangle` without blocking a browser.
+    #[allow(dead_code, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all)]
+    pub async fn triangle(
+        n: &::brook::Stream<i32>,
+        r: &::brook::Stream<i32>,
+    ) -> ::brook::Result<()> {
+        ::brook::raw::call_async(
+                &super::__triangle_1::KERNEL,
+                &[
+                    ::brook::raw::Argument::Stream(n.raw()),
+                    ::brook::raw::Argument::Stream(r.raw()),
+                ],
+                ::brook::Domain::new(),
+            )
+            .await
+    }
+}
+
 /// The kernels again, each with a `brook::Domain` first: Brook's `domainOffset` and `domainSize`.
 #[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
 pub mod on_domain {

@@ -13,6 +13,27 @@ pub fn trace(a: &::brook::Stream<i32>, r: &::brook::Stream<i32>) -> ::brook::Res
     )
 }
 
+/// The calls again, as `async` functions.
+#[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
+pub mod asynchronous {
+    /// Calls `trace` without blocking a browser.
+    #[allow(dead_code, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all)]
+    pub async fn trace(
+        a: &::brook::Stream<i32>,
+        r: &::brook::Stream<i32>,
+    ) -> ::brook::Result<()> {
+        ::brook::raw::call_async(
+                &super::__trace_0::KERNEL,
+                &[
+                    ::brook::raw::Argument::Stream(a.raw()),
+                    ::brook::raw::Argument::Stream(r.raw()),
+                ],
+                ::brook::Domain::new(),
+            )
+            .await
+    }
+}
+
 /// The kernels again, each with a `brook::Domain` first: Brook's `domainOffset` and `domainSize`.
 #[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
 pub mod on_domain {

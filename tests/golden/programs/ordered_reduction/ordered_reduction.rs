@@ -32,6 +32,44 @@ pub fn compose_into(
     )
 }
 
+/// The calls again, as `async` functions.
+#[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
+pub mod asynchronous {
+    /// Calls `compose` without blocking a browser.
+    #[allow(dead_code, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all)]
+    pub async fn compose(
+        map: &::brook::Stream<::brook::Float2>,
+    ) -> ::brook::Result<::brook::Float2> {
+        let mut whole: ::brook::Float2 = ::brook::raw::bytemuck::Zeroable::zeroed();
+        ::brook::raw::reduce_async(
+                &super::__compose_0::KERNEL,
+                &[
+                    ::brook::raw::Argument::Stream(map.raw()),
+                    ::brook::raw::Argument::Result,
+                ],
+                ::brook::raw::bytemuck::bytes_of_mut(&mut whole),
+            )
+            .await?;
+        ::core::result::Result::Ok(whole)
+    }
+    /// Reduces into a stream with `compose`, likewise.
+    #[allow(dead_code, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all)]
+    pub async fn compose_into(
+        map: &::brook::Stream<::brook::Float2>,
+        whole: &::brook::Stream<::brook::Float2>,
+    ) -> ::brook::Result<()> {
+        ::brook::raw::call_async(
+                &super::__compose_0::KERNEL,
+                &[
+                    ::brook::raw::Argument::Stream(map.raw()),
+                    ::brook::raw::Argument::Stream(whole.raw()),
+                ],
+                ::brook::Domain::new(),
+            )
+            .await
+    }
+}
+
 /// The reduce functions as values, for `Stream::scatter_op` and `Stream::gather_op`.
 #[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
 pub mod reducers {

@@ -20,6 +20,33 @@ pub fn saxpy(
     )
 }
 
+/// The calls again, as `async` functions.
+#[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
+pub mod asynchronous {
+    /// Calls `saxpy` without blocking a browser.
+    #[allow(dead_code, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all)]
+    pub async fn saxpy(
+        a: f32,
+        x: &::brook::Stream<f32>,
+        y: &::brook::Stream<f32>,
+        r: &::brook::Stream<f32>,
+    ) -> ::brook::Result<()> {
+        ::brook::raw::call_async(
+                &super::__saxpy_0::KERNEL,
+                &[
+                    ::brook::raw::Argument::Constant(
+                        ::brook::raw::bytemuck::bytes_of(&a),
+                    ),
+                    ::brook::raw::Argument::Stream(x.raw()),
+                    ::brook::raw::Argument::Stream(y.raw()),
+                    ::brook::raw::Argument::Stream(r.raw()),
+                ],
+                ::brook::Domain::new(),
+            )
+            .await
+    }
+}
+
 /// The kernels again, each with a `brook::Domain` first: Brook's `domainOffset` and `domainSize`.
 #[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
 pub mod on_domain {

@@ -18,6 +18,29 @@ pub fn place(
     )
 }
 
+/// The calls again, as `async` functions.
+#[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
+pub mod asynchronous {
+    /// Calls `place` without blocking a browser.
+    #[allow(dead_code, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all)]
+    pub async fn place(
+        at: &::brook::Stream<i32>,
+        value: &::brook::Stream<f32>,
+        table: &::brook::Stream<f32>,
+    ) -> ::brook::Result<()> {
+        ::brook::raw::call_async(
+                &super::__place_0::KERNEL,
+                &[
+                    ::brook::raw::Argument::Stream(at.raw()),
+                    ::brook::raw::Argument::Stream(value.raw()),
+                    ::brook::raw::Argument::Stream(table.raw()),
+                ],
+                ::brook::Domain::new(),
+            )
+            .await
+    }
+}
+
 /// The kernels again, each with a `brook::Domain` first: Brook's `domainOffset` and `domainSize`.
 #[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
 pub mod on_domain {

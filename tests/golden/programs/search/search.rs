@@ -18,6 +18,31 @@ pub fn first_bright(
     )
 }
 
+/// The calls again, as `async` functions.
+#[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
+pub mod asynchronous {
+    /// Calls `first_bright` without blocking a browser.
+    #[allow(dead_code, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all)]
+    pub async fn first_bright(
+        image: &::brook::Stream<::brook::Uchar2>,
+        width: i32,
+        found: &::brook::Stream<i32>,
+    ) -> ::brook::Result<()> {
+        ::brook::raw::call_async(
+                &super::__first_bright_0::KERNEL,
+                &[
+                    ::brook::raw::Argument::Stream(image.raw()),
+                    ::brook::raw::Argument::Constant(
+                        ::brook::raw::bytemuck::bytes_of(&width),
+                    ),
+                    ::brook::raw::Argument::Stream(found.raw()),
+                ],
+                ::brook::Domain::new(),
+            )
+            .await
+    }
+}
+
 /// The kernels again, each with a `brook::Domain` first: Brook's `domainOffset` and `domainSize`.
 #[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
 pub mod on_domain {

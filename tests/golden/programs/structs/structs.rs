@@ -57,6 +57,29 @@ pub fn halvings(
     )
 }
 
+/// The calls again, as `async` functions.
+#[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
+pub mod asynchronous {
+    /// Calls `halvings` without blocking a browser.
+    #[allow(dead_code, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all)]
+    pub async fn halvings(
+        self_: &::brook::Stream<super::Body>,
+        limits: &(impl ::brook::GatherArray<f32> + ?::core::marker::Sized),
+        steps: &::brook::Stream<i32>,
+    ) -> ::brook::Result<()> {
+        ::brook::raw::call_async(
+                &super::__halvings_0::KERNEL,
+                &[
+                    ::brook::raw::Argument::Stream(self_.raw()),
+                    ::brook::GatherArray::argument(limits, "limits", &[4])?,
+                    ::brook::raw::Argument::Stream(steps.raw()),
+                ],
+                ::brook::Domain::new(),
+            )
+            .await
+    }
+}
+
 /// The kernels again, each with a `brook::Domain` first: Brook's `domainOffset` and `domainSize`.
 #[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
 pub mod on_domain {

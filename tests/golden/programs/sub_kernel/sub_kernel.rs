@@ -18,6 +18,29 @@ pub fn tally(
     )
 }
 
+/// The calls again, as `async` functions.
+#[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
+pub mod asynchronous {
+    /// Calls `tally` without blocking a browser.
+    #[allow(dead_code, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all)]
+    pub async fn tally(
+        a: &::brook::Stream<f32>,
+        tap: &::brook::Stream<i32>,
+        r: &::brook::Stream<f32>,
+    ) -> ::brook::Result<()> {
+        ::brook::raw::call_async(
+                &super::__tally_1::KERNEL,
+                &[
+                    ::brook::raw::Argument::Stream(a.raw()),
+                    ::brook::raw::Argument::Stream(tap.raw()),
+                    ::brook::raw::Argument::Stream(r.raw()),
+                ],
+                ::brook::Domain::new(),
+            )
+            .await
+    }
+}
+
 /// The enumerators, and the `const` numbers and vectors, at file scope.
 #[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
 pub mod constants {

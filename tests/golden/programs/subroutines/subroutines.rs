@@ -20,6 +20,33 @@ pub fn walk(
     )
 }
 
+/// The calls again, as `async` functions.
+#[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
+pub mod asynchronous {
+    /// Calls `walk` without blocking a browser.
+    #[allow(dead_code, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all)]
+    pub async fn walk(
+        n: i32,
+        table: &::brook::Stream<f64>,
+        x: &::brook::Stream<f64>,
+        r: &::brook::Stream<f64>,
+    ) -> ::brook::Result<()> {
+        ::brook::raw::call_async(
+                &super::__walk_4::KERNEL,
+                &[
+                    ::brook::raw::Argument::Constant(
+                        ::brook::raw::bytemuck::bytes_of(&n),
+                    ),
+                    ::brook::raw::Argument::Stream(table.raw()),
+                    ::brook::raw::Argument::Stream(x.raw()),
+                    ::brook::raw::Argument::Stream(r.raw()),
+                ],
+                ::brook::Domain::new(),
+            )
+            .await
+    }
+}
+
 /// The kernels again, each with a `brook::Domain` first: Brook's `domainOffset` and `domainSize`.
 #[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
 pub mod on_domain {

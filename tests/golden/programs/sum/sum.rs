@@ -28,6 +28,42 @@ pub fn sum_into(
     )
 }
 
+/// The calls again, as `async` functions.
+#[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
+pub mod asynchronous {
+    /// Calls `sum` without blocking a browser.
+    #[allow(dead_code, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all)]
+    pub async fn sum(v: &::brook::Stream<f32>) -> ::brook::Result<f32> {
+        let mut total: f32 = ::brook::raw::bytemuck::Zeroable::zeroed();
+        ::brook::raw::reduce_async(
+                &super::__sum_0::KERNEL,
+                &[
+                    ::brook::raw::Argument::Stream(v.raw()),
+                    ::brook::raw::Argument::Result,
+                ],
+                ::brook::raw::bytemuck::bytes_of_mut(&mut total),
+            )
+            .await?;
+        ::core::result::Result::Ok(total)
+    }
+    /// Reduces into a stream with `sum`, likewise.
+    #[allow(dead_code, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all)]
+    pub async fn sum_into(
+        v: &::brook::Stream<f32>,
+        total: &::brook::Stream<f32>,
+    ) -> ::brook::Result<()> {
+        ::brook::raw::call_async(
+                &super::__sum_0::KERNEL,
+                &[
+                    ::brook::raw::Argument::Stream(v.raw()),
+                    ::brook::raw::Argument::Stream(total.raw()),
+                ],
+                ::brook::Domain::new(),
+            )
+            .await
+    }
+}
+
 /// The reduce functions as values, for `Stream::scatter_op` and `Stream::gather_op`.
 #[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
 pub mod reducers {

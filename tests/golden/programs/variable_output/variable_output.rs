@@ -18,6 +18,31 @@ pub fn above(
     )
 }
 
+/// The calls again, as `async` functions.
+#[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
+pub mod asynchronous {
+    /// Calls `above` without blocking a browser.
+    #[allow(dead_code, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all)]
+    pub async fn above(
+        limit: f32,
+        a: &::brook::Stream<f32>,
+        kept: &::brook::Stream<f32>,
+    ) -> ::brook::Result<()> {
+        ::brook::raw::call_async(
+                &super::__above_0::KERNEL,
+                &[
+                    ::brook::raw::Argument::Constant(
+                        ::brook::raw::bytemuck::bytes_of(&limit),
+                    ),
+                    ::brook::raw::Argument::Stream(a.raw()),
+                    ::brook::raw::Argument::Stream(kept.raw()),
+                ],
+                ::brook::Domain::new(),
+            )
+            .await
+    }
+}
+
 /// The kernels again, each with a `brook::Domain` first: Brook's `domainOffset` and `domainSize`.
 #[allow(dead_code, missing_docs, nonstandard_style, clippy::all, clippy::pedantic)]
 pub mod on_domain {

@@ -6,7 +6,12 @@ use crate::ir::{Array, Op, Ty, Update, Value};
 
 /// An expression with its bits taken as another type.
 fn reinterpreted(text: &str, from: Ty, to: Ty) -> String {
-    if from == to { text.to_owned() } else { format!("bitcast<{}>({text})", to.name()) }
+    match from {
+        _ if from == to => text.to_owned(),
+        // naga would give a literal the other type, which has no negative values.
+        Ty::I32 => format!("bitcast<{}>(i32({text}))", to.name()),
+        _ => format!("bitcast<{}>({text})", to.name()),
+    }
 }
 
 /// WGSL's function for an update of a scalar whose bits are in a word of another type, or the same.

@@ -14,7 +14,7 @@ impl Context {
 
     /// The same among the processes of one of the application's communicators, which is duplicated.
     ///
-    /// Drop the context and its streams before MPI ends, so that a process which stops early is noticed.
+    /// Drop the context and its streams before MPI ends, so that the others notice a process that stops early.
     pub fn from_communicator(
         communicator: &impl mpi::traits::Communicator,
         options: Options,

@@ -106,6 +106,7 @@ pub struct Options {
     /// `BRT_SPLIT_FROM`: the elements from which a stream is split, where processes share a context.
     pub split_from: usize,
     /// Which of several like GPUs to take, counting round and round.
+    #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "a browser offers one"))]
     pub(crate) turn: usize,
     /// For tests: limits below the device's own.
     #[cfg(feature = "testing")]

@@ -17,8 +17,8 @@ const OF_MINGW: &str = "asprintf fprintf fscanf printf scanf snprintf sprintf ss
 const STAND_INS: &str =
     "bzero clock_gettime fabsf frexpf getrusage gettimeofday ldexpf nanosleep sleep usleep";
 /// Under MPI, `brook::raw::processes` has these act once for all processes.
-const ONCE: &str = "access brmicroseconds clock clock_gettime fopen freopen getpid gettimeofday mkdir \
-    open perror remove rename stderr_address system time unlink";
+const ONCE: &str = "access brmicroseconds clock clock_gettime fopen freopen getpid getrusage \
+    gettimeofday mkdir mkstemp open perror popen remove rename stderr_address system time tmpnam unlink";
 
 impl Function {
     /// The function as a program has it that runs in many processes.

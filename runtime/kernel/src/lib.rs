@@ -5,7 +5,7 @@
 //!
 //! Its modules are floors. Each uses only those that are listed before it:
 //!
-//! 1. [`ir`] and [`printf`]: what a kernel is. `source` is a copy of this crate's text.
+//! 1. [`ir`], [`printf`] and `source`: what a kernel is, and a copy of this crate's text.
 //! 2. [`analysis`] and [`interpret`]: what is true of one, and what it computes.
 //! 3. [`passes`]: rewritings that keep its meaning.
 //! 4. [`lanes`] and `shader`: its forms for a CPU and for a GPU.

@@ -7,15 +7,19 @@
 use crate::error::fail;
 use crate::{Error, Result, platform};
 use mpi::environment::{self, Threading, Universe};
+use mpi::request::StaticScope;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, CommunicatorCollectives, Destination, Root, Source};
 use parking_lot::{Mutex, MutexGuard};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 use std::thread::{self, ThreadId};
+use std::time::Duration;
 
 /// MPI counts in `int`s.
 const MOST_BYTES: usize = 1 << 30;
+/// How long a process that has failed waits for the others to print what they have to say.
+const PATIENCE_AFTER_FAILURE: Duration = Duration::from_secs(10);
 const DATA_TAG: i32 = 0;
 const DIGEST_TAG: i32 = 1;
 /// A digest, and then the text of what its sender is doing.
@@ -56,7 +60,7 @@ impl Channel {
             let universe = mpi::initialize_with_threading(Threading::Serialized);
             let channel = Channel::among(&SimpleCommunicator::world())?;
             channel.state.lock().universe = universe.map(|(universe, _)| universe);
-            platform::at_exit(end_world);
+            at_exit_with_status();
             Ok(channel)
         };
         WORLD.get_or_init(start).clone()
@@ -184,26 +188,43 @@ impl Channel {
         })
     }
 
-    /// Has the processes find that they have all ended, or that one has done so early.
+    /// Has the processes find that they have all ended, or that one has done so early, and ends MPI.
     fn end(&self) {
         if self.size > 1 {
             drop(self.all_gather("the end", &[0]));
         }
-        let may_call = self.lock().is_ok();
         let mut state = self.state.lock();
         let handles = (state.communicator.take(), state.universe.take());
-        if !may_call {
+        if environment::is_finalized() {
             std::mem::forget(handles);
         }
     }
 }
 
+/// It tells the next process, which may be expecting more calls. It does not wait for the one before,
+/// which may be waiting for this one on another channel.
 impl Drop for Channel {
     fn drop(&mut self) {
-        if let (true, Ok(state)) = (thread::panicking(), self.lock()) {
-            state.abort(&format!("process {} has panicked", self.rank));
+        if let Ok(mut state) = self.lock() {
+            if thread::panicking() {
+                state.abort(&format!("process {} has panicked", self.rank));
+            }
+            let [own, other] =
+                [state.token("the end"), [0; _]].map(|it| &mut Box::leak(Box::new(it))[..]);
+            let process = |steps| {
+                state.communicator().process_at_rank(((self.rank + steps) % self.size) as i32)
+            };
+            std::mem::forget([
+                process(1).immediate_send_with_tag(StaticScope, &*own, DIGEST_TAG),
+                process(self.size - 1).immediate_receive_into_with_tag(
+                    StaticScope,
+                    other,
+                    DIGEST_TAG,
+                ),
+            ]);
+        } else {
+            std::mem::forget(self.state.lock().communicator.take());
         }
-        self.end();
     }
 }
 
@@ -231,9 +252,34 @@ fn text_of(token: &Token) -> String {
     String::from_utf8_lossy(&token[8..]).trim_end_matches('\0').to_owned()
 }
 
-extern "C" fn end_world() {
+fn at_exit_with_status() {
+    cfg_select! {
+        all(target_os = "linux", target_env = "gnu") => {
+            unsafe extern "C" {
+                safe fn on_exit(callback: extern "C" fn(i32, usize), argument: usize) -> i32;
+            }
+            on_exit(end_world, 0);
+        }
+        _ => {
+            extern "C" fn end() {
+                end_world(0, 0);
+            }
+            platform::at_exit(end);
+        }
+    }
+}
+
+extern "C" fn end_world(status: i32, _: usize) {
     // The launcher stops every process once one has exited with a failure.
     platform::print(&[]);
+    if status != 0 {
+        // The others may be in the application's own calls of MPI, where they would never notice.
+        drop(platform::spawn("brook exit", move || {
+            thread::sleep(PATIENCE_AFTER_FAILURE);
+            // SAFETY: it only ends the process.
+            unsafe { libc::_exit(status) }
+        }));
+    }
     // A channel that is in use belongs to a thread that has not ended, and the launcher reports that.
     let channel = WORLD.get().and_then(|it| it.as_ref().ok()).filter(|it| !it.state.is_locked());
     channel.into_iter().for_each(|channel| channel.end());

@@ -59,10 +59,14 @@ impl Distributed {
 
     /// The rows of a launch for each process, in multiples of `block`. They are the rows that it
     /// holds of an output, or else of an input, wherever that can be.
-    pub(super) fn shares(&self, launch: &Launch, block: i64) -> Parts {
+    pub(super) fn shares(&mut self, launch: &Launch, block: i64) -> Parts {
         let (domain, cut) = (launch.extent.domain, Cut::of(launch));
         let (rows, granule) =
             (domain[cut.axis].into(), super::window::multiple(cut.granule, block));
+        if cut.granule == rows && rows > 1 && !launch.last().program.effects.has_groups {
+            let name = &launch.last().program.ir.name;
+            self.warn_once(format!("`{name}` runs in one process, because an input's rows have no factor in common with the domain's"));
+        }
         let outputs = regions_of(launch, |it| it == Kind::Output);
         let streams = outputs.chain(regions_of(launch, |it| it == Kind::Input));
         let is_aligned =

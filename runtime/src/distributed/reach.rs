@@ -1,6 +1,6 @@
 //! Which rows of a gather array some rows of a domain may read.
 
-use super::parts::{Rows, along, row_axis};
+use super::parts::{Rows, along, len, row_axis};
 use crate::backend::{Arg, Node, Region};
 use crate::cache::{self, Cache};
 use crate::shape::Axes;
@@ -59,20 +59,27 @@ impl<'n> Gather<'n> {
         self.region.extents[row_axis(self.region.extents)].into()
     }
 
-    /// An index that wraps round seems to reach everywhere, until its rows are looked at apart.
+    /// An index that wraps round seems to reach everywhere, until its rows are looked at apart. A
+    /// reach of nearly all the array counts as all of it, which is reported and kept.
     fn reach(&self, rows: &Rows) -> Rows {
         let (extent, mut pending, mut found) = (self.extent(), vec![rows.clone()], Vec::new());
+        let is_far = |reach: &Rows, rows: &Rows| {
+            let in_step = len(rows) * extent / i64::from(self.domain[row_axis(self.domain)]);
+            2 * len(reach) > extent.max(3 * in_step)
+        };
         for _ in 0..MOST_ANALYSES {
-            let Some(rows) = pending.pop() else {
-                return shortest_cover(found, extent, self.region.is_whole());
+            let Some(next) = pending.pop() else {
+                let cover = shortest_cover(found, extent, self.region.is_whole());
+                let is_nearly_all = 8 * len(&cover) > 7 * extent && is_far(&cover, rows);
+                return if is_nearly_all { 0..extent } else { cover };
             };
-            let (reads, middle) = (self.reads(&rows), rows.start.midpoint(rows.end));
-            if reads.iter().any(|it| it.end - it.start == extent) && middle > rows.start {
-                pending.extend([rows.start..middle, middle..rows.end]);
-            } else if reads.contains(&(0..extent)) {
-                break;
-            } else {
+            let (reads, middle) = (self.reads(&next), next.start.midpoint(next.end));
+            if !reads.iter().any(|it| is_far(it, &next)) {
                 found.extend(reads);
+            } else if middle > next.start {
+                pending.extend([next.start..middle, middle..next.end]);
+            } else {
+                break;
             }
         }
         0..extent
@@ -99,7 +106,9 @@ impl<'n> Gather<'n> {
         };
         let given = |leaf: &Expr| match *leaf {
             Expr::Position(Frame::Domain, axis) => position(self.domain, axis),
-            Expr::Position(Frame::Group, _) => None,
+            Expr::Position(Frame::Group, axis) => {
+                Interval::around([0.0, f64::from(*program.ir.group?.get(usize::from(axis))?) - 1.0])
+            }
             Expr::Position(Frame::Input(input), axis) => match &args[input.index()] {
                 Arg::Region(region) => position(region.extents, axis),
                 Arg::Ramp(ramp) => position(ramp.extents, axis),

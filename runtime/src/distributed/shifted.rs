@@ -8,7 +8,7 @@ use super::parts::{Rows, along, len};
 use super::stencil;
 use crate::backend::{Arg, Node, Shift};
 use crate::cache::{self, Cache};
-use crate::program::Program;
+use crate::program::{self, Program};
 use crate::shape::Axes;
 use brook_kernel::ir::{
     Builder, Expr, Format, Frame, Kernel, Kind, Layout, Op, Param, ParamId, Stmt, Ty, Value,
@@ -104,7 +104,13 @@ impl Distributed {
             partial: all().map(|it| it.is_partial().then_some((it.axis, it.wraps()))).collect(),
             taps: reads.flat_map(|it| &it.taps).map(|tap| (tap.value, tap.offset[axis])).collect(),
         };
-        let rewrite = || Program::new(rewriting.apply(&program.optimised), program.origin);
+        // Native code is that of the kernel as it was.
+        let origin = if let program::Origin::Built(_) = program.origin {
+            program::Origin::Carried
+        } else {
+            program.origin
+        };
+        let rewrite = || Program::new(rewriting.apply(&program.optimised), origin);
         node.program =
             self.shifted.0.get_or_insert((program.id, rewriting.clone()), rewrite).clone();
         node.args.push(Arg::Constant(

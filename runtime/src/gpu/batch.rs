@@ -1,7 +1,7 @@
 //! Collects commands, and submits them at points that depend only on the program.
 
 use super::clock::Clock;
-use super::device::Connection;
+use super::device::{Connection, Submission};
 use super::pass_counter::{PassCount, PassCounter};
 use crate::Result;
 use crate::backend::Pending;
@@ -43,9 +43,9 @@ pub(super) struct Batch {
     weight: u64,
     capacity: u64,
     most_weight: u64,
-    in_flight: VecDeque<wgpu::SubmissionIndex>,
+    in_flight: VecDeque<Submission>,
     /// The thread that is submitting the previous batch.
-    submitter: Option<Thread<Result<wgpu::SubmissionIndex>>>,
+    submitter: Option<Thread<Result<Submission>>>,
     clock: Option<Clock>,
     pass_counter: Option<PassCounter>,
     lost_submission: Option<u64>,
@@ -186,7 +186,7 @@ impl Batch {
     }
 
     /// Ends the batch, once the one before has been submitted, and gives the job of submitting it.
-    fn seal(&mut self) -> Result<Option<impl FnOnce() -> Result<wgpu::SubmissionIndex> + use<>>> {
+    fn seal(&mut self) -> Result<Option<impl FnOnce() -> Result<Submission> + use<>>> {
         if let Some(submitter) = self.submitter.take() {
             let index = submitter.join().unwrap_or_else(|_| {
                 Err(self
@@ -218,10 +218,10 @@ impl Batch {
         Ok(Some(move || connection.submit(encoder, names)))
     }
 
-    fn submitted(&mut self, index: wgpu::SubmissionIndex) -> Result<()> {
+    fn submitted(&mut self, index: Submission) -> Result<()> {
         self.in_flight.push_back(index);
         if self.in_flight.len() > MOST_IN_FLIGHT {
-            self.connection.fence(self.in_flight.pop_front()).throttle()
+            self.connection.fence(self.in_flight.pop_front().flatten()).throttle()
         } else {
             Ok(())
         }
@@ -229,10 +229,10 @@ impl Batch {
 
     /// Submits everything, for a caller that is about to wait for it. It gives the last
     /// submission, unless that has been waited for already.
-    pub fn drain(&mut self) -> Result<Option<wgpu::SubmissionIndex>> {
+    pub fn drain(&mut self) -> Result<Submission> {
         self.capacity = FIRST_BATCH;
         self.flush()?;
-        Ok(self.in_flight.back().cloned())
+        Ok(self.in_flight.back().cloned().flatten())
     }
 
     /// Submits everything, and gives the fence behind it.

@@ -69,7 +69,7 @@ impl Clock {
 impl Reading {
     pub fn resume(&mut self) -> Result<Progress<Option<Duration>>> {
         if !std::mem::replace(&mut self.is_requested, true) {
-            let submission = Some(self.copy_to_staging()?);
+            let submission = self.copy_to_staging()?;
             return Ok(Progress::Awaiting(self.connection.map(
                 &self.staging,
                 MapMode::Read,
@@ -83,7 +83,7 @@ impl Reading {
         Ok(Progress::Done(Some(Duration::from_nanos(nanoseconds as u64))))
     }
 
-    fn copy_to_staging(&self) -> Result<wgpu::SubmissionIndex> {
+    fn copy_to_staging(&self) -> Result<super::device::Submission> {
         let Clock { timestamps, resolved } = &self.clock;
         let mut encoder = self.connection.device.create_command_encoder(&Default::default());
         encoder.resolve_query_set(timestamps, 0..2, resolved, 0);

@@ -22,6 +22,9 @@ const MOST_GUARDED_KERNELS: usize = 64;
 /// Queued commands keep the memory that they use, even once it is freed. Beyond this, new memory waits for them.
 const MOST_FREED_BYTES: u64 = 256 << 20;
 
+/// One submission. `None` stands for all so far, since WebGPU does not number them.
+pub(super) type Submission = Option<wgpu::SubmissionIndex>;
+
 /// The state that both GPU back ends have.
 pub(super) struct Gpu {
     pub connection: Arc<Connection>,
@@ -250,28 +253,29 @@ impl Connection {
         &self,
         encoder: wgpu::CommandEncoder,
         what: impl FnOnce() -> String,
-    ) -> Result<wgpu::SubmissionIndex> {
+    ) -> Result<Submission> {
         match self.try_submit(encoder) {
-            (Some(index), None) => Ok(index),
+            (index, None)
+                if index.is_some() || self.info.backend == wgpu::Backend::BrowserWebGpu =>
+            {
+                Ok(index)
+            }
             (_, Some(error)) => {
                 Err(self.mark_failed(format!("the device could not run {}: {error}", what())))
             }
-            (None, None) => {
+            (_, None) => {
                 Err(self.mark_failed(format!("the device was lost before it could run {}", what())))
             }
         }
     }
 
     /// The same, where an error need not be the device's fault.
-    pub fn try_submit(
-        &self,
-        encoder: wgpu::CommandEncoder,
-    ) -> (Option<wgpu::SubmissionIndex>, Option<wgpu::Error>) {
+    pub fn try_submit(&self, encoder: wgpu::CommandEncoder) -> (Submission, Option<wgpu::Error>) {
         self.scoped(|| platform::with_callbacks(|| self.queue.submit([encoder.finish()])))
     }
 
     /// The end of a submission, or of all of them.
-    pub fn fence(self: &Arc<Self>, submission: Option<wgpu::SubmissionIndex>) -> Fence {
+    pub fn fence(self: &Arc<Self>, submission: Submission) -> Fence {
         Fence::after(self.clone(), submission)
     }
 
@@ -302,7 +306,7 @@ impl Connection {
         self: &Arc<Self>,
         buffer: &wgpu::Buffer,
         mode: wgpu::MapMode,
-        after: Option<wgpu::SubmissionIndex>,
+        after: Submission,
     ) -> Fence {
         self.scoped(|| self.fence(after).then_map(buffer, mode)).0
     }

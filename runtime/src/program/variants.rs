@@ -31,6 +31,8 @@ impl<'a, F: Fn(ParamId) -> &'a [u8]> Constants<'a> for F {}
 pub(super) struct Variants {
     loop_constants: Vec<ConstantLeaf>,
     index_constants: Vec<ConstantLeaf>,
+    #[cfg(feature = "mpi")]
+    bounding_constants: std::sync::OnceLock<Vec<ConstantLeaf>>,
     /// `None` where the values let no loop be unrolled.
     specialised: Mutex<Vec<(Values, Option<Arc<Program>>)>>,
     /// The newest first.
@@ -44,6 +46,8 @@ impl Variants {
         Variants {
             loop_constants: analysis::loop_constants(optimised),
             index_constants: analysis::index_constants(optimised),
+            #[cfg(feature = "mpi")]
+            bounding_constants: Default::default(),
             specialised: Mutex::default(),
             footprints: Mutex::default(),
             estimates: Mutex::default(),
@@ -106,8 +110,12 @@ impl Program {
     /// The constants of a call that its indices may depend on.
     #[cfg(feature = "mpi")]
     pub fn index_values<'a>(&self, constants: impl Constants<'a>) -> Values {
-        let Variants { index_constants, loop_constants, .. } = &self.variants;
-        self.values(&[&index_constants[..], loop_constants].concat(), constants)
+        let find = || {
+            [analysis::all_index_constants, analysis::loop_constants]
+                .map(|of| of(&self.optimised))
+                .concat()
+        };
+        self.values(self.variants.bounding_constants.get_or_init(find), constants)
     }
 
     /// Which neighbours a call reads.

@@ -64,6 +64,7 @@ fn open_everywhere<T: Copy + PartialEq>(
     open: impl Fn(&CStr, bool) -> T,
 ) -> T {
     let mut opened = failure;
+    world().note(path);
     let [has_opened] = once("fopen", || {
         opened = open(path, true);
         [(opened != failure).into()]
@@ -80,6 +81,17 @@ fn open_everywhere<T: Copy + PartialEq>(
     }
     wait_for_all("fopen");
     opened
+}
+
+/// Gives every process the first one's bytes.
+///
+/// # Safety
+/// `bytes` must have room for `len` bytes.
+unsafe fn share(bytes: *mut c_char, len: usize) {
+    // SAFETY: the caller's promise.
+    or_exit(world().broadcast("a call of the C library", 0, unsafe {
+        std::slice::from_raw_parts_mut(bytes.cast(), len)
+    }));
 }
 
 fn private_copy(path: &CStr) -> Option<File> {
@@ -141,6 +153,34 @@ stand_ins! {
         open_everywhere(CStr::from_ptr(path), access, -1, |path, is_first| {
             libc::open(path.as_ptr(), if is_first { flags } else { flags & !(libc::O_EXCL | libc::O_NOFOLLOW) }, mode)
         })
+    }
+
+    fn mkstemp(template: *mut c_char) -> c_int {
+        let made = once("mkstemp", || [libc::mkstemp(template).into()])[0] as c_int;
+        share(template, libc::strlen(template));
+        if is_first() || made < 0 { made } else { libc::memfd_create(c"copy".as_ptr(), 0) }
+    }
+
+    fn tmpnam(name: *mut c_char) -> *mut c_char {
+        const ROOM: usize = libc::L_tmpnam as usize;
+        static mut OWN: [c_char; ROOM] = [0; ROOM];
+        let name = if name.is_null() { (&raw mut OWN).cast() } else { name };
+        #[expect(deprecated, reason = "the program has asked for it")]
+        let [is_made] = once("tmpnam", || [(!libc::tmpnam(name).is_null()).into()]);
+        share(name, ROOM);
+        if is_made == 0 { std::ptr::null_mut() } else { name }
+    }
+
+    fn popen(command: *const c_char, mode: *const c_char) -> *mut FILE {
+        wait_for_all("popen");
+        let is_needed = is_first() || CStr::from_ptr(mode).to_bytes().starts_with(b"r");
+        libc::popen(if is_needed { command } else { c"cat > /dev/null".as_ptr() }, mode)
+    }
+
+    fn getrusage(who: c_int, usage: *mut libc::rusage) -> c_int {
+        let [result] = once("getrusage", || [libc::getrusage(who, usage).into()]);
+        share(usage.cast(), size_of::<libc::rusage>());
+        result as c_int
     }
 
     fn remove(path: *const c_char) -> c_int {

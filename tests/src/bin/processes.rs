@@ -42,6 +42,7 @@ fn numbered(cx: &Context) -> Result<Grid> {
 
 /// The bytes and the messages that some calls make this process send. Their result must be what a
 /// process gets alone.
+#[track_caller]
 fn sent(cx: &Context, calls: impl Fn(Grid) -> Result<Grid>) -> Result<[u64; 2]> {
     let (grid, before) = (numbered(cx)?, cx.stats());
     let result = calls(grid)?;
@@ -69,6 +70,12 @@ fn counts(cx: &Context) -> Result<()> {
     assert_eq!(sent(cx, in_place(|it| kernels::heat(it, it)))?, halos(1));
     assert_eq!(sent(cx, in_place(|it| kernels::wide(40, it, it)))?, halos(40));
     assert_eq!(sent(cx, in_place(|it| kernels::torus(SIDE as i32, it, it)))?, [2 * ROW_BYTES, 2]);
+    assert_eq!(
+        sent(cx, in_place(|it| kernels::ghosts(SIDE as i32, it, it)))?[0],
+        ROW_BYTES * if cx.rank() == 0 { 2 } else { 1 }
+    );
+    let pivot = sent(cx, in_place(|it| kernels::pivot(3, it, it, it)))?;
+    assert_eq!(pivot, if cx.rank() == 0 { [others * ROW_BYTES, others] } else { [0, 0] });
     assert_eq!(sent(cx, in_place(|it| kernels::own_row(it, it)))?, [0, 0]);
     let sum = in_place(|it| kernels::scale(kernels::total(it)? % 7, it, it));
     assert_eq!(sent(cx, sum)?, [4 * others, others]);

@@ -8,7 +8,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     Ok(bindgen
         .input_path(module)
         .web(true)?
-        .typescript(true)
+        .typescript(true).remove_name_section(true)
         .omit_default_module_path(false)
         .generate(folder)?)
 }

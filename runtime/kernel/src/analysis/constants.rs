@@ -19,6 +19,17 @@ pub fn index_constants(kernel: &Kernel) -> Vec<ConstantLeaf> {
     constants_behind(kernel, indices)
 }
 
+/// Those from which any index of an array is computed.
+pub fn all_index_constants(kernel: &Kernel) -> Vec<ConstantLeaf> {
+    let mut indices = Vec::new();
+    walk(&kernel.function.body, &mut |stmt| {
+        if let Stmt::Let(_, Expr::Element { index, .. }) = stmt {
+            indices.extend(index);
+        }
+    });
+    constants_behind(kernel, indices)
+}
+
 /// The integer constants that decide when loops end.
 pub fn loop_constants(kernel: &Kernel) -> Vec<ConstantLeaf> {
     let mut bounds = Vec::new();

@@ -18,7 +18,7 @@ mod variance;
 
 pub use arithmetic::{Arithmetic, likely_instructions};
 pub use commutativity::is_commutative;
-pub use constants::{ConstantLeaf, index_constants, loop_constants};
+pub use constants::{ConstantLeaf, all_index_constants, index_constants, loop_constants};
 pub use dataflow::{Dataflow, Reached};
 pub use effects::Effects;
 pub use footprint::{Edge, Footprint, Neighbourhood, Setting, Tap};

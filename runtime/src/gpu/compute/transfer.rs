@@ -103,7 +103,7 @@ impl Compute {
             let fence = connection.map(
                 &staging,
                 MapMode::Write,
-                Some(connection.submit(encoder, || "an upload".to_owned())?),
+                connection.submit(encoder, || "an upload".to_owned())?,
             );
             ring.push_back((staging, fence));
         }
@@ -184,7 +184,7 @@ impl Download {
             let staged = self.stage(chunk, &mut encoder)?;
             let submission = self.connection.submit(encoder, || "a download".to_owned())?;
             self.counters.submissions.add(1);
-            self.expect(staged, Some(submission));
+            self.expect(staged, submission);
         }
         Ok(())
     }

@@ -190,7 +190,7 @@ impl<Bands: Iterator<Item = Band>> Download<Bands> {
         let target = wgpu::TexelCopyBufferInfo { buffer, layout: band.layout() };
         encoder.copy_texture_to_buffer(band.place(&texture.texture), target, band.size());
         let submission = self.connection.submit(encoder, || "a download".to_owned())?;
-        Ok(self.connection.map(buffer, MapMode::Read, Some(submission)))
+        Ok(self.connection.map(buffer, MapMode::Read, submission))
     }
 
     fn receive(&self, band: &Band, staging: &wgpu::Buffer, bytes: &mut [u8]) -> Result<()> {

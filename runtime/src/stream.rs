@@ -116,8 +116,8 @@ impl<T: Element> Stream<T> {
         let mut engine = self.context().engine()?;
         let snapshot = self.raw.handle().snapshot()?;
         let mut data = host_buffer(snapshot.shape.len())?;
-        engine.download(&snapshot, bytemuck::cast_slice_mut(&mut data))?;
-        Ok(data)
+        let downloaded = engine.download(&snapshot, bytemuck::cast_slice_mut(&mut data));
+        downloaded.map(|()| data).map_err(|error| error.or_await("`to_vec_async`"))
     }
 
     /// Starts to fetch its elements as they are now, without waiting for the device.

@@ -71,7 +71,7 @@ test("a reduction is called with the shapes and values that are typed", async (t
   await page.getByLabel("shape of total").fill("2, 1");
   await hasResult(page, "10 26");
   await page.getByLabel("shape of total").fill("3");
-  await shows(page, "#call-fault", "total");
+  await shows(page, "#call-fault", "fewer axes");
   await page.getByLabel("Kernel").selectOption("largest");
   await page.getByLabel("values of v").fill("3 -1 <b>9</b>");
   await shows(page, "#call-fault", "`<b>9</b>` is not a value");

@@ -180,7 +180,7 @@ impl Channel {
                 let (rank, [own, other]) = (self.rank, [&own, &other].map(text_of));
                 state.abort(&format!(
                     "every process must make the same calls, but those of processes {before} and {rank} \
-                     differ\n  process {before} is at {other}\n  process {rank} is at {own}"
+                     differ, here or earlier\n  process {before} is at {other}\n  process {rank} is at {own}"
                 ));
             }
             requests.into_iter().for_each(|request| request.wait_without_status());

@@ -60,7 +60,9 @@ pub(super) fn requirements(
     }
     let mut wanted = Features::SHADER_F64 | Features::SHADER_INT64 | Features::PIPELINE_CACHE;
     let for_compute = Features::IMMEDIATES | Features::SUBGROUP | Features::SHADER_FLOAT32_ATOMIC;
-    wanted.set(for_compute, runtime == Runtime::Compute);
+    // A browser's WGSL needs directives for these, which naga refuses.
+    let is_browser = adapter.get_info().backend == Backend::BrowserWebGpu;
+    wanted.set(for_compute, runtime == Runtime::Compute && !is_browser);
     wanted.set(super::clock::TIMESTAMPS, options.profiling != Profiling::Off);
     (adapter.features() & wanted, offered)
 }

@@ -204,11 +204,16 @@ impl Writer<'_> {
     fn globals(&mut self) {
         let (mut text, mut shared) = (String::new(), Vec::new());
         if !self.uniforms.is_empty() {
-            let fields: String = self
-                .uniforms
-                .iter()
-                .map(|field| format!("    {}: {},\n", field.name, field.ty.name()))
-                .collect();
+            let mut fields: Vec<_> =
+                self.uniforms.iter().map(|it| format!("{}: {}", it.name, it.ty.name())).collect();
+            // WebGL2 binds only whole multiples of 16 bytes.
+            let spare_words = fields.len().next_multiple_of(4) - fields.len();
+            if let Some(last) =
+                fields.last_mut().filter(|_| spare_words > 0 && self.spec.is_fragment())
+            {
+                *last = format!("@size({}) {last}", 4 + 4 * spare_words);
+            }
+            let fields: String = fields.iter().map(|field| format!("    {field},\n")).collect();
             let is_immediate = 4 * self.uniforms.len() as u32 <= self.spec.target.immediate_bytes;
             let space =
                 if is_immediate { "var<immediate>" } else { "@group(0) @binding(0) var<uniform>" };

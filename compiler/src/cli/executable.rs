@@ -63,6 +63,7 @@ pub fn command(
     let is_linked = links_more(inputs) || inputs.host == Host::Cpp;
     let form = if is_linked { Form::Executable } else { Form::Library };
     let program = prepare(inputs, files, form, options, reporter)?.path;
+    #[cfg_attr(not(unix), expect(unused_mut, reason = "only Unix lets it be named"))]
     let mut command = if is_linked { Command::new(program) } else { start::command(&program)? };
     #[cfg(unix)]
     std::os::unix::process::CommandExt::arg0(&mut command, inputs.files[0].with_extension(""));

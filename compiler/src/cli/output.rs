@@ -12,6 +12,7 @@ use super::{Failure, Result, cannot};
 pub struct Output {
     pub path: PathBuf,
     pub bytes: Vec<u8>,
+    #[cfg_attr(not(unix), expect(dead_code, reason = "elsewhere a file's name says so"))]
     pub is_executable: bool,
 }
 

@@ -1,7 +1,7 @@
 //! Sums that processes can form apart and then add up: scans, and additions to small arrays.
 
 use super::Distributed;
-use super::map::{regions_of, touches_split};
+use super::map::regions_of;
 use super::parts::{Holding, Slab, is_split};
 use crate::backend::{Arg, Combine, Fill, Launch, Region, Work};
 use crate::{Result, Shape};
@@ -97,7 +97,7 @@ impl Distributed {
     pub(super) fn scatter_add(&mut self, launch: &Launch) -> Result<()> {
         let is_large =
             regions_of(launch, |it| matches!(it, Kind::Scatter(_))).any(|it| is_split(&it.storage));
-        if is_large || !touches_split(launch) {
+        if is_large || !self.is_shared(launch) {
             let work = Work::ScatterAdd(launch.clone());
             return self
                 .collect(&work, "its elements may add anywhere in a large stream")

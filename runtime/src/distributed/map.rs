@@ -7,6 +7,7 @@ use super::parts::{self, Holding, Parts, Rows, Slab, covers, is_split, readable}
 use super::window::{Cut, Job};
 use crate::Result;
 use crate::backend::{Arg, Launch, Region, Storage, Work};
+use crate::shape::count;
 use brook_kernel::analysis::totals;
 use brook_kernel::ir::Kind;
 
@@ -22,10 +23,6 @@ pub(super) fn regions_of(
     })
 }
 
-pub(super) fn touches_split(launch: &Launch) -> bool {
-    regions_of(launch, |_| true).any(|region| is_split(&region.storage))
-}
-
 /// Whether every scatter array is small, and only added to.
 fn has_only_totals(launch: &Launch) -> bool {
     let node = launch.last();
@@ -39,12 +36,18 @@ fn has_only_totals(launch: &Launch) -> bool {
 }
 
 impl Distributed {
+    /// Whether each process takes some rows of a launch. A large one may have no stream but fused ones.
+    pub(super) fn is_shared(&self, launch: &Launch) -> bool {
+        count(launch.extent.domain) as usize >= self.split_from
+            || regions_of(launch, |_| true).any(|region| is_split(&region.storage))
+    }
+
     pub(super) fn map(&mut self, launch: &Launch) -> Result<Vec<Option<Storage>>> {
         let (work, effects) = (Work::Map(launch.clone()), launch.last().program.effects);
-        if !touches_split(launch) && !effects.scatters {
+        if !self.is_shared(launch) && !effects.scatters {
             return self.replicated(&work);
         }
-        if !touches_split(launch) || effects.scatters && !has_only_totals(launch) {
+        if !self.is_shared(launch) || effects.scatters && !has_only_totals(launch) {
             return self.collect(&work, "its elements may write anywhere in a scatter array");
         }
         if effects.has_groups && !launch.extent.is_whole() {
@@ -166,14 +169,15 @@ impl Distributed {
         Ok(wants)
     }
 
-    /// The rows of this process's share that need nothing from the others.
+    /// The rows of this process's share that need nothing from the others, and can be written in place.
     fn interior(&mut self, cut: &Cut, share: &Rows) -> Rows {
         let rank = self.rank();
         let mut is_local = |rows: Rows| {
-            cut.reads.iter().all(|read| {
-                let wanted = cut.slab(read, &rows, &mut self.reaches).storage_rows();
-                covers(&readable(&read.region.storage, rank), &wanted)
-            })
+            covers(share, &cut.window(&rows))
+                && cut.reads.iter().all(|read| {
+                    let wanted = cut.slab(read, &rows, &mut self.reaches).storage_rows();
+                    covers(&readable(&read.region.storage, rank), &wanted)
+                })
         };
         if is_local(share.clone()) {
             return share.clone();

@@ -1,7 +1,7 @@
 //! Reductions. Rows are the slowest axis, so combining the processes' results by rank keeps the order.
 
 use super::Distributed;
-use super::map::{regions_of, touches_split};
+use super::map::regions_of;
 use super::parts::{Parts, Slab, along, is_split, row_axis};
 use crate::backend::{Arg, Extent, Fill, Launch, Region, Work};
 use crate::{Result, Shape};
@@ -16,7 +16,7 @@ fn last_arg(launch: &mut Launch, kind: Kind) -> &mut Arg {
 
 impl Distributed {
     pub(super) fn reduce(&mut self, launch: &Launch) -> Result<()> {
-        if !touches_split(launch) {
+        if !self.is_shared(launch) {
             return self.replicated(&Work::Reduce(launch.clone())).map(drop);
         }
         let target =

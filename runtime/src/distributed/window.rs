@@ -116,7 +116,7 @@ impl<'l> Cut<'l> {
     }
 
     /// The domain of the local launch that computes some rows.
-    fn window(&self, rows: &Rows) -> Rows {
+    pub fn window(&self, rows: &Rows) -> Rows {
         let widened = rows.start - self.halo[0]..rows.end + self.halo[1];
         match () {
             _ if rows.is_empty() => 0..0,

@@ -79,7 +79,7 @@ macro_rules! floating {
         }
 
         number!($ty);
-        standard!($ty: abs abs, ceil ceil, trunc trunc, round round, sqrt sqrt);
+        standard!($ty: abs abs, ceil ceil, trunc trunc, sqrt sqrt);
         standard!($ty: asin asin, acos acos, atan atan, sinh sinh, cosh cosh, tanh tanh);
         define! {
             neg(a: $ty) -> $ty = -a;
@@ -97,6 +97,8 @@ macro_rules! floating {
                 let [one, other] = [if a > b { a } else { b }, if b > a { b } else { a }];
                 if a.is_nan() | b.is_nan() { number_of(a, b) } else { <$ty>::from_bits(one.to_bits() & other.to_bits()) }
             };
+            // MinGW's own takes the number just below a half up.
+            round(a: $ty) -> $ty = (a + <$ty>::next_down(0.5).copysign(a)).trunc();
             is_nan(a: $ty) -> bool = a.is_nan();
             is_inf(a: $ty) -> bool = a.is_infinite();
             fma(a: $ty, b: $ty, c: $ty) -> $ty = a.mul_add(b, c);

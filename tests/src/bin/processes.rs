@@ -79,6 +79,17 @@ fn counts(cx: &Context) -> Result<()> {
     assert_eq!(sent(cx, in_place(|it| kernels::own_row(it, it)))?, [0, 0]);
     let sum = in_place(|it| kernels::scale(kernels::total(it)? % 7, it, it));
     assert_eq!(sent(cx, sum)?, [4 * others, others]);
+    let generated = |grid: Grid| {
+        let numbers = grid.context().stream([SIDE, SIDE])?;
+        kernels::number(&numbers)
+            .and_then(|()| kernels::scale(kernels::total(&numbers)? % 7, &grid, &grid))
+            .map(|()| grid)
+    };
+    assert_eq!(
+        sent(cx, generated)?,
+        [4 * others, others],
+        "a reduction of no stored stream is shared too"
+    );
     // The result is small, so each process sends the others its rows of that, and nothing else.
     let coarse_part = ROW_BYTES * SIDE as u64 / 4 / (others + 1);
     assert_eq!(sent(cx, into([SIDE / 2; 2], kernels::halve))?, [others * coarse_part, others]);

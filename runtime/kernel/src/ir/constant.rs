@@ -205,7 +205,8 @@ fn float_op(op: Op, x: f64, y: f64, z: f64) -> f64 {
         Op::Floor => x.floor(),
         Op::Ceil => x.ceil(),
         Op::Trunc => x.trunc(),
-        Op::Round => x.round(),
+        // MinGW's `round` takes the number just below a half up.
+        Op::Round => (x + 0.5f64.next_down().copysign(x)).trunc(),
         Op::Fma => x.mul_add(y, z),
         Op::Sqrt | Op::ExactSqrt => x.sqrt(),
         Op::Rsqrt => 1.0 / x.sqrt(),

@@ -17,8 +17,6 @@ pub(super) const CODE_BUDGET: usize = 6_000;
 const REGISTER_BUDGET: usize = 32;
 /// Values that it may hold unchanged through its loops.
 const HELD_BUDGET: usize = 96;
-/// Words that it may have on their way from places that no two of its elements share.
-const SCATTERED_BUDGET: usize = 32;
 
 /// What a kernel gains from tiles.
 #[derive(Clone, Debug)]
@@ -30,8 +28,6 @@ pub struct Tiling {
     pub(super) loop_operations: usize,
     /// The words of the variables that each element needs its own copy of.
     pub(super) running_words: u32,
-    /// The words that each element gathers from rows and columns of its own, as in a warp of an image.
-    scattered_words: usize,
     pub(super) transposed: Vec<TransposedLoad>,
     pub(super) loops: Vec<UniformLoop>,
     pub(super) segments: Option<Segments>,
@@ -64,11 +60,6 @@ impl Tiling {
             operations: operations(&function.body),
             loop_operations: loops().map(operations).sum(),
             running_words: unshared(running, &variance).map(|var| function[var].ty.words()).sum(),
-            scattered_words: count_statements(&function.body, |stmt| {
-                matches!(stmt, Stmt::Let(_, Expr::Element { index, .. }) if index.len() > 1 && index.iter().all(|&it| {
-                    variance.value(it).by_row() && variance.value(it).by_column()
-                }))
-            }),
             transposed: transposed_loads(kernel, &variance),
             segments: segments(kernel, &variance),
             loops: uniform_loops(kernel, &variance),
@@ -116,8 +107,6 @@ fn largest_useful(calls: &[Call], has_rows: bool) -> Tile {
     let most = CODE_BUDGET / statements.max(1);
     match calls.iter().find_map(|call| call.tiling.reuse) {
         None => {
-            let scattered: usize = calls.iter().map(|call| call.tiling.scattered_words).sum();
-            let most = most.min(SCATTERED_BUDGET / scattered.max(1));
             Tile { size: shrunk(if has_rows { [1, 8] } else { [4, 1] }, most), is_product: false }
         }
         Some(reuse) => Tile {

@@ -12,6 +12,8 @@ use wgpu::BufferUsages as Usage;
 
 /// A multiple of any GPU's cache line.
 const LINE_BYTES: u64 = 256;
+/// A GPU's large page.
+const PAGE_BYTES: u64 = 2 << 20;
 /// wgpu adds so many bytes to a buffer that can be drawn from.
 const HIDDEN_BYTES: u64 = 4;
 /// A GPU's copy engine may have only a quarter of the speed of its memory.
@@ -32,9 +34,10 @@ pub(in crate::gpu) struct Pieces {
 ///
 /// wgpu lays buffers end to end in large blocks, and aligns them only as the driver demands, which
 /// may be to 16 bytes. So each takes whole cache lines, or all that come after it would straddle them.
+/// A large one takes whole pages, without which strided reads of it can be several times slower.
 fn create(device: &wgpu::Device, size: u64, limit: u64) -> wgpu::Buffer {
-    let size =
-        ((size + HIDDEN_BYTES).next_multiple_of(LINE_BYTES) - HIDDEN_BYTES).min(limit.max(size));
+    let unit = if size >= 4 * PAGE_BYTES { PAGE_BYTES } else { LINE_BYTES };
+    let size = ((size + HIDDEN_BYTES).next_multiple_of(unit) - HIDDEN_BYTES).min(limit.max(size));
     // An application may draw from a stream.
     let usage = Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST | Usage::VERTEX;
     device.create_buffer(&wgpu::BufferDescriptor {

@@ -1,4 +1,4 @@
-"""Draws the H100 table of docs/performance.md as docs/images/speed.svg."""
+"""Draws the H200 table of docs/performance.md as docs/images/speed.svg."""
 
 import math
 from html import escape
@@ -38,7 +38,7 @@ def main() -> None:
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {bottom + MARGIN}" '
         f'width="{WIDTH}" font-family="sans-serif" font-size="12">',
         '<rect width="100%" height="100%" fill="white"/>',
-        text(PAR, MARGIN - 12, "middle", "The peer's time over Brook's, on an H100"),
+        text(PAR, MARGIN - 12, "middle", "The peer's time over Brook's, on an H200"),
     ]
     for tick in (0.5, 1, 2, 4, 8):
         parts.append(f'<path d="M{place(tick)} {MARGIN}V{bottom}" stroke="#ccc"/>')

@@ -6,7 +6,16 @@ from typing import NamedTuple
 
 # Relative. Integers must agree exactly.
 DEFAULT_TOLERANCE = 1e-4
-OF_INTEGERS = ["life", "stereo", "seams", "histogram", "philox_blocks", "box_bytes", "all_pairs", "median"]
+OF_INTEGERS = [
+    "life",
+    "stereo",
+    "seams",
+    "histogram",
+    "philox_blocks",
+    "box_bytes",
+    "all_pairs",
+    "median",
+]
 TOLERANCES = dict.fromkeys(OF_INTEGERS, 1e-12) | {"sha256": 0.0}
 NOT_IN_MEAN = {"overhead"}
 

@@ -104,7 +104,9 @@ def report(ours: Results, peers: Results, runner: Runner, options: argparse.Name
     results.print_summary(ours, peer_name, peers)
 
 
-def measure(programs: list[Path], peer_programs: list[Path], options: argparse.Namespace) -> list[str]:
+def measure(
+    programs: list[Path], peer_programs: list[Path], options: argparse.Namespace
+) -> list[str]:
     """Reports the workloads whose results are right, and returns what went wrong."""
     runner = Runner(options)
     peers, ours = runner.run_all(peer_programs), runner.run_all(programs)

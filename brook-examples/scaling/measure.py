@@ -72,7 +72,7 @@ def one_size(folder: Path, counts: list[int], workload: str, rows: int) -> None:
     profile = run(folder / "scaling", counts[-1], workload, rows, BRT_PROFILE="1").errors
     for sent in re.findall(r"sent (\d+) bytes in (\d+) messages", profile):
         size, messages = (int(number) / STEPS_A_RUN for number in sent)
-        print(f"{workload}: the first process sends {size:.0f} bytes in {messages:.3f} messages a step")
+        print(f"{workload}: process 0 sends {size:.0f} bytes in {messages:.3f} messages a step")
 
 
 def main() -> None:

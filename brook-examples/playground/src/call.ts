@@ -18,12 +18,14 @@ function usualArgument({ kind, extents }: Parameter, kernel: Kernel): Typed {
 function render({ name, shape, cells, isResult }: Table): HTMLElement {
   const width = shape.at(-1) ?? 1;
   const height = shape.at(-2) ?? 1;
-  const rows = Array.from({ length: width && cells.length / width }, (_, row) => {
+  const rows = Array.from({ length: width && Math.ceil(cells.length / width) }, (_, row) => {
     const className = row > 0 && row % height === 0 ? "next-plane" : "";
     const values = cells.slice(row * width, (row + 1) * width);
     return element("tr", { className }, ...values.map((value) => element("td", {}, value)));
   });
-  const caption = element("caption", {}, `${name}<${shape.join(", ")}>`);
+  const isCut = cells.length < shape.reduce((count, extent) => count * extent);
+  const title = `${name}<${shape.join(", ")}>${isCut ? `, the first ${cells.length}` : ""}`;
+  const caption = element("caption", {}, title);
   const table = element("table", {}, caption, element("tbody", {}, ...rows));
   return element("div", { className: isResult ? "table result" : "table" }, table);
 }
@@ -53,7 +55,12 @@ export class CallView implements View {
   show(): void {
     const { kernels } = this.program();
     const chosen = this.choice.value;
-    const option = ({ name }: Kernel): Node => new Option(name, name, false, name === chosen);
+    const option = ({ name, parameters }: Kernel): Node => {
+      const isOverloaded = kernels.filter((it) => it.name === name).length > 1;
+      const declarations = parameters.map((it) => it.declaration).join(", ");
+      const label = isOverloaded ? `${name}(${declarations})` : name;
+      return new Option(label, label, false, label === chosen);
+    };
     this.choice.replaceChildren(...kernels.map(option));
     const kernel = kernels[this.choice.selectedIndex];
     byId("no-kernel").hidden = Boolean(kernel);
@@ -64,7 +71,8 @@ export class CallView implements View {
   }
 
   private argument(parameter: Parameter, kernel: Kernel): Typed {
-    return this.typed.get(parameter.name) ?? usualArgument(parameter, kernel);
+    const typed = this.typed.get(parameter.name) ?? usualArgument(parameter, kernel);
+    return UNREAD_KINDS.includes(parameter.kind) ? { ...typed, values: "" } : typed;
   }
 
   private row(parameter: Parameter, kernel: Kernel): HTMLElement {
@@ -95,6 +103,7 @@ export class CallView implements View {
     const kernel = kernels[place];
     if (!kernel) return;
     const typed = kernel.parameters.map((it) => this.argument(it, kernel));
+    byId("call-time").textContent = "Running…";
     try {
       const called = await this.runner.ask((engine) => engine.call(source, place, typed));
       byId("tables").replaceChildren(...called.result.map(render));

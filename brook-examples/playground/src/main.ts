@@ -1,5 +1,6 @@
 /** Joins the editor, the compiler and the views. */
 
+import type { Remote } from "comlink";
 import { CallView } from "./call";
 import { byId, messageOf } from "./dom";
 import { loadDraft, saveDraft } from "./draft";
@@ -11,11 +12,15 @@ import { showProblems } from "./problems";
 import type { Language, Program } from "./protocol";
 import { coalesced, Supervisor } from "./supervisor";
 import { Tabs, type View } from "./tabs";
+import type { Engine } from "./worker";
 
 const backEnd = byId<HTMLSelectElement>("back-end");
 const exampleChoice = byId<HTMLSelectElement>("example");
 const compiler = new Supervisor("The compiler");
-const runner = new Supervisor("The kernel", (engine) => engine.open(backEnd.value));
+const openBackEnd = (engine: Remote<Engine>): Promise<void> => engine.open(backEnd.value);
+// Each view has its own, so that a fault in a call leaves the picture's frame as it is.
+const painter = new Supervisor("The kernel", openBackEnd);
+const caller = new Supervisor("The kernel", openBackEnd);
 
 /** The latest source that had no errors. It goes on running while the editor's has some. */
 let program: Program = { source: "", kernels: [] };
@@ -27,8 +32,8 @@ function notify(message: string): void {
   byId("notice").hidden = !message;
 }
 
-const picture = new PictureView(runner, () => program);
-const call = new CallView(runner, () => program);
+const picture = new PictureView(painter, () => program);
+const call = new CallView(caller, () => program);
 const viewer = createViewer(byId("generated"));
 
 function generated(language: Language): View {
@@ -73,7 +78,8 @@ function forgetLink(): void {
 }
 
 function showWhichExample(source: string): void {
-  exampleChoice.selectedIndex = examples.findIndex((it) => it.source === source) + 1;
+  exampleChoice.value = examples.find((it) => it.source === source)?.title ?? "";
+  byId("set-aside").hidden = loadDraft("set aside") === null;
 }
 
 const editor = createEditor(byId("editor"), loadDraft() ?? firstShown, () => {
@@ -89,8 +95,8 @@ const editor = createEditor(byId("editor"), loadDraft() ?? firstShown, () => {
 function open(source: string): void {
   const old = editor.state.doc.toString();
   if (source === old) return;
-  const isOwn = !examples.some((it) => it.source === old);
-  notify(isOwn ? "Undo in the editor brings your own code back." : "");
+  const isOwn = !examples.some((it) => it.source === old) && saveDraft(old, "set aside");
+  notify(isOwn ? "Your own code is kept, in the list of examples." : "");
   isNew = true;
   replaceText(editor, source);
 }
@@ -113,10 +119,11 @@ async function share(): Promise<void> {
   }
 }
 
-exampleChoice.append(...examples.map(({ title }) => new Option(title)));
-exampleChoice.onchange = () => open(examples[exampleChoice.selectedIndex - 1]?.source ?? "");
+byId("set-aside").before(...examples.map(({ title }) => new Option(title)));
+exampleChoice.onchange = () =>
+  open(examples[exampleChoice.selectedIndex - 1]?.source ?? loadDraft("set aside") ?? "");
 backEnd.onchange = () => {
-  runner.restart();
+  for (const runner of [painter, caller]) runner.restart();
   picture.reset();
   tabs.refresh();
 };

@@ -20,6 +20,7 @@ export class PictureView implements View {
   private readonly draw = coalesced(() => this.drawFrame());
   private isPaused = false;
   private isInSight = false;
+  private drawnSource = "";
   /** `last` is when the frame before began, unless the picture has stood still since. */
   private clock: { time: number; frame: number; last?: number } = { time: 0, frame: 0 };
 
@@ -41,7 +42,8 @@ export class PictureView implements View {
 
   show(): void {
     this.isInSight = true;
-    this.draw();
+    const isCurrent = this.clock.frame > 0 && this.drawnSource === this.program().source;
+    if (!(this.isPaused && isCurrent)) this.draw();
   }
 
   hide(): void {
@@ -97,6 +99,7 @@ export class PictureView implements View {
       Object.assign(this.canvas, { width: drawn.result.width, height: drawn.result.height });
       this.canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(drawn.result);
       byId("picture-time").textContent = `Frame ${clock.frame++}: ${timeTaken(drawn)}`;
+      this.drawnSource = source;
       byId("picture-fault").textContent = "";
       requestAnimationFrame(() => this.isPaused || this.draw());
     } catch (error) {

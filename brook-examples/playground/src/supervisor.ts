@@ -43,7 +43,10 @@ export class Supervisor {
   }
 
   private async attempt<Result>(request: Request<Result>): Promise<Result> {
-    const module = await (compiled ??= download());
+    const module = await (compiled ??= download()).catch((error: unknown) => {
+      compiled = undefined;
+      throw error;
+    });
     let timer: number | undefined;
     const overdue = new Promise<never>((_, reject) => {
       const message = `${this.task} was stopped after ${PATIENCE_SECONDS} seconds.`;

@@ -1,7 +1,13 @@
 /** Holds the compiler and the runtime, away from the page, so that neither can freeze it. */
 
 import { expose, transfer } from "comlink";
-import start, { check, Device, generate, type Picture } from "../generated/brook_playground";
+import start, {
+  check,
+  Compiled,
+  Device,
+  generate,
+  type Picture,
+} from "../generated/brook_playground";
 import type { Checked, FrameRequest, Language, Table, Timed, Typed } from "./protocol";
 
 const PROBE_SIDE = 4;
@@ -63,11 +69,16 @@ const engine = {
     return transfer({ ...advanced, result }, [result]);
   },
 
-  async call(source: string, kernel: number, typed: Typed[]): Promise<Timed<Table[]>> {
+  async call(source: string, place: number, typed: Typed[]): Promise<Timed<Table[]>> {
+    const kernel = new Compiled(source, place);
     const callOn = async (device: Device): Promise<Table[]> =>
-      JSON.parse(await device.call(source, kernel, JSON.stringify(typed))) as Table[];
-    if (!isOnCpu()) await callOn(devices.cpu);
-    return timed(() => callOn(devices.chosen));
+      JSON.parse(await device.call(kernel, JSON.stringify(typed))) as Table[];
+    try {
+      if (!isOnCpu()) await callOn(devices.cpu);
+      return await timed(() => callOn(devices.chosen));
+    } finally {
+      kernel.free();
+    }
   },
 };
 

@@ -18,7 +18,9 @@ test("milliseconds from a keystroke to its diagnostics", async (t) => {
   // Paused, since a GPU in software would take every core.
   const page = await openPlayground(t, "", { reducedMotion: "reduce" });
   await page.getByLabel("Runs on").selectOption("cpu");
-  for (const title of await page.locator("#example option:enabled").allTextContents()) {
+  for (const title of await page
+    .locator("#example option:enabled:not([hidden])")
+    .allTextContents()) {
     await page.getByLabel("Example").selectOption(title);
     await page.getByLabel("Brook source").press("Control+End");
     const delays = [];

@@ -72,7 +72,7 @@ test("a reduction is called with the shapes and values that are typed", async (t
   await hasResult(page, "10 26");
   await page.getByLabel("shape of total").fill("3");
   await shows(page, "#call-fault", "fewer axes");
-  await page.getByLabel("Kernel").selectOption("largest");
+  await page.locator("#kernel").selectOption("largest");
   await page.getByLabel("values of v").fill("3 -1 <b>9</b>");
   await shows(page, "#call-fault", "`<b>9</b>` is not a value");
   await page.getByLabel("values of v").fill("3 -1 9.5");
@@ -103,6 +103,25 @@ test("a link carries the source, and a reload keeps a later edit", async (t) => 
   await page.reload();
   await shows(page, "#summary", "No problems");
   assert.equal(await source(page), `${text} // more`);
+});
+
+test("code that an example replaces comes back, even after a reload", async (t) => {
+  const page = await openPlayground(t);
+  await write(page, halves("0"));
+  await page.getByLabel("Example").selectOption("Gathers");
+  await page.reload();
+  await page.getByLabel("Example").selectOption("Your earlier code");
+  assert.equal(await source(page), halves("0"));
+});
+
+test("each overload can be called, and a kernel without a body is an error", async (t) => {
+  const overloads = "kernel void k(out int r<>) { r = 1; } kernel void k(out uint r<>) { r = 2; }";
+  const page = await openPlayground(t, link(overloads));
+  await hasResult(page, "1 1 1 1");
+  await page.locator("#kernel").selectOption({ index: 1 });
+  await hasResult(page, "2 2 2 2");
+  await write(page, "kernel float f(float x); kernel void k(out float r<>) { r = f(1); }");
+  await shows(page, "#summary", "1 error");
 });
 
 test("a link of version 1 still opens", async (t) => {

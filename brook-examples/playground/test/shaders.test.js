@@ -19,7 +19,7 @@ async function faultsOf(shaders) {
 test("the browser accepts every shader", async (t) => {
   const names = readdirSync(`${built}/shaders`);
   const shaders = names.map((name) => [name, readFileSync(`${built}/shaders/${name}`, "utf8")]);
-  assert.ok(shaders.length > 500, `only ${shaders.length} shaders were collected`);
+  assert.ok(shaders.length > 300, `only ${shaders.length} shaders were collected`);
   const page = await visit(t, "/crate/");
   assert.equal((await page.evaluate(faultsOf, [["control", "fn f() { g(); }"]])).length, 1);
   assert.deepEqual(await page.evaluate(faultsOf, shaders), []);

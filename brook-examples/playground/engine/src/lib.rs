@@ -29,12 +29,15 @@ pub fn check(source: &str) -> String {
     let found = found.iter().map(|it| {
         json!({ "from": offset(it.range.start), "to": offset(it.range.end), "isError": it.is_error, "title": it.title, "text": it.text })
     });
-    let kernels = brcc::Loader::new()
-        .load_str(FILE, source)
-        .ok()
-        .map(|it| it.kernels().iter().map(describe).collect::<Value>());
-    json!({ "marks": found.collect::<Value>(), "hasHostCode": has_host_code, "kernels": kernels })
-        .to_string()
+    let (mut marks, loaded): (Vec<_>, _) =
+        (found.collect(), brcc::Loader::new().load_str(FILE, source));
+    // A kernel that is declared and never defined shows only when the source is loaded.
+    if let (Err(error), false) = (&loaded, marks.iter().any(|it| it["isError"] == true)) {
+        let text = error.to_string();
+        marks.push(json!({ "from": 0, "to": 0, "isError": true, "title": text.lines().next(), "text": text }));
+    }
+    let kernels = loaded.ok().map(|it| it.kernels().iter().map(describe).collect::<Value>());
+    json!({ "marks": marks, "hasHostCode": has_host_code, "kernels": kernels }).to_string()
 }
 
 fn describe(kernel: &Kernel) -> Value {
@@ -90,16 +93,24 @@ impl Device {
         picture::Picture::new(&self.0, &load(source)?, side)
     }
 
-    /// Calls a kernel, by its place in the source, and gives all that it wrote.
-    pub async fn call(&self, source: &str, kernel: usize, arguments: &str) -> Result<String> {
-        let kernel = load(source)?
-            .kernels()
-            .get(kernel)
-            .cloned()
-            .ok_or(JsError::new("there is no such kernel"))?;
-        Ok(call::call(&self.0, &kernel, &serde_json::from_str::<Vec<_>>(arguments)?)
-            .await?
-            .to_string())
+    /// Calls a kernel, and gives all that it wrote.
+    pub async fn call(&self, kernel: &Compiled, arguments: &str) -> Result<String> {
+        let typed = serde_json::from_str::<Vec<_>>(arguments)?;
+        Ok(call::call(&self.0, &kernel.0, &typed).await?.to_string())
+    }
+}
+
+/// One kernel of a source.
+#[wasm_bindgen]
+pub struct Compiled(Kernel);
+
+#[wasm_bindgen]
+impl Compiled {
+    /// The kernel at some place among the source's.
+    #[wasm_bindgen(constructor)]
+    pub fn new(source: &str, place: usize) -> Result<Compiled> {
+        let kernel = load(source)?.kernels().get(place).cloned();
+        kernel.map(Compiled).ok_or(JsError::new("there is no such kernel"))
     }
 }
 

@@ -91,8 +91,7 @@ pub(super) fn write(
     let wgsl = [
         if has_doubles { "enable wgpu_f64;\n\n" } else { "" },
         &globals,
-        if writer.helpers.need_zero() { "var<private> brook_zero: u32;\n\n" } else { "" },
-        &writer.helpers.text,
+        &writer.helper_functions(),
         &writer.out,
     ]
     .concat();
@@ -276,12 +275,30 @@ fn {entry}(@builtin(position) frag_coord: vec4f) -> Colours {{
         let start = self.out.len();
         self.locals();
         self.block(&self.function.body);
-        if self.helpers.need_zero() {
-            // A driver must know none of its bits, or it could tell an opaque 0 from a true one.
-            let zero = format!("    brook_zero = u32(min(i32({}), 0));\n", self.small_number());
-            self.out.insert_str(start, &zero);
+        if self.helpers.need_zero() && !self.has_groups() {
+            self.out.insert_str(start, &format!("    brook_zero = {};\n", self.hidden_zero()));
         }
         self.out += if self.spec.is_fragment() { "    return colours;\n}\n" } else { "}\n" };
+    }
+
+    /// Whether the user's own barriers may depend on what it computes. A browser allows that only for
+    /// values that come from no variable outside the entry point.
+    fn has_groups(&self) -> bool {
+        self.kernels[0].group.is_some()
+    }
+
+    fn helper_functions(&self) -> String {
+        let text = &self.helpers.text;
+        match (self.helpers.need_zero(), self.has_groups()) {
+            (false, _) => text.clone(),
+            (true, false) => format!("var<private> brook_zero: u32;\n\n{text}"),
+            (true, true) => text.replace("brook_zero", &self.hidden_zero()),
+        }
+    }
+
+    /// A driver must know none of its bits, or it could tell an opaque 0 from a true one.
+    fn hidden_zero(&self) -> String {
+        format!("u32(min(i32({}), 0))", self.small_number())
     }
 
     /// A number below 2^31 of which a driver knows nothing.

@@ -39,7 +39,8 @@ impl Writer<'_> {
         if is_in_parts(array) {
             self.table_in_parts(name, array.ty, items)
         } else if is_finite(items) {
-            format!("var<private> {name} = {};\n", self.constructor(items))
+            let keyword = if self.has_groups() { "const" } else { "var<private>" };
+            format!("{keyword} {name} = {};\n", self.constructor(items))
         } else {
             String::new()
         }

@@ -208,12 +208,15 @@ fn the_names_and_macros_of_a_host_do_not_disturb_its_kernels() {
 
 #[test]
 fn a_header_from_an_earlier_build_gives_way_and_a_host_array_keeps_its_type() {
-    let host = "#include \"brookgenfiles/k.h\"\nint main() { T c[2] = {2, 5}; brook::stream s = brook::stream::create<float>(1); k(c, s); streamPrint(s); }";
+    let host = "#include \"brookgenfiles/k.h\"\nint main() { NUMBER c[2] = {2, 5}; brook::stream s = brook::stream::create<float>(1); k(c, s); streamPrint(s); }";
     let sandbox = Sandbox::with(&[
         ("k.br", "kernel void k(float c[2], out float r<>) { r = c[1]; }"),
         ("main.cpp", host),
         ("brookgenfiles/k.h", "#ifndef _K_AUTO_GENERATED_H_\n#error stale\n#endif\n"),
     ]);
-    assert_eq!(sandbox.brcc("run --host c++ -DT=float k.br main.cpp").success().trim(), "5.00");
-    sandbox.brcc("run --host c++ -DT=double k.br main.cpp").fails(1, "main.cpp:2");
+    assert_eq!(
+        sandbox.brcc("run --host c++ -DNUMBER=float k.br main.cpp").success().trim(),
+        "5.00"
+    );
+    sandbox.brcc("run --host c++ -DNUMBER=double k.br main.cpp").fails(1, "main.cpp:2");
 }

@@ -8,7 +8,7 @@
 // location 0: the bits of r, a texel an element, as R32UI
 
 struct Params {
-    all_last_x: i32,
+    @size(16) all_last_x: i32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;

@@ -12,7 +12,7 @@
 struct Params {
     block: u32,
     chunk: u32,
-    chunks: u32,
+    @size(8) chunks: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;

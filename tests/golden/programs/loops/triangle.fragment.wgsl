@@ -9,7 +9,7 @@
 
 struct Params {
     size_x: u32,
-    size_y: u32,
+    @size(12) size_y: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;

@@ -18,7 +18,7 @@ struct Params {
     size_x: u32,
     messages_counts_last_x: i32,
     search_steps: u32,
-    messages_counts_width: u32,
+    @size(12) messages_counts_width: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;

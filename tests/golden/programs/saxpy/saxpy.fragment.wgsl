@@ -8,7 +8,7 @@
 // location 0: the bits of r, a texel an element, as R32UI
 
 struct Params {
-    a: f32,
+    @size(16) a: f32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;

@@ -15,7 +15,7 @@ struct Params {
     size_y: u32,
     width: i32,
     image_last_x: i32,
-    image_last_y: i32,
+    @size(16) image_last_y: i32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;

@@ -9,7 +9,7 @@
 
 struct Params {
     g_last_x: i32,
-    g_last_y: i32,
+    @size(12) g_last_y: i32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;

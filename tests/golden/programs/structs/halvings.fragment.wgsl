@@ -12,7 +12,7 @@
 struct Params {
     size_x: u32,
     size_y: u32,
-    limits_last_x: i32,
+    @size(8) limits_last_x: i32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;

@@ -7,7 +7,7 @@
 // location 0: the bits of kept_counts, a texel an element, as R32UI
 
 struct Params {
-    limit: f32,
+    @size(16) limit: f32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;

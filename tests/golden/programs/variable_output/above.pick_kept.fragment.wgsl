@@ -20,7 +20,7 @@ struct Params {
     kept_counts_last_x: i32,
     search_steps: u32,
     kept_counts_width: u32,
-    limit: f32,
+    @size(8) limit: f32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;

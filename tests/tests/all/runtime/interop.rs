@@ -44,7 +44,8 @@ fn a_texture_goes_out_and_comes_back_in() -> Result<()> {
 
 #[test]
 fn a_lost_device_is_an_error_though_only_its_owner_is_told() -> Result<()> {
-    let operations: [fn(&Stream<i32>) -> Result<()>; 3] =
+    type Operation = fn(&Stream<i32>) -> Result<()>;
+    let operations: [Operation; 3] =
         [|x| x.context().finish(), |x| x.upload(&[1; 3]), |x| x.to_vec().map(drop)];
     for (runtime, operation) in
         GPUS.into_iter().flat_map(|it| operations.map(|operation| (it, operation)))

@@ -55,10 +55,19 @@ pub fn publish(filled: TempDir, entry: &Path) -> io::Result<()> {
         open(&file?.path())?.sync_all()?;
     }
     fs::write(filled.path().join(MANIFEST), listing(filled.path())?)?;
-    if entry.exists() && !is_intact(entry) {
-        remove(entry);
+    let _lock = lock(entry.parent().unwrap_or(entry))?;
+    if is_intact(entry) {
+        return Ok(());
     }
-    fs::rename(&filled, entry).or_else(|error| if is_intact(entry) { Ok(()) } else { Err(error) })
+    remove(entry);
+    fs::rename(&filled, entry)
+}
+
+/// Keeps other processes from publishing or trimming in a folder. On Windows, a folder cannot be
+/// listed and renamed at once: see `ERROR_SHARING_VIOLATION` in the documentation of `CreateFileW`.
+fn lock(parent: &Path) -> io::Result<File> {
+    let file = open(&parent.with_extension("lock"))?;
+    file.lock().map(|()| file)
 }
 
 /// What is left of an entry that could not be removed no longer matches its manifest.
@@ -69,6 +78,7 @@ pub fn remove(entry: &Path) {
 /// Removes the entries in `parent` that were used longest ago, until the rest fit `budget` bytes.
 /// One that was used within `grace` stays, as another process may be about to need it.
 pub fn trim(parent: &Path, budget: u64, grace: Duration) {
+    let Ok(_lock) = lock(parent) else { return };
     let age = |entry: &Path| {
         let used = fs::metadata(entry.join(MANIFEST)).or_else(|_| fs::metadata(entry));
         used.and_then(|used| used.modified())
@@ -138,8 +148,8 @@ mod tests {
 
     #[test]
     fn damage_is_noticed_and_the_entry_can_be_made_again() {
-        let parent = tempfile::tempdir().unwrap();
-        let entry = parent.path().join("key");
+        let cache = tempfile::tempdir().unwrap();
+        let entry = cache.path().join("programs/key");
         let harms: [fn(&Path) -> io::Result<()>; 4] = [
             |entry| fs::write(entry.join("file"), "cut"),
             |entry| fs::remove_file(entry.join("file")),
@@ -156,18 +166,19 @@ mod tests {
 
     #[test]
     fn of_two_processes_the_first_wins() {
-        let parent = tempfile::tempdir().unwrap();
-        let entry = parent.path().join("key");
+        let cache = tempfile::tempdir().unwrap();
+        let entry = cache.path().join("programs/key");
         add(&entry, b"first");
         add(&entry, b"second");
         assert_eq!(fs::read(entry.join("file")).unwrap(), b"first");
-        assert_eq!(fs::read_dir(&parent).unwrap().count(), 1);
+        assert_eq!(fs::read_dir(entry.parent().unwrap()).unwrap().count(), 1);
     }
 
     #[test]
     fn the_least_recently_used_go_first() {
-        let parent = tempfile::tempdir().unwrap();
-        let entries = ["a", "b", "c"].map(|name| parent.path().join(name));
+        let cache = tempfile::tempdir().unwrap();
+        let parent = cache.path().join("programs");
+        let entries = ["a", "b", "c"].map(|name| parent.join(name));
         for (entry, minutes) in entries.iter().zip([30, 20, 10]) {
             add(entry, &[0; 10_000]);
             let manifest = open(&entry.join(MANIFEST)).unwrap();
@@ -175,9 +186,9 @@ mod tests {
         }
         assert!(is_intact(&entries[0]));
         let unfinished = begin(&entries[0]).unwrap();
-        trim(parent.path(), 25_000, Duration::ZERO);
+        trim(&parent, 25_000, Duration::ZERO);
         assert_eq!(entries.each_ref().map(|entry| entry.exists()), [true, false, true]);
-        trim(parent.path(), 0, Duration::from_secs(60));
+        trim(&parent, 0, Duration::from_secs(60));
         assert_eq!(entries.each_ref().map(|entry| entry.exists()), [true, false, false]);
         assert!(unfinished.path().exists());
     }

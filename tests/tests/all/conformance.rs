@@ -3,8 +3,10 @@
 //!
 //! `CONFORMANCE=text` keeps only the programs whose `folder/name` contains that text.
 //! `CONFORMANCE_RUNNER` and `CONFORMANCE_BINARY` run another system's build under an emulator.
+//! `CONFORMANCE_SYSTEM` then chooses its golds, and `CONFORMANCE_CC` names its C compiler.
 
 use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 /// The variables that choose a back end and a device.
@@ -61,15 +63,21 @@ pub fn run(setting: Setting, arguments: &[&str]) -> Output {
 }
 
 fn command(setting: Setting, arguments: &[&str]) -> Command {
-    let mut command = match ["CONFORMANCE_RUNNER", "CONFORMANCE_BINARY"].map(std::env::var_os) {
-        [Some(runner), Some(binary)] => {
-            let mut command = Command::new(runner);
-            command.arg(binary);
-            command
-        }
-        _ => Command::new(env!("CARGO_BIN_EXE_conformance")),
-    };
+    let mut command = start(&binary());
     command.args(arguments).envs(setting.iter().copied());
+    command
+}
+
+pub fn binary() -> PathBuf {
+    let other = std::env::var_os("CONFORMANCE_BINARY");
+    other.map_or(env!("CARGO_BIN_EXE_conformance").into(), PathBuf::from)
+}
+
+/// The command that runs an executable of the system under test.
+pub fn start(executable: &Path) -> Command {
+    let runner = std::env::var_os("CONFORMANCE_RUNNER");
+    let mut command = Command::new(runner.as_deref().unwrap_or(executable.as_os_str()));
+    command.args(runner.map(|_| executable));
     command
 }
 
@@ -116,11 +124,19 @@ fn failure(name: &str, setting: Setting) -> Option<String> {
     })
 }
 
+/// The system under test, as the golds of its own name it.
+fn system() -> String {
+    let is_arm = cfg!(all(target_arch = "aarch64", target_os = "linux"));
+    let own = if is_arm { "arm" } else { std::env::consts::OS };
+    std::env::var("CONFORMANCE_SYSTEM").unwrap_or(own.into())
+}
+
 /// How `output` falls short of the program's gold, if it does.
 pub fn fault(name: &str, output: &Output) -> Option<String> {
     let programs = concat!(env!("CARGO_MANIFEST_DIR"), "/conformance");
     let folder = if name.starts_with("manual/") { env!("OUT_DIR") } else { programs };
-    let gold = std::fs::read(format!("{folder}/{name}.gold")).unwrap();
+    let gold = std::fs::read(format!("{folder}/{name}.{}-gold", system()));
+    let gold = gold.or_else(|_| std::fs::read(format!("{folder}/{name}.gold"))).unwrap();
     let [gold, printed, errors] =
         [&gold, &output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
     if !output.status.success() {

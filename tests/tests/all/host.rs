@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::conformance::{CPU, fault, run};
+use crate::conformance::{CPU, binary, fault, run, start};
 
 fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
     let paths = std::fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
@@ -14,7 +14,8 @@ fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
 /// The conformance test holds the translations to the same golds.
 #[test]
 fn the_c_compiler_prints_the_golds_of_the_plain_c_programs() {
-    if let Err(reason) = Command::new("cc").arg("--version").output() {
+    let cc = std::env::var("CONFORMANCE_CC").unwrap_or("cc".into());
+    if let Err(reason) = Command::new(&cc).arg("--version").output() {
         assert!(std::env::var_os("CI").is_none(), "CI needs a C compiler: {reason}");
         return writeln!(std::io::stderr(), "NOT TESTED: against `cc`: {reason}").unwrap();
     }
@@ -23,12 +24,13 @@ fn the_c_compiler_prints_the_golds_of_the_plain_c_programs() {
     for gold in golds {
         let name = gold.file_stem().unwrap().to_str().unwrap();
         let executable = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("cc_{name}"));
+        let executable = executable.with_extension(binary().extension().unwrap_or_default());
         let mut sources = files(&gold.with_extension(""), "c");
         sources.extend(Some(gold.with_extension("c")).filter(|path| path.exists()));
-        let mut compile = Command::new("cc");
+        let mut compile = Command::new(&cc);
         compile.args(["-std=c99", "-fsigned-char", "-fno-builtin", "-w", "-o"]).arg(&executable);
         assert!(compile.args(sources).arg("-lm").status().unwrap().success(), "{name}");
-        let output = Command::new(executable).output().unwrap();
+        let output = start(&executable).output().unwrap();
         assert_eq!(fault(&format!("c/{name}"), &output), None);
     }
 }

@@ -3,7 +3,7 @@
 use super::lanes::{for_lanes, memory};
 use super::load;
 use super::records::{Records, stored_bits};
-use super::run::{At, Operand, Rights, Run, Span};
+use super::run::{At, Operand, Rights, Run, Span, prefetch_later_span};
 use super::stored::{Place, Record, Stored};
 use std::cell::RefCell;
 use std::marker::PhantomData;
@@ -91,6 +91,12 @@ impl<'r> Run<'r> {
 }
 
 impl<'r, const SIZE: usize> Input<'r, SIZE> {
+    /// Asks for the elements of a span that comes much later.
+    #[inline(always)]
+    pub fn read_ahead(self, span: Span<'r>) {
+        prefetch_later_span::<SIZE>(self.0.address(span.first));
+    }
+
     /// The element at a position.
     #[inline(always)]
     pub fn at(self, at: At<'r>) -> Place<'r, SIZE> {
@@ -134,6 +140,12 @@ impl<'r, const SIZE: usize> Folded<'r, SIZE> {
 }
 
 impl<'r, const SIZE: usize> Output<'r, SIZE> {
+    /// Asks for the elements of a span that comes much later.
+    #[inline(always)]
+    pub fn read_ahead(self, span: Span<'r>) {
+        prefetch_later_span::<SIZE>(self.0.address(span.first));
+    }
+
     /// Writes the element at a position.
     #[inline(always)]
     pub fn put(self, at: At<'r>, record: Record<SIZE>) {

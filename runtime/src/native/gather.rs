@@ -2,7 +2,7 @@
 
 use super::lanes::{I32, Lanes, U32, WIDTH, for_lanes};
 use super::load;
-use super::run::{Operand, Rights, Run, prefetch};
+use super::run::{Operand, Rights, Run, prefetch, prefetch_later_span};
 use super::scalar::int;
 use super::stored::{Place, Stored, check_leaf};
 use std::marker::PhantomData;
@@ -19,6 +19,8 @@ pub struct Gather<'r, const SIZE: usize, const AXES: usize> {
     strides: [usize; 4],
     /// The elements from index zero to the least, which `base` points to.
     skipped: usize,
+    /// The first of some columns from which a whole span is known to lie within a row, and their number.
+    checked: (i32, u32),
     run: PhantomData<&'r ()>,
 }
 
@@ -94,8 +96,23 @@ impl<'r, const SIZE: usize, const AXES: usize> Gather<'r, SIZE, AXES> {
             last,
             strides: operand.strides,
             skipped,
+            checked: (0, 0),
             run: PhantomData,
         }
+    }
+
+    /// Whether the spans that start at so many columns, from one on, all lie within a row.
+    #[inline(always)]
+    pub fn has_spans(&self, column: i32, count: u32) -> bool {
+        (column as u32)
+            < (self.last[0] as u32 + 3).saturating_sub(count.saturating_add(WIDTH as u32))
+    }
+
+    /// The same array, with that test made once for those spans. LLVM then drops the tests of their
+    /// loads, since it finds how far from `column` each is.
+    #[inline(always)]
+    pub fn checked(self, column: i32, count: u32) -> Self {
+        Gather { checked: (column, if self.has_spans(column, count) { count } else { 0 }), ..self }
     }
 
     /// The start of the row that an index, once clamped, lies in.
@@ -126,8 +143,15 @@ impl<'r, const SIZE: usize, const AXES: usize> Gather<'r, SIZE, AXES> {
     /// The row that an index lies in, as an array of its own.
     #[inline(always)]
     pub fn row(&self, index: [i32; AXES]) -> Gather<'r, SIZE, 1> {
-        let Gather { first, last, strides, run, .. } = *self;
-        Gather { base: self.row_start(index), first, last, strides, skipped: 0, run }
+        let Gather { first, last, strides, checked, run, .. } = *self;
+        Gather { base: self.row_start(index), first, last, strides, skipped: 0, checked, run }
+    }
+
+    /// Asks for the elements that a span much later will load at this index.
+    #[inline(always)]
+    pub fn read_ahead(&self, index: [i32; AXES]) {
+        let column = (index[0] as usize).wrapping_mul(SIZE);
+        prefetch_later_span::<SIZE>(self.row_start(index).wrapping_add(column));
     }
 
     /// The element at an index, `.x` first, which clamps.
@@ -141,7 +165,8 @@ impl<'r, const SIZE: usize, const AXES: usize> Gather<'r, SIZE, AXES> {
         #[inline]
         pub fn load<T: Stored>(&self, index: [i32; AXES], offset: usize) -> T::Lanes {
             let (row, x, last) = (self.row_start(index).cast_const(), index[0], self.last[0]);
-            let first = ((x as u32) < (last as u32 + 2).saturating_sub(WIDTH as u32)).then_some(row.wrapping_add(x as u32 as usize * SIZE));
+            let is_checked = (x.wrapping_sub(self.checked.0) as u32) < self.checked.1;
+            let first = (is_checked || self.has_spans(x, 1)).then_some(row.wrapping_add(x as u32 as usize * SIZE));
             // SAFETY: either all the neighbours are within the row, or they are clamped to its last index.
             unsafe { load_either::<T, SIZE>(first, offset, || load::clamped::<T, SIZE>(row, x, last, offset)) }
         }

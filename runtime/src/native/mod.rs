@@ -26,6 +26,7 @@ pub use lanes::{F32, F64, I32, I64, Lanes, Mask, U32, U64, WIDTH};
 pub use records::Records;
 pub use run::{At, Run};
 pub use scalar::{boolean, double, float, int, long, uint, ulong};
+pub use std::hint::cold_path;
 pub use stored::{Record, Stored};
 pub use walk::Window;
 

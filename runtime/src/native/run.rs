@@ -85,6 +85,17 @@ pub(super) fn prefetch(address: *const u8) {
     };
 }
 
+/// Asks for the elements that a later span will have, if they follow those of this one in memory.
+#[inline(always)]
+pub(super) fn prefetch_later_span<const SIZE: usize>(first: *const u8) {
+    /// Enough to cover the latency of a server's memory, which its own prefetcher leaves exposed.
+    const BYTES_AHEAD: usize = 2048;
+    const LINE: usize = 64;
+    for line in 0..(WIDTH * SIZE).div_ceil(LINE).min(4) {
+        prefetch(first.wrapping_add(BYTES_AHEAD + line * LINE));
+    }
+}
+
 /// The positions that a kernel is to compute, with its arguments.
 pub struct Run<'r> {
     pub(super) operands: &'r [Operand],
@@ -310,6 +321,18 @@ impl<'r> Run<'r> {
         } else {
             (position as u64 * u64::from(from) / u64::from(to)) as i32
         }
+    }
+
+    /// Whether the columns of a span, once converted, all lie on one side of a limit.
+    #[inline(always)]
+    pub fn is_beside<T: PartialOrd>(
+        &self,
+        column: i32,
+        convert: impl Fn(i32) -> T,
+        limit: T,
+    ) -> bool {
+        let (first, last) = (convert(column), convert(column.wrapping_add(WIDTH as i32 - 1)));
+        first <= last && (limit < first || last < limit)
     }
 
     /// Whether an input is repeated or strided along `.x`.

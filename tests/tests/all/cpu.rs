@@ -54,7 +54,7 @@ fn lanes_give_the_bits_of_plain_code() {
     }
     let cases = cases!(branches counter_read_after_its_loop counter_that_stays_scalar nested_exits
         endless_loop_that_nothing_enters switches arrays discards stencil shortest_paths along_rows
-        wrapped_edges types);
+        wrapped_edges types edges_of_every_kind);
     for ((name, case), shape) in
         cases.into_iter().flat_map(|case| SHAPES.map(|shape| (case, shape)))
     {

@@ -31,10 +31,29 @@ fn a_stencil_loads_neighbours_and_a_lookup_does_not() {
     let stencil = "kernel void k(float a<>, float g[][], out float r<>) {
         for (float d = -2; d <= 2; d++) r += g[indexof(a).xy + float2(d, 1)];
     }";
-    assert_eq!(lanes(stencil).unwrap().matches("g.load::").count(), 5);
+    let stencil = lanes(stencil).unwrap();
+    let (interior, general) = stencil.split_once("cold_path").unwrap();
+    assert_eq!([interior, general].map(|it| it.matches("g.load::").count()), [5, 5]);
     let lookup =
         "kernel void k(float a<>, float4 g[], out float r<>) { r = sin(g[a].x + g[a].y); }";
     assert_eq!(lanes(lookup).unwrap().matches("g.locate(").count(), 1);
+}
+
+#[test]
+fn a_stencils_interior_has_no_masks_for_its_edges() {
+    for position in
+        ["int2 p = instance().xy", "uint2 p = instance().xy", "float2 p = indexof(r).xy"]
+    {
+        let code = lanes(&format!(
+            "kernel void k(int n, float g[][], out float r<>) {{
+                {position};
+                if (p.x == 0 || p.y == 0 || p.x >= n) r = 1; else r = g[instance().y - 1][instance().x + 1];
+            }}"
+        ));
+        let (interior, general) = code.as_ref().unwrap().split_once("cold_path").unwrap();
+        assert_eq!(interior.matches("run.is_beside(").count(), 2, "{position}");
+        assert!(!interior.contains("Mask") && general.contains("Mask"), "{position}");
+    }
 }
 
 #[test]

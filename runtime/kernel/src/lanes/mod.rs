@@ -5,6 +5,7 @@
 
 mod control;
 mod extremes;
+mod interior;
 mod memory;
 mod strategy;
 mod walks;
@@ -13,6 +14,7 @@ mod widen;
 use crate::analysis::Effects;
 use crate::ir::{Expr, Frame, Kernel, ParamId, Stmt, Subroutine, Ty};
 use crate::passes;
+pub use interior::{Edge, Interior, Taps, interior};
 use widen::{Target, Widener};
 
 /// A kernel in the lane form.

@@ -16,7 +16,7 @@ struct Graph<'a> {
     needed: Vec<usize>,
 }
 
-pub(super) fn remove(mut function: Function) -> Function {
+pub(crate) fn remove(mut function: Function) -> Function {
     let mut graph = Graph {
         statements: Vec::new(),
         owners: Vec::new(),

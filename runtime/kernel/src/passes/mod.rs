@@ -6,7 +6,7 @@
 
 mod arrays;
 mod count;
-mod dead_code;
+pub(crate) mod dead_code;
 mod fold;
 mod free_arrays;
 mod inline;

@@ -108,8 +108,21 @@ pub mod __blur_0 {
                 for at in spans {
                     let t = run.position(at.lane(0), 0);
                     let t_ = run.position(at.lane(0), 1);
-                    r.store::<f32>(at, g.load::<f32>([int::add(t, -1i32), t_], 0).add(F32::splat(0.0f32)).add(g.load::<f32>([t,
-                        t_], 0)).add(g.load::<f32>([int::add(t, 1i32), t_], 0)));
+                    g.read_ahead([int::add(t, 1i32), t_]);
+                    r.read_ahead(at);
+                    if g.has_spans(int::add(t, -1i32), 3) {
+                        let g = g.checked(int::add(t, -1i32), 3);
+                        let t = run.position(at.lane(0), 0);
+                        let t_ = run.position(at.lane(0), 1);
+                        r.store::<f32>(at, g.load::<f32>([int::add(t, -1i32), t_], 0).add(F32::splat(0.0f32)).add(g.load::<f32>([t,
+                            t_], 0)).add(g.load::<f32>([int::add(t, 1i32), t_], 0)));
+                    } else {
+                        cold_path();
+                        let t = run.position(at.lane(0), 0);
+                        let t_ = run.position(at.lane(0), 1);
+                        r.store::<f32>(at, g.load::<f32>([int::add(t, -1i32), t_], 0).add(F32::splat(0.0f32)).add(g.load::<f32>([t,
+                            t_], 0)).add(g.load::<f32>([int::add(t, 1i32), t_], 0)));
+                    }
                 }
             }
         }

@@ -7,7 +7,7 @@ use brook_kernel::ir::lanes::Read;
 use brook_kernel::ir::{
     Const, Expr, Function, Kernel, Kind, ParamId, Space, Stmt, SubroutineId, Ty, walk,
 };
-use brook_kernel::lanes::LaneKernel;
+use brook_kernel::lanes::{Interior, LaneKernel};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -16,7 +16,7 @@ use crate::emit::rust::names::{Names, spellable};
 use crate::emit::rust::text::number;
 
 /// What generated functions use for themselves, or would see as a pattern.
-const RESERVED: &str = "run row spans at next lane record held member sync KERNEL WIDTH";
+const RESERVED: &str = "run row spans at next lane record held member sync cold_path KERNEL WIDTH";
 
 /// Local arrays beyond so many items in all go on the heap. Those with lanes have a limit of their own.
 const STACK_ITEMS: u64 = 4096;
@@ -80,12 +80,19 @@ impl<'k> Writer<'k> {
         }
     }
 
+    /// Goes on with another form of the same function, which may use these names again.
+    pub fn switch_to(&mut self, function: &'k Function, names: Names) {
+        (self.function, self.names) = (function, names);
+        self.vars = variables(function, &mut self.names);
+        (self.usages, self.values) = (usages(function), vec![None; function.values.len()]);
+    }
+
     pub fn has_lanes(&self) -> bool {
         matches!(self.form, Form::Lanes(_))
     }
 
     /// The function that runs a kernel over a box of positions.
-    pub fn kernel(mut self) -> TokenStream {
+    pub fn kernel(mut self, interior: Option<&'k Interior>) -> TokenStream {
         self.leave_resized_inputs();
         self.declare_operands(|_| true);
         self.declare_constants();
@@ -93,7 +100,7 @@ impl<'k> Writer<'k> {
         self.declare_windows();
         let element = self.nested(|writer| match writer.kernel.find(Kind::Accumulator) {
             Some(accumulator) => writer.fold(accumulator),
-            None => writer.body(),
+            None => writer.body_with(interior),
         });
         let (attributes, name, walk, start) =
             (self.attributes(), self.form_name(), self.walk(element), &self.out);
@@ -229,7 +236,7 @@ impl<'k> Writer<'k> {
     }
 
     /// The statements of the function, after its variables.
-    fn body(&mut self) {
+    pub fn body(&mut self) {
         for var in used_variables(self.function) {
             let (name, zero) = (&self.vars[var], zero(self.function.vars[var].ty));
             self.out.extend(quote!(let mut #name = #zero;));

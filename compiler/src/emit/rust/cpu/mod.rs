@@ -7,6 +7,7 @@
 
 mod expr;
 mod function;
+mod interior;
 mod layout;
 mod stmt;
 
@@ -38,8 +39,10 @@ pub fn emit_plain(kernel: &Kernel) -> TokenStream {
 }
 
 fn spell(kernel: &Kernel, form: Form) -> TokenStream {
+    let interior = if let Form::Lanes(widened) = form { lanes::interior(widened) } else { None };
     let subroutines = kernel.each_subroutine();
     let subroutines =
         subroutines.map(|(id, it)| Writer::new(kernel, &it.function, form).subroutine(id));
-    [Writer::new(kernel, &kernel.function, form).kernel()].into_iter().chain(subroutines).collect()
+    let entry = Writer::new(kernel, &kernel.function, form).kernel(interior.as_ref());
+    [entry].into_iter().chain(subroutines).collect()
 }

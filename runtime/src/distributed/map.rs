@@ -165,7 +165,10 @@ impl Distributed {
             wants.push(Want::of(read.region, slabs.into_iter()));
         }
         let sharers = shares.iter().filter(|it| !it.is_empty()).count();
-        self.notes.insert(0, format!("a share of the rows in each of {sharers} processes"));
+        let shared = format!("a share of the rows in each of {sharers} processes");
+        if !self.notes.contains(&shared) {
+            self.notes.insert(0, shared);
+        }
         Ok(wants)
     }
 

@@ -47,6 +47,7 @@ pub(crate) struct Distributed {
     storages_made: u64,
     reaches: reach::Reaches,
     shifted: shifted::Programs,
+    local_passes: stencil::LocalPasses,
     /// What the profiler is to say of the latest work.
     notes: Vec<String>,
     warnings: FxHashSet<String>,
@@ -72,6 +73,7 @@ impl Distributed {
             storages_made: 0,
             reaches: Default::default(),
             shifted: Default::default(),
+            local_passes: Default::default(),
             notes: Vec::new(),
             warnings: Default::default(),
         });

@@ -3,7 +3,8 @@
 use super::Distributed;
 use super::map::regions_of;
 use super::parts::{Parts, Slab, along, is_split, row_axis};
-use crate::backend::{Arg, Extent, Fill, Launch, Region, Work};
+use super::stencil::take_leading;
+use crate::backend::{Arg, Extent, Fill, Launch, Node, Region, Work};
 use crate::{Result, Shape};
 use brook_kernel::ir::Kind;
 use std::sync::Arc;
@@ -31,27 +32,24 @@ impl Distributed {
         }
     }
 
-    /// The same reduction, after running by themselves any fused kernels that gather from split streams.
-    /// Their halos can then travel while they compute.
+    /// The same reduction, after running by themselves its kernels up to the last that gathers from a split
+    /// stream. Their halos can then travel while they compute.
     fn without_halos(&mut self, launch: &Launch) -> Result<Launch> {
-        let mut kernels = launch.clone();
-        let mut reduction = Launch::new(launch.extent, kernels.nodes.pop());
-        let has_halos = regions_of(&kernels, |it| matches!(it, Kind::Gather(_)))
-            .any(|it| is_split(&it.storage));
-        let input = last_arg(&mut reduction, Kind::Input);
-        let (true, Arg::Fused { node, param }) = (has_halos, input.clone()) else {
-            return Ok(launch.clone());
+        let has_halo = |node: &Node| {
+            node.args.iter().zip(&node.program.ir.params).any(|(arg, param)| {
+                matches!((arg, param.kind), (Arg::Region(it), Kind::Gather(_)) if is_split(&it.storage))
+            })
         };
-        let producer = &mut kernels.nodes[node];
-        if let output @ Arg::Unstored = &mut producer.args[param.index()] {
-            let (layout, shape) =
-                (&producer.program.layouts[param.index()], Shape::of_axes(launch.extent.domain));
-            let storage = self.new_storage(layout, shape, self.parts_of(shape), Fill::Anything)?;
-            *output = Arg::Region(Region::whole(Arc::new(storage)));
+        let mut rest = launch.clone();
+        if let Some(last) = launch.nodes[..launch.nodes.len() - 1].iter().rposition(has_halo) {
+            let leading = take_leading(&mut rest, last + 1, |layout, shape| {
+                let storage =
+                    self.new_storage(layout, shape, self.parts_of(shape), Fill::Anything)?;
+                Ok(Region::whole(Arc::new(storage)))
+            })?;
+            self.map(&leading)?;
         }
-        *input = producer.args[param.index()].clone();
-        self.map(&kernels)?;
-        Ok(reduction)
+        Ok(rest)
     }
 
     /// Each process reduces whole blocks of so many rows.

@@ -2,17 +2,32 @@
 //! those steps reach together, and its own back end fuses as many of them as it likes.
 
 use super::Distributed;
-use super::parts::{self, is_split, row_axis};
-use crate::backend::{Arg, FirstPass, Launch, Node, Storage, Work};
+use super::parts::{self, along, is_split, row_axis};
+use crate::backend::{Arg, Extent, FirstPass, Launch, Node, Region, Storage, Work};
+use crate::cache::{self, Cache};
 use crate::shape::Axes;
 use crate::{Result, Shape};
 use brook_kernel::analysis::{Edge, Neighbourhood};
-use brook_kernel::ir::{Kind, ParamId};
+use brook_kernel::ir::{Kind, Layout, ParamId};
+use parking_lot::Mutex;
+use std::sync::Arc;
 
 /// A process computes about six times the depth of its halo in vain, so it has this many rows for each of those.
 const ROWS_FOR_ONE_OF_HALO: i64 = 64;
 /// With fewer, nothing is left to compute while the halos travel.
 const FEWEST_ROWS_FOR_ONE_OF_HALO: i64 = 4;
+/// On the CPU, an exchange costs little beside a step over a part of so many elements.
+const LARGE_PART: i64 = 1 << 20;
+const MOST_PASSES: usize = 256;
+
+/// The calls in one pass of the first process's back end, by the domain and the kernels.
+pub(super) struct LocalPasses(Mutex<Cache<(Axes, Vec<u64>), usize>>);
+
+impl Default for LocalPasses {
+    fn default() -> LocalPasses {
+        LocalPasses(Mutex::new(cache::holding(MOST_PASSES)))
+    }
+}
 
 /// Which neighbours a step reads in a result of the pass, or in a stream with the domain's shape.
 pub(super) fn neighbourhood(node: &Node, param: ParamId, domain: Axes) -> Option<&Neighbourhood> {
@@ -70,6 +85,11 @@ impl Distributed {
             let deepest = usual.min(rows / FEWEST_ROWS_FOR_ONE_OF_HALO);
             let halos = halos(&nodes[..calls], domain, axis);
             calls = halos.iter().take_while(|(halo, _)| halo[0].max(halo[1]) <= deepest).count();
+            // Several local passes would need whole parts for the results between them.
+            let is_large = rows * parts::row_len(Shape::of_axes(domain)) >= LARGE_PART;
+            if is_large && !self.local.runs_apart() && nodes[..calls].iter().any(gathers_a_result) {
+                calls = self.calls_in_a_local_pass(&nodes[..calls], domain, rows).ok()?;
+            }
         }
         // A pass of whole steps is followed by another like it, which needs no new shader.
         let starts_again =
@@ -83,6 +103,27 @@ impl Distributed {
         }
     }
 
+    /// How many leading nodes a process would fuse over so many rows. Machines may differ in that, so
+    /// all follow the first.
+    fn calls_in_a_local_pass(&self, nodes: &[Node], domain: Axes, rows: i64) -> Result<usize> {
+        let agree = || {
+            let part = along(domain, row_axis(domain), rows);
+            let mut launch = Launch::new(Extent::whole(part), nodes.iter().cloned());
+            for arg in launch.nodes.iter_mut().flat_map(|node| &mut node.args) {
+                match arg {
+                    Arg::Region(region) if region.extents == domain => region.extents = part,
+                    _ => {}
+                }
+            }
+            let pass = self.local.first_pass(&launch).filter(|pass| pass.is_fused);
+            let mut calls = pass.map_or(0, |pass| pass.calls as u32).to_le_bytes();
+            self.channel.broadcast("the choice of a pass", 0, &mut calls)?;
+            Ok(u32::from_le_bytes(calls) as usize)
+        };
+        let kernels = nodes.iter().map(|node| node.program.fingerprint()).collect();
+        self.local_passes.0.lock().try_get_or_insert((domain, kernels), agree).copied()
+    }
+
     /// Runs work over local storages, in as many launches as this process's back end needs.
     pub(super) fn run_locally(&mut self, work: Work) -> Result<Vec<Option<Storage>>> {
         let mut rest = match work {
@@ -93,7 +134,9 @@ impl Distributed {
             let offer =
                 rest.nodes.iter().any(gathers_a_result).then(|| self.local.first_pass(&rest));
             let calls = offer.flatten().filter(|pass| pass.is_fused).map(|pass| pass.calls);
-            let mut pass = self.take_leading(&mut rest, calls.unwrap_or(1))?;
+            let mut pass = take_leading(&mut rest, calls.unwrap_or(1), |layout, shape| {
+                self.local_region(layout, shape)
+            })?;
             if calls.is_none() {
                 pass.nodes[0].footprint = None;
             }
@@ -101,24 +144,28 @@ impl Distributed {
         }
         Ok(Vec::new())
     }
+}
 
-    /// Removes so many nodes from a launch, and has them store the results that the rest read.
-    fn take_leading(&mut self, rest: &mut Launch, calls: usize) -> Result<Launch> {
-        let mut leading = Launch::new(rest.extent, rest.nodes.drain(..calls));
-        for arg in rest.nodes.iter_mut().flat_map(|node| &mut node.args) {
-            let Arg::Fused { node, param } = *arg else { continue };
-            let Some(Node { program, args, .. }) = leading.nodes.get_mut(node) else {
-                *arg = Arg::Fused { node: node - calls, param };
-                continue;
-            };
-            if let output @ Arg::Unstored = &mut args[param.index()] {
-                let shape = Shape::of_axes(rest.extent.domain);
-                *output = Arg::Region(self.local_region(&program.layouts[param.index()], shape)?);
-            }
-            *arg = args[param.index()].clone();
+/// Removes so many nodes from a launch, and has them store the results that the rest read.
+pub(super) fn take_leading(
+    rest: &mut Launch,
+    calls: usize,
+    mut allocate: impl FnMut(&Arc<Layout>, Shape) -> Result<Region>,
+) -> Result<Launch> {
+    let mut leading = Launch::new(rest.extent, rest.nodes.drain(..calls));
+    for arg in rest.nodes.iter_mut().flat_map(|node| &mut node.args) {
+        let Arg::Fused { node, param } = *arg else { continue };
+        let Some(Node { program, args, .. }) = leading.nodes.get_mut(node) else {
+            *arg = Arg::Fused { node: node - calls, param };
+            continue;
+        };
+        if let output @ Arg::Unstored = &mut args[param.index()] {
+            let shape = Shape::of_axes(rest.extent.domain);
+            *output = Arg::Region(allocate(&program.layouts[param.index()], shape)?);
         }
-        Ok(leading)
+        *arg = args[param.index()].clone();
     }
+    Ok(leading)
 }
 
 /// Whether all that a step reads of split streams lies in the rows of its halo.

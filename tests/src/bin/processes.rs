@@ -105,6 +105,8 @@ fn counts(cx: &Context) -> Result<()> {
     sent(cx, |grid| grid.scan())?;
     sent(cx, in_place(|it| it.scatter_op(&numbered(it.context())?, it, ScatterOp::Add)))?;
     fused_steps_share_an_exchange(neighbours)?;
+    a_stencil_that_is_read_twice_is_exchanged_once(neighbours)?;
+    a_long_loop_on_the_cpu_needs_two_parts()?;
     a_far_gather_is_reported()?;
     a_process_holds_only_its_part()?;
     if cx.rank() == 0 {
@@ -129,6 +131,41 @@ fn fused_steps_share_an_exchange(neighbours: u64) -> Result<()> {
         [neighbours * 12 * ROW_BYTES, neighbours]
     );
     assert_eq!(sent(&cx, steps(|it| kernels::torus(SIDE as i32, it, it)))?, [24 * ROW_BYTES, 2]);
+    Ok(())
+}
+
+/// Only the first turn does not know yet that the result is worth keeping.
+fn a_stencil_that_is_read_twice_is_exchanged_once(neighbours: u64) -> Result<()> {
+    const TURNS: u64 = 5;
+    let cx = context_with(|_| ())?;
+    let turns = |grid: Grid| {
+        let (smooth, scaled) = (numbered(grid.context())?, numbered(grid.context())?);
+        for _ in 0..TURNS {
+            kernels::heat(&grid, &smooth)?;
+            kernels::scale(kernels::total(&smooth)? % 7, &smooth, &scaled)?;
+            kernels::scale(kernels::total(&scaled)? % 7, &grid, &grid)?;
+        }
+        Ok(grid)
+    };
+    let partial_sums = 2 * TURNS * 4 * (cx.processes() as u64 - 1);
+    assert_eq!(sent(&cx, turns)?[0], (TURNS + 1) * neighbours * ROW_BYTES + partial_sums);
+    Ok(())
+}
+
+fn a_long_loop_on_the_cpu_needs_two_parts() -> Result<()> {
+    const ROWS: usize = 4096;
+    let steps = |cx: &Context, rows: usize| {
+        let grid = cx.stream([rows, SIDE])?;
+        kernels::number(&grid)?;
+        (0..100).try_for_each(|_| kernels::heat(&grid, &grid)).map(|()| grid)
+    };
+    let cx = context_with(|it| it.runtime = Some(brook::Runtime::Cpu))?;
+    let grid = steps(&cx, ROWS * cx.processes())?;
+    grid.evaluate()?;
+    let parts = cx.stats().peak_bytes as f64 / (ROWS as u64 * ROW_BYTES) as f64;
+    assert!(parts < 2.5, "it held {parts} parts");
+    let alone = Context::with_options(Options::default().on(brook::Runtime::Cpu))?;
+    assert!(grid.to_vec()? == steps(&alone, ROWS * cx.processes())?.to_vec()?);
     Ok(())
 }
 

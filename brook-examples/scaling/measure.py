@@ -8,6 +8,7 @@ import shlex
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -53,10 +54,12 @@ def expect_alike(workload: str, one: Run, other: Run) -> None:
         sys.exit(f"{workload}: the checksums {one.checksum} and {other.checksum} differ")
 
 
-def weak_scaling(folder: Path, counts: list[int], workload: str, rows: int) -> None:
+def weak_scaling(folder: Path, counts: list[int], workload: str, rows: int, turns: int) -> None:
+    """The two take turns, so that both meet whatever else the machine is doing."""
     for processes in counts:
-        size = processes * rows
-        ours, peer = (run(folder / name, processes, workload, size) for name in ["scaling", "peer"])
+        size, names = processes * rows, ["scaling", "peer"] * turns
+        runs = [run(folder / name, processes, workload, size) for name in names]
+        ours, peer = (min(runs[nth::2], key=lambda it: it.milliseconds) for nth in range(2))
         expect_alike(workload, ours, peer)
         times = f"{ours.milliseconds:.3f} | {peer.milliseconds:.3f}"
         ratio = peer.milliseconds / ours.milliseconds
@@ -81,6 +84,7 @@ def main() -> None:
     add("counts", nargs="*", type=int, default=[1, 2, 4, 8, 16], help="numbers of processes")
     add("--only", choices=ROWS_A_PROCESS, help="run this workload alone")
     add("--scale", type=float, default=1, help="multiplies the rows")
+    add("--turns", type=int, default=3, help="how often to run each of the two")
     add("--one-size", action="store_true", help="share that many rows, and run no peer")
     add("--prebuilt", type=Path, metavar="DIR", help="use the executables that DIR has")
     add("--brcc", metavar="EXE", help="the brcc-rs to build with, instead of this checkout's")
@@ -88,7 +92,7 @@ def main() -> None:
     folder = (options.prebuilt or ROOT / "target" / "scaling").resolve()
     if not options.prebuilt:
         build(folder, options.brcc)
-    measure = one_size if options.one_size else weak_scaling
+    measure = one_size if options.one_size else partial(weak_scaling, turns=options.turns)
     peer_columns = "" if options.one_size else " C ms | Ratio |"
     print(f"| Workload | Processes | ms a step |{peer_columns} MiB a process |")
     for workload in [options.only] if options.only else ROWS_A_PROCESS:

@@ -7,12 +7,25 @@ use super::stencil::take_leading;
 use crate::backend::{Arg, Extent, Fill, Launch, Node, Region, Work};
 use crate::{Result, Shape};
 use brook_kernel::ir::Kind;
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 /// The argument of the last node's first parameter of some kind.
 fn last_arg(launch: &mut Launch, kind: Kind) -> &mut Arg {
     let node = launch.nodes.last_mut().expect("a launch has a kernel");
     &mut node.args[node.program.ir.find(kind).expect("a reduce function has one").index()]
+}
+
+/// The bytes of each element that cutting a launch before some node would newly have to store.
+fn bytes_across(nodes: &[Node], cut: usize) -> u32 {
+    let reads = nodes[cut..].iter().flat_map(|node| &node.args).filter_map(|arg| match *arg {
+        Arg::Fused { node, param } if node < cut => Some((node, param.index())),
+        _ => None,
+    });
+    let results = reads.collect::<FxHashSet<_>>().into_iter();
+    let unstored =
+        results.filter(|&(node, param)| matches!(nodes[node].args[param], Arg::Unstored));
+    unstored.map(|(node, param)| nodes[node].program.layouts[param].size).sum()
 }
 
 impl Distributed {
@@ -32,17 +45,18 @@ impl Distributed {
         }
     }
 
-    /// The same reduction, after running by themselves its kernels up to the last that gathers from a split
-    /// stream. Their halos can then travel while they compute.
+    /// The same reduction, after running by themselves its kernels that gather from split streams, so
+    /// that their halos can travel while they compute. Later ones join them if less is then stored.
     fn without_halos(&mut self, launch: &Launch) -> Result<Launch> {
         let has_halo = |node: &Node| {
             node.args.iter().zip(&node.program.ir.params).any(|(arg, param)| {
                 matches!((arg, param.kind), (Arg::Region(it), Kind::Gather(_)) if is_split(&it.storage))
             })
         };
-        let mut rest = launch.clone();
-        if let Some(last) = launch.nodes[..launch.nodes.len() - 1].iter().rposition(has_halo) {
-            let leading = take_leading(&mut rest, last + 1, |layout, shape| {
+        let (mut rest, nodes) = (launch.clone(), &launch.nodes[..]);
+        let last = nodes[..nodes.len() - 1].iter().rposition(has_halo).unwrap_or(nodes.len());
+        if let Some(cut) = (last + 1..nodes.len()).min_by_key(|&cut| bytes_across(nodes, cut)) {
+            let leading = take_leading(&mut rest, cut, |layout, shape| {
                 let storage =
                     self.new_storage(layout, shape, self.parts_of(shape), Fill::Anything)?;
                 Ok(Region::whole(Arc::new(storage)))

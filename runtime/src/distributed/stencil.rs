@@ -2,7 +2,7 @@
 //! those steps reach together, and its own back end fuses as many of them as it likes.
 
 use super::Distributed;
-use super::parts::{self, along, is_split, row_axis};
+use super::parts::{self, is_split, row_axis};
 use crate::backend::{Arg, Extent, FirstPass, Launch, Node, Region, Storage, Work};
 use crate::cache::{self, Cache};
 use crate::shape::Axes;
@@ -16,12 +16,15 @@ use std::sync::Arc;
 const ROWS_FOR_ONE_OF_HALO: i64 = 64;
 /// With fewer, nothing is left to compute while the halos travel.
 const FEWEST_ROWS_FOR_ONE_OF_HALO: i64 = 4;
-/// On the CPU, an exchange costs little beside a step over a part of so many elements.
-const LARGE_PART: i64 = 1 << 20;
+/// On the CPU, an exchange costs little beside a step over a part so many times the least stream that is split.
+const LARGE_PART: usize = 16;
 const MOST_PASSES: usize = 256;
 
-/// The calls in one pass of the first process's back end, by the domain and the kernels.
-pub(super) struct LocalPasses(Mutex<Cache<(Axes, Vec<u64>), usize>>);
+/// A domain, and each kernel's fingerprint and halo.
+type Steps = (Axes, Vec<(u64, [i64; 2])>);
+
+/// How many of some steps make one pass of the first process's back end.
+pub(super) struct LocalPasses(Mutex<Cache<Steps, usize>>);
 
 impl Default for LocalPasses {
     fn default() -> LocalPasses {
@@ -86,9 +89,12 @@ impl Distributed {
             let halos = halos(&nodes[..calls], domain, axis);
             calls = halos.iter().take_while(|(halo, _)| halo[0].max(halo[1]) <= deepest).count();
             // Several local passes would need whole parts for the results between them.
-            let is_large = rows * parts::row_len(Shape::of_axes(domain)) >= LARGE_PART;
+            let part = parts::with_rows(Shape::of_axes(domain), rows);
+            let is_large = part.len() / LARGE_PART >= self.split_from;
             if is_large && !self.local.runs_apart() && nodes[..calls].iter().any(gathers_a_result) {
-                calls = self.calls_in_a_local_pass(&nodes[..calls], domain, rows).ok()?;
+                let agreed = self.calls_in_a_local_pass(&nodes[..calls], domain, part.axes);
+                // The exchange that follows meets the same fault, and reports it.
+                calls = agreed.unwrap_or(0);
             }
         }
         // A pass of whole steps is followed by another like it, which needs no new shader.
@@ -103,11 +109,10 @@ impl Distributed {
         }
     }
 
-    /// How many leading nodes a process would fuse over so many rows. Machines may differ in that, so
+    /// How many leading nodes a process would fuse over a part. Machines may differ in that, so
     /// all follow the first.
-    fn calls_in_a_local_pass(&self, nodes: &[Node], domain: Axes, rows: i64) -> Result<usize> {
+    fn calls_in_a_local_pass(&self, nodes: &[Node], domain: Axes, part: Axes) -> Result<usize> {
         let agree = || {
-            let part = along(domain, row_axis(domain), rows);
             let mut launch = Launch::new(Extent::whole(part), nodes.iter().cloned());
             for arg in launch.nodes.iter_mut().flat_map(|node| &mut node.args) {
                 match arg {
@@ -120,7 +125,8 @@ impl Distributed {
             self.channel.broadcast("the choice of a pass", 0, &mut calls)?;
             Ok(u32::from_le_bytes(calls) as usize)
         };
-        let kernels = nodes.iter().map(|node| node.program.fingerprint()).collect();
+        let halos = halos(nodes, domain, row_axis(domain)).into_iter().map(|(halo, _)| halo);
+        let kernels = nodes.iter().map(|node| node.program.fingerprint()).zip(halos).collect();
         self.local_passes.0.lock().try_get_or_insert((domain, kernels), agree).copied()
     }
 

@@ -184,8 +184,8 @@ impl Engine {
             Operand::Read(snapshot) => snapshot,
         };
         if let Some((call, param)) = snapshot.version.producer() {
-            // A result that is wanted a second time is likely to be wanted a third.
             self.note_reuse(&call);
+            // A result that is wanted a second time is likely to be wanted a third.
             let is_reused = call.was_fused.load(Relaxed) || self.reused.contains(&call.program.id);
             let node = match plan.calls.iter().rposition(|known| Arc::ptr_eq(known, &call)) {
                 Some(node) => node,

@@ -55,7 +55,7 @@ pub fn publish(filled: TempDir, entry: &Path) -> io::Result<()> {
         open(&file?.path())?.sync_all()?;
     }
     fs::write(filled.path().join(MANIFEST), listing(filled.path())?)?;
-    let _lock = lock(entry.parent().unwrap_or(entry))?;
+    let _lock = entry.parent().map(lock);
     if is_intact(entry) {
         return Ok(());
     }
@@ -65,6 +65,7 @@ pub fn publish(filled: TempDir, entry: &Path) -> io::Result<()> {
 
 /// Keeps other processes from publishing or trimming in a folder. On Windows, a folder cannot be
 /// listed and renamed at once: see `ERROR_SHARING_VIOLATION` in the documentation of `CreateFileW`.
+/// Elsewhere nothing depends on it, so callers go on without it.
 fn lock(parent: &Path) -> io::Result<File> {
     let file = open(&parent.with_extension("lock"))?;
     file.lock().map(|()| file)
@@ -78,7 +79,7 @@ pub fn remove(entry: &Path) {
 /// Removes the entries in `parent` that were used longest ago, until the rest fit `budget` bytes.
 /// One that was used within `grace` stays, as another process may be about to need it.
 pub fn trim(parent: &Path, budget: u64, grace: Duration) {
-    let Ok(_lock) = lock(parent) else { return };
+    let _lock = lock(parent);
     let age = |entry: &Path| {
         let used = fs::metadata(entry.join(MANIFEST)).or_else(|_| fs::metadata(entry));
         used.and_then(|used| used.modified())

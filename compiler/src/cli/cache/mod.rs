@@ -4,6 +4,7 @@
 //! workspaces/KEY/   the runtime's source and cargo's build of it, one for each toolchain
 //! runtimes/KEY/     the finished libraries of one version of the runtime
 //! programs/KEY/     one executable, or one library for the command to load
+//! FOLDER.lock       held while an entry of that folder appears or goes
 //! ```
 //!
 //! A program is one run of rustc. Only an executable needs a runtime, which cargo builds once, under

@@ -203,7 +203,9 @@ fn by_name(groups: &[Group]) -> HashMap<&'static str, &'static str> {
     entries.collect()
 }
 
-pub fn function(name: &str) -> Option<Function> {
+/// The function of some name, in a program whose `long` has so many bytes.
+pub fn function(name: &str, long_bytes: u64) -> Option<Function> {
+    let function = |name: &str| function(name, long_bytes);
     static TABLES: LazyLock<[HashMap<&str, &str>; 3]> =
         LazyLock::new(|| [MATH, PLATFORM, RUNTIME].map(by_name));
     let [math, platform, runtime] = &*TABLES;
@@ -220,7 +222,10 @@ pub fn function(name: &str) -> Option<Function> {
         return match stem {
             "trap" | "unreachable" => function("abort"),
             "ffs" | "ffsl" => function("__builtin_ffsll"),
-            "popcountl" | "parityl" | "clzl" | "ctzl" => function(&format!("{name}l")),
+            "popcountl" | "parityl" | "clzl" | "ctzl" => match long_bytes {
+                8 => function(&format!("{name}l")),
+                _ => function(name.strip_suffix('l')?),
+            },
             _ if stem.starts_with('_') => None,
             _ => function(stem),
         };
@@ -234,6 +239,10 @@ pub fn function(name: &str) -> Option<Function> {
         true => entry(name, &signature.replace("double", "float")),
         false => entry(base, signature),
     })
+}
+
+pub fn is_function(name: &str) -> bool {
+    function(name, 8).is_some()
 }
 
 /// The family of a function that takes a format and then its arguments, and the format's index.

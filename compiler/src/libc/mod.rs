@@ -8,7 +8,9 @@ mod functions;
 mod headers;
 mod systems;
 
-pub use functions::{constant, format_parameter, function, function_names, is_variable, variable};
+pub use functions::{
+    constant, format_parameter, function, function_names, is_function, is_variable, variable,
+};
 pub use headers::{header, header_of, prelude};
 
 #[cfg(test)]

@@ -46,8 +46,8 @@ fn a_stream_error_names_its_line_and_shapes_and_exits_with_1() {
         let output = run(CPU, &["host/faults", asked]);
         let errors = String::from_utf8(output.stderr).unwrap();
         assert_eq!(
-            (output.status.code(), &output.stdout[..]),
-            (Some(1), &b"started\n"[..]),
+            (output.status.code(), output.stdout.trim_ascii_end()),
+            (Some(1), &b"started"[..]),
             "{asked}: {errors}"
         );
         assert!(errors.contains(&format!("faults.br:{number}: error: ")), "{asked}: {errors}");
@@ -59,7 +59,7 @@ fn a_stream_error_names_its_line_and_shapes_and_exits_with_1() {
 fn a_failed_assertion_is_quoted_after_what_was_printed() {
     let output = run(CPU, &["host/faults", "assert"]);
     let errors = String::from_utf8(output.stderr).unwrap();
-    assert!(!output.status.success() && output.stdout == b"started\n");
+    assert!(!output.status.success() && output.stdout.trim_ascii_end() == b"started");
     assert!(errors.contains(r#"assertion failed: !(ASKED("assert"))"#), "{errors}");
 }
 
@@ -68,7 +68,7 @@ fn a_division_by_zero_is_explained_after_what_was_printed() {
     for asked in ["quotient", "remainder"] {
         let output = run(CPU, &["host/faults", asked]);
         let errors = String::from_utf8(output.stderr).unwrap();
-        assert!(!output.status.success() && output.stdout == b"started\n");
+        assert!(!output.status.success() && output.stdout.trim_ascii_end() == b"started");
         assert!(errors.starts_with("error: host code") && errors.ends_with("zero\n"), "{errors}");
     }
 }

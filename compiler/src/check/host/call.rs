@@ -27,7 +27,7 @@ impl Checker<'_> {
     pub(in crate::check) fn is_built_in_function(&self, name: &str) -> bool {
         STREAM_FUNCTIONS.iter().any(|function| function.0 == name)
             || name == "assert"
-            || libc::function(name).is_some()
+            || libc::is_function(name)
     }
 
     pub(super) fn call(
@@ -115,7 +115,7 @@ impl Checker<'_> {
                 ),
             },
             _ => {
-                libc::function(name)?;
+                libc::function(name, self.types.target.long_bytes)?;
                 let mut values: Vec<_> =
                     arguments.iter().map(|argument| self.value(argument)).collect();
                 // The C++ compilers that Brook programs were written for kept the fraction.

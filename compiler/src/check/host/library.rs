@@ -45,8 +45,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn library_function(&mut self, name: &str, span: Span) -> Option<Expr> {
-        let entry = libc::function(name)?.on(self.types.target.system);
-        let entry = if self.types.target.has_mpi { entry.among_processes() } else { entry };
+        let target = self.types.target;
+        let entry = libc::function(name, target.long_bytes)?.on(target.system);
+        let entry = if target.has_mpi { entry.among_processes() } else { entry };
         let id = match self.linker.library.get(&entry.symbol) {
             Some(&Symbol::Function(id)) => id,
             _ => self.host.add_function(Function {

@@ -121,7 +121,7 @@ impl<'a> Lowering<'_, 'a> {
                     error.hint("if it only computes a value, put `kernel` before its definition"),
                 )
             }
-            None if libc::function(text).is_some() => {
+            None if libc::is_function(text) => {
                 let error = error(format!("a kernel cannot call the host function `{text}`"));
                 let usual =
                     || "call it in host code, and pass the result as a parameter".to_owned();

@@ -75,7 +75,7 @@ impl Family<'_> {
         let is_only_called = words.windows(2).all(|it| it[0] != self.name || it[1] == "(");
         let may_clash = words.contains(&self.name)
             || opens_namespace
-            || crate::libc::function(self.name).is_some()
+            || crate::libc::is_function(self.name)
             || self.name == "index";
         if may_clash && is_only_called { Style::Functions } else { Style::Object }
     }

@@ -2,6 +2,7 @@
 //!
 //! A program is `conformance/FOLDER/NAME.gold` with `NAME.br`, `NAME.c`, or a folder `NAME` of sources.
 //! Each file of `kernels` is for the tests that call it from Rust.
+//! `CONFORMANCE_BUILT=text` keeps only the programs whose `folder/name` contains that text.
 
 #[path = "build/manual.rs"]
 mod manual;
@@ -22,12 +23,17 @@ fn main() {
     if cfg!(feature = "random") {
         random::compile(&out);
     }
+    println!("cargo::rerun-if-env-changed=CONFORMANCE_BUILT");
+    let wanted = env::var("CONFORMANCE_BUILT").unwrap_or_default();
     let (mut modules, mut table) = (String::new(), String::new());
     let golds = entries(Path::new("conformance")).into_iter().flat_map(|folder| entries(&folder));
     for gold in golds.filter(|path| has_extension(path, &["gold"])).chain(manual::examples(&out)) {
         let [folder, stem] =
             [gold.parent().unwrap(), &gold].map(|path| path.file_stem().unwrap().display());
         let name = format!("{folder}/{stem}");
+        if !name.contains(&wanted) {
+            continue;
+        }
         let module = name.replace('/', "_");
         // A program that is refused fails its own test, and leaves the others to run.
         let contents =

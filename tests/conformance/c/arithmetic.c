@@ -28,7 +28,7 @@ int main(void) {
 
     tiny++, half--, word += 2, whole--;
     printf("wrap %d %d %d %u %d\n", tiny, half, word, whole, byte + byte);
-    byte <<= 1; byte /= -2; word -= 2.5; tiny *= 1.5f == 1.5;
+    byte <<= 1; byte /= -2; word += 65534.5; tiny *= 1.5f == 1.5;
     printf("compound %d %d %d\n", byte, word, tiny);
     printf("signs %d %d %d %d\n", -1 < 1u, -1L < 1u, wide < 1u, wide < 1ull);
     printf("shifts %d %u %lld %d %u\n", -16 >> 2, ~0u >> 28, 1ll << 62, byte << 20, 1u << n << 26);

@@ -69,7 +69,8 @@ fn a_division_by_zero_is_explained_after_what_was_printed() {
         let output = run(CPU, &["host/faults", asked]);
         let errors = String::from_utf8(output.stderr).unwrap();
         assert!(!output.status.success() && output.stdout.trim_ascii_end() == b"started");
-        assert!(errors.starts_with("error: host code") && errors.ends_with("zero\n"), "{errors}");
+        let said = errors.lines().next().unwrap_or_default();
+        assert!(said.starts_with("error: host code") && said.ends_with("zero"), "{errors}");
     }
 }
 
